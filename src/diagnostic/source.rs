@@ -1,0 +1,108 @@
+//! A file's text, and places in it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use super::{Diagnostic, Result};
+
+/// The text of a script or content file.
+pub struct Source {
+    /// What messages call it.
+    pub name: String,
+    /// Its text, without a byte-order mark.
+    pub text: String,
+    /// Where it is on disk, if it is.
+    pub path: Option<PathBuf>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// Text that is not on disk.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into(), path: None, line_starts: OnceLock::new() })
+    }
+
+    /// A file's bytes: UTF-8, or what its byte-order mark says.
+    pub(crate) fn decode(name: String, path: Option<PathBuf>, bytes: &[u8]) -> Result<Arc<Self>> {
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+        let source = Arc::new(Self { name, text: text.into_owned(), path, line_starts: OnceLock::new() });
+        if !is_damaged {
+            return Ok(source);
+        }
+        let start = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let fault = Diagnostic::new("this file is not UTF-8 text").hint("save it with the encoding UTF-8");
+        Err(fault.at(&source.place(start..start + 1)))
+    }
+
+    /// The place of some bytes of the text.
+    pub(crate) fn place(self: &Arc<Self>, span: Range<usize>) -> Place {
+        let start = self.text.floor_char_boundary(span.start);
+        let end = self.text.ceil_char_boundary(span.end).max(start);
+        Place { source: self.clone(), span: start..end }
+    }
+
+    /// The place of a line, counted from 1, without its indentation.
+    pub(crate) fn line(self: &Arc<Self>, number: usize) -> Place {
+        let starts = self.line_starts();
+        let start = starts[number.clamp(1, starts.len()) - 1];
+        let line = self.text[start..].lines().next().unwrap_or_default();
+        self.place(start + line.len() - line.trim_start().len()..start + line.trim_end().len())
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        let after_breaks = || self.text.match_indices('\n').map(|(at, _)| at + 1);
+        self.line_starts.get_or_init(|| std::iter::once(0).chain(after_breaks()).collect())
+    }
+}
+
+/// A stretch of a [`Source`]. It displays as `file:line`.
+#[derive(Clone)]
+pub struct Place {
+    /// The file.
+    pub source: Arc<Source>,
+    /// The bytes of its text.
+    pub span: Range<usize>,
+}
+
+impl Place {
+    /// The line where it starts, counted from 1.
+    pub fn line(&self) -> usize {
+        self.source.line_starts().partition_point(|&start| start <= self.span.start)
+    }
+
+    /// The character of that line where it starts, counted from 1.
+    pub fn column(&self) -> usize {
+        let (line, span) = self.first_line();
+        line[..span.start].chars().count() + 1
+    }
+
+    /// What is written there.
+    pub fn text(&self) -> &str {
+        &self.source.text[self.span.clone()]
+    }
+
+    /// The line where it starts, and its own part of that line.
+    pub(super) fn first_line(&self) -> (&str, Range<usize>) {
+        let start = self.source.line_starts()[self.line() - 1];
+        let line = self.source.text[start..].lines().next().unwrap_or_default();
+        (line, (self.span.start - start).min(line.len())..(self.span.end - start).min(line.len()))
+    }
+
+    pub(super) fn key(&self) -> (*const Source, usize) {
+        (Arc::as_ptr(&self.source), self.span.start)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.source.name, self.line())
+    }
+}
+
+impl fmt::Debug for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

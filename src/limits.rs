@@ -1,0 +1,80 @@
+//! Every limit on what a pack may ask of the machine.
+
+use crate::diagnostic::{Diagnostic, Result};
+
+macro_rules! limits {
+    ($(#[doc = $doc:literal] $name:ident = $default:literal,)*) => {
+        /// What a pack may use. Whoever runs it can change these; a pack cannot.
+        #[derive(Clone, Copy, Debug)]
+        #[non_exhaustive]
+        pub struct Limits {
+            $(#[doc = $doc] pub $name: usize,)*
+        }
+
+        impl Default for Limits {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+
+        impl Limits {
+            /// Each limit's name, default and meaning.
+            pub const ALL: &[(&str, usize, &str)] = &[$((stringify!($name), $default, $doc.trim_ascii()),)*];
+
+            /// Changes a limit by its name.
+            pub fn set(&mut self, name: &str, value: usize) -> Result<()> {
+                match name {
+                    $(stringify!($name) => self.$name = value,)*
+                    _ => return Err(Diagnostic::unknown("limit", name, Self::ALL.iter().map(|limit| limit.0))),
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+limits! {
+    /// Processor time for one job: loading, a `run` script, a test, a battle, a tick or a report.
+    milliseconds = 1_500,
+    /// Loop rounds and calls in one job.
+    steps = 400_000_000,
+    /// Loop rounds and calls in one battle hook, without the hooks that it sets off.
+    hook_steps = 5_000_000,
+    /// Turns played in one job, on tried copies too. Each earns the job a microsecond more.
+    turns = 25_000_000,
+    /// Memory of the scripts, and of the battles, text and images that they keep.
+    memory_megabytes = 256,
+    /// Requests that one thread remembers. Past this, hooks run in Lua.
+    remembered_requests = 500_000,
+    /// Hooks that set each other off, one inside the other.
+    hook_depth = 32,
+    /// Effects held at once in one battle.
+    effects = 2_000,
+    /// Monsters in a team, and moves of a monster.
+    team_size = 250,
+    /// Levels of nested tables, images and `extends`.
+    nesting = 64,
+    /// Size of one file.
+    file_megabytes = 32,
+    /// Size of one script.
+    script_kilobytes = 1_024,
+    /// Size of a pack's scripts and content together.
+    pack_megabytes = 32,
+    /// Files in a pack.
+    pack_files = 20_000,
+    /// Objects in a game's world.
+    objects = 200_000,
+    /// Pixels along one side of a canvas or an image.
+    image_side = 8_192,
+    /// Decoded and drawn images that a game keeps ready.
+    image_megabytes = 256,
+    /// Ticks of a headless game that is given no `--ticks`, and the last tick of a replay.
+    ticks = 1_000_000,
+}
+
+/// The error for something that is past a limit, which it names so that it can be raised.
+pub(crate) fn exceeded(what: impl Into<String>, name: &str, value: usize) -> Diagnostic {
+    Diagnostic::new(what).note(format!("the limit `{name}` is {value}; raise it with `--limit {name}=N`"))
+}
+
+pub(crate) const MEGABYTE: usize = 1 << 20;

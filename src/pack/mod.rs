@@ -1,0 +1,116 @@
+//! Finds, reads and layers packs of content and scripts.
+
+mod content;
+mod fields;
+pub(crate) mod files;
+mod folder;
+mod node;
+pub(crate) mod toml;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use content::Layers;
+pub(crate) use content::{Content, Entry, Section, name_key};
+pub(crate) use fields::Fields;
+pub(crate) use folder::{Folder, MANIFEST, extension};
+pub(crate) use node::{Data, Node, Table};
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
+use crate::limits::Limits;
+
+/// The name of the pack that ships with the program.
+pub(crate) const BASE: &str = "base";
+
+/// One pack: its files, and what its manifest says.
+#[derive(Clone)]
+pub(crate) struct Pack {
+    pub name: String,
+    pub folder: Folder,
+    pub rules: Option<Node>,
+    pub strategy: Option<Node>,
+    documents: Vec<Table>,
+}
+
+impl Pack {
+    fn read(folder: Folder, mut name: String) -> Result<Self, Diagnostics> {
+        let mut faults = Diagnostics::default();
+        let (mut rules, mut strategy) = (None, None);
+        if let Some(source) = &folder.manifest
+            && let Some(table) = faults.keep(toml::parse(source))
+        {
+            let place = source.line(1);
+            let mut fields = Fields::new(&"pack.toml", &table, &place);
+            name = fields.required("name", Node::text).to_owned();
+            rules = fields.optional("rules", |node| Result::<_>::Ok(node.clone()));
+            strategy = fields.optional("strategy", |node| node.text().map(|_| node.clone()));
+            faults.keep(fields.finish());
+        }
+        let documents = folder.content.iter().filter_map(|source| faults.keep(toml::parse(source))).collect();
+        faults.or(Self { name, folder, rules, strategy, documents })
+    }
+}
+
+/// The base pack and the packs on top of it, read and layered. Threads can share it.
+#[derive(Clone)]
+pub struct Packs {
+    pub(crate) list: Vec<Arc<Pack>>,
+    pub(crate) content: Content,
+    pub(crate) limits: Limits,
+    /// What is wrong with the entries. An engine reports it together with what it finds itself.
+    pub(crate) faults: Diagnostics,
+}
+
+impl Packs {
+    /// The embedded base, then each of `paths`: a pack's folder, or one TOML, CSV or Lua file.
+    pub fn load(paths: &[impl AsRef<Path>], limits: Limits) -> Result<Self, Diagnostics> {
+        let mut faults = Diagnostics::default();
+        let mut list = vec![Arc::new(Pack::read(Folder::embedded()?, BASE.to_owned())?)];
+        for path in paths.iter().map(AsRef::as_ref) {
+            let pack =
+                Folder::open(path, &limits).and_then(|folder| Pack::read(folder, files::display_name(path)));
+            let Some(pack) = faults.keep(pack).map(Arc::new) else { continue };
+            match list.iter_mut().find(|earlier| name_key(&earlier.name) == name_key(&pack.name)) {
+                Some(earlier) => *earlier = pack,
+                None => list.push(pack),
+            }
+        }
+        faults.or(list).map(|list| Self::layer(list, limits))
+    }
+
+    /// These packs and one more file on top, which need not be on disk.
+    pub fn with(&self, source: Arc<Source>) -> Result<Self, Diagnostics> {
+        let name = source.name.clone();
+        let mut list = self.list.clone();
+        list.push(Arc::new(Pack::read(Folder::single(source)?, name)?));
+        Ok(Self::layer(list, self.limits))
+    }
+
+    fn layer(list: Vec<Arc<Pack>>, limits: Limits) -> Self {
+        let (mut layers, mut faults) = (Layers::default(), Diagnostics::default());
+        for (index, pack) in list.iter().enumerate() {
+            pack.documents.iter().for_each(|document| layers.add(document, index, &mut faults));
+        }
+        Self { content: layers.resolve(&limits, &mut faults), list, limits, faults }
+    }
+
+    /// The pack that `folder` lies in.
+    pub fn enclosing(folder: &Path) -> Option<PathBuf> {
+        folder.ancestors().find(|folder| folder.join(MANIFEST).is_file()).map(Path::to_owned)
+    }
+
+    /// The indexes of the user's own packs; of the base, if it is alone.
+    pub(crate) fn own(&self) -> std::ops::Range<usize> {
+        usize::from(self.list.len() > 1)..self.list.len()
+    }
+
+    /// The bytes of an image in `content/images`, from the last pack that has it.
+    pub(crate) fn image(&self, name: &str) -> Result<Cow<'static, [u8]>> {
+        let images = || self.list.iter().rev().flat_map(|pack| &pack.folder.images);
+        let found = images().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let (_, file) =
+            found.ok_or_else(|| Diagnostic::unknown("image", name, images().map(|image| image.0)))?;
+        file.bytes(&self.limits)
+    }
+}

@@ -1,0 +1,145 @@
+//! A value of content, which remembers where it was written.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+
+use crate::diagnostic::{Diagnostic, Place, Result};
+
+/// A value from TOML, CSV or a Lua table.
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub data: Data,
+    pub place: Place,
+    /// Where its key is written; for an item of a list, its own place.
+    pub key_place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Data {
+    Bool(bool),
+    /// Always finite.
+    Number(f64),
+    Text(String),
+    List(Vec<Node>),
+    Table(Table),
+}
+
+pub(crate) type Table = IndexMap<String, Node>;
+
+impl Node {
+    pub fn new(data: Data, place: &Place) -> Self {
+        Self { data, place: place.clone(), key_place: place.clone() }
+    }
+
+    /// The error for a value that is not what its key takes.
+    pub fn expected(&self, what: &str) -> Diagnostic {
+        let found = match &self.data {
+            Data::List(_) | Data::Table(_) => self.data.kind().to_owned(),
+            Data::Text(_) => format!("the text {self}"),
+            _ => format!("`{self}`"),
+        };
+        let fault = Diagnostic::new(format!("expected {what}, found {found}")).at(&self.place);
+        let is_quoted_number = matches!(&self.data, Data::Text(text) if text.parse::<f64>().is_ok());
+        fault.maybe_hint(is_quoted_number.then(|| "a number has no quotes".to_owned()))
+    }
+
+    pub fn bool(&self) -> Result<bool> {
+        if let Data::Bool(value) = self.data { Ok(value) } else { Err(self.expected("true or false")) }
+    }
+
+    pub fn number(&self) -> Result<f64> {
+        if let Data::Number(value) = self.data { Ok(value) } else { Err(self.expected("a number")) }
+    }
+
+    pub fn positive(&self) -> Result<f64> {
+        self.number().ok().filter(|&value| value > 0.0).ok_or_else(|| self.expected("a number above 0"))
+    }
+
+    /// A whole number from `least` up to what 32 bits hold.
+    pub fn whole(&self, least: i32) -> Result<i32> {
+        match self.data {
+            Data::Number(value) if value > f64::from(i32::MAX) => {
+                Err(self.expected(&format!("at most {}", i32::MAX)))
+            }
+            Data::Number(value) if value.fract() == 0.0 && value >= f64::from(least) => Ok(value as i32),
+            _ if least == i32::MIN => Err(self.expected("a whole number")),
+            _ => Err(self.expected(&format!("a whole number of {least} or more"))),
+        }
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        if let Data::Text(text) = &self.data { Ok(text) } else { Err(self.expected("text in quotes")) }
+    }
+
+    pub fn list(&self) -> Result<&[Node]> {
+        match &self.data {
+            Data::List(items) => Ok(items),
+            // Lua writes both as `{}`.
+            Data::Table(table) if table.is_empty() => Ok(&[]),
+            _ => Err(self.expected("a list")),
+        }
+    }
+
+    /// The items of a list, or a lone value as a list of one.
+    pub fn one_or_many(&self) -> &[Node] {
+        self.list().unwrap_or(std::slice::from_ref(self))
+    }
+
+    pub fn table(&self) -> Result<&Table> {
+        if let Data::Table(table) = &self.data { Ok(table) } else { Err(self.expected("a table")) }
+    }
+
+    /// Roughly the bytes that it takes.
+    pub fn size(&self) -> usize {
+        size_of::<Self>()
+            + match &self.data {
+                Data::Bool(_) | Data::Number(_) => 0,
+                Data::Text(text) => text.len(),
+                Data::List(items) => items.iter().map(Self::size).sum(),
+                Data::Table(table) => table.iter().map(|(key, node)| key.len() + node.size()).sum(),
+            }
+    }
+
+    /// Checks that this is of the same type as the default of its key.
+    pub fn like(&self, default: &Node) -> Result<&Self> {
+        match (&default.data, &self.data) {
+            (Data::Table(empty), Data::List(_)) if empty.is_empty() => Ok(self),
+            (Data::List(_), Data::Table(empty)) if empty.is_empty() => Ok(self),
+            (wanted, found) if wanted.kind() == found.kind() => Ok(self),
+            (wanted, _) => Err(self.expected(wanted.kind())),
+        }
+    }
+}
+
+impl Data {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Data::Bool(_) => "true or false",
+            Data::Number(_) => "a number",
+            Data::Text(_) => "text",
+            Data::List(_) => "a list",
+            Data::Table(_) => "a table",
+        }
+    }
+}
+
+impl From<&Node> for toml_edit::Value {
+    fn from(node: &Node) -> Self {
+        match &node.data {
+            Data::Bool(value) => (*value).into(),
+            Data::Number(value) if value.fract() == 0.0 && value.abs() < 1e15 => (*value as i64).into(),
+            Data::Number(value) => (*value).into(),
+            Data::Text(text) => text.into(),
+            Data::List(items) => items.iter().collect(),
+            Data::Table(table) => table.iter().collect(),
+        }
+    }
+}
+
+/// As TOML writes it.
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        toml_edit::Value::from(self).fmt(f)
+    }
+}

@@ -1,0 +1,66 @@
+//! Reads TOML into nodes.
+
+use std::sync::Arc;
+
+use ::toml::Spanned;
+use ::toml::de::{DeTable, DeValue};
+
+use super::{Data, Node, Table};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
+
+/// The file's top-level table. A date becomes its text.
+pub(crate) fn parse(source: &Arc<Source>) -> Result<Table, Diagnostics> {
+    let document = DeTable::parse(&source.text).map_err(|error| syntax_error(source, &error))?;
+    let mut reader = Reader { source, faults: Diagnostics::default() };
+    let table = reader.table(document.into_inner());
+    reader.faults.or(table)
+}
+
+fn syntax_error(source: &Arc<Source>, error: &::toml::de::Error) -> Diagnostic {
+    let place = source.place(error.span().unwrap_or_default());
+    if error.message() != "duplicate key" {
+        return Diagnostic::new(format!("this is not valid TOML: {}", error.message())).at(&place);
+    }
+    let fault = Diagnostic::new(format!("`{}` is defined twice", place.text())).at(&place);
+    let line = source.line(place.line());
+    let start_of = |line: &str| line.split(['=', '#']).next().unwrap_or_default().trim().to_owned();
+    let mut earlier = (1..place.line()).rev().map(|number| source.line(number));
+    match earlier.find(|other| start_of(other.text()) == start_of(line.text())) {
+        Some(first) => fault.related(&first, "first defined here"),
+        None => fault,
+    }
+}
+
+struct Reader<'a> {
+    source: &'a Arc<Source>,
+    faults: Diagnostics,
+}
+
+impl Reader<'_> {
+    fn table(&mut self, table: DeTable) -> Table {
+        let entries = table.into_iter().map(|(key, value)| {
+            let node = Node { key_place: self.source.place(key.span()), ..self.node(value) };
+            (key.into_inner().into_owned(), node)
+        });
+        entries.collect()
+    }
+
+    fn node(&mut self, value: Spanned<DeValue>) -> Node {
+        let place = self.source.place(value.span());
+        let mut number = |value: Option<f64>| {
+            let finite = value.filter(|value| value.is_finite());
+            let fault = || Diagnostic::new(format!("`{}` is not a finite number", place.text())).at(&place);
+            Data::Number(self.faults.keep(finite.ok_or_else(fault)).unwrap_or_default())
+        };
+        let data = match value.into_inner() {
+            DeValue::Boolean(value) => Data::Bool(value),
+            DeValue::Integer(n) => number(i64::from_str_radix(n.as_str(), n.radix()).ok().map(|n| n as f64)),
+            DeValue::Float(value) => number(value.as_str().parse().ok()),
+            DeValue::String(text) => Data::Text(text.into_owned()),
+            DeValue::Datetime(date) => Data::Text(date.to_string()),
+            DeValue::Array(items) => Data::List(items.into_iter().map(|item| self.node(item)).collect()),
+            DeValue::Table(table) => Data::Table(self.table(table)),
+        };
+        Node::new(data, &place)
+    }
+}

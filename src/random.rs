@@ -1,0 +1,89 @@
+//! Seeded dice.
+
+use std::fmt;
+
+use rand::rngs::{SysRng, Xoshiro256PlusPlus};
+use rand::{Rng, SeedableRng, TryRng};
+
+/// What a script can ask of the dice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Roll {
+    /// From 0 up to, but not including, 1.
+    Fraction,
+    /// A whole number; both ends can come up. The first is never the greater.
+    Between(i32, i32),
+    /// 1 with this probability, else 0.
+    Chance(f64),
+}
+
+impl fmt::Display for Roll {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Roll::Fraction => write!(f, "math.random()"),
+            Roll::Between(low, high) => write!(f, "math.random({low}, {high})"),
+            Roll::Chance(odds) => write!(f, "random.chance({odds})"),
+        }
+    }
+}
+
+/// A stream of rolls. Stored seeds and replays depend on every bit of it, so the rolls are worked
+/// out here from the generator's words: rand's own distributions may change between versions.
+#[derive(Clone, Debug)]
+pub(crate) struct Dice {
+    generator: Xoshiro256PlusPlus,
+    /// Whether anything has depended on the seed.
+    pub was_rolled: bool,
+}
+
+impl Dice {
+    #[inline]
+    pub fn new(seed: u64) -> Self {
+        Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), was_rolled: false }
+    }
+
+    #[inline]
+    pub fn roll(&mut self, roll: Roll) -> f64 {
+        self.was_rolled = true;
+        let word = self.generator.next_u64();
+        let fraction = || (word >> 11) as f64 / (1u64 << 53) as f64;
+        match roll {
+            Roll::Fraction => fraction(),
+            Roll::Chance(odds) => f64::from(fraction() < odds),
+            Roll::Between(low, high) => {
+                // Scaling 64 bits to at most 32 is biased by less than one in four thousand million.
+                let faces = u64::from(high.abs_diff(low)) + 1;
+                (i64::from(low) + ((u128::from(word) * u128::from(faces)) >> 64) as i64) as f64
+            }
+        }
+    }
+
+    /// A seed for other dice. It does not count as a roll until those are rolled.
+    pub fn next_seed(&mut self) -> u64 {
+        self.generator.next_u64() >> SPARE_BITS
+    }
+}
+
+/// Seeds are short enough to be exact as numbers in Lua, JSON and a spreadsheet.
+const SPARE_BITS: u32 = 16;
+
+/// A seed that differs from run to run, short enough to type.
+pub(crate) fn fresh_seed() -> u64 {
+    SysRng.try_next_u64().unwrap_or_default() % 1_000_000_000
+}
+
+/// The seed of the `index`th of many independent streams under `seed`.
+#[inline]
+pub(crate) fn derive_seed(seed: u64, index: u64) -> u64 {
+    // SplitMix64's finaliser, whose constants spread each bit over the word.
+    let mix = |mut word: u64| {
+        word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        word ^ (word >> 31)
+    };
+    mix(mix(seed).wrapping_add(index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15))) >> SPARE_BITS
+}
+
+/// The seed of the stream under `seed` that belongs to `name`.
+pub(crate) fn named_seed(seed: u64, name: &str) -> u64 {
+    name.bytes().fold(derive_seed(seed, name.len() as u64), |seed, byte| derive_seed(seed, byte.into()))
+}
