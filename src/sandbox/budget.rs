@@ -1,0 +1,226 @@
+//! Counts what a job uses: steps, turns, time and memory.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Once;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+
+use super::Sandbox;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::{MEGABYTE, exceeded};
+
+/// Steps alone miss a loop whose every step is costly, and reading a clock at each step is slow.
+/// So one thread beats, and a script reads the clock when it sees a new beat.
+static BEAT: AtomicU32 = AtomicU32::new(0);
+
+fn start_beating() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        // Without the thread, which only a starved system refuses, steps still end a loop.
+        let _ = std::thread::Builder::new().spawn(|| {
+            loop {
+                std::thread::sleep(Duration::from_millis(50));
+                BEAT.fetch_add(1, Ordering::Relaxed);
+            }
+        });
+    });
+}
+
+pub(super) struct Budget {
+    is_in_job: Cell<bool>,
+    steps_left: Cell<i64>,
+    is_in_hook: Cell<bool>,
+    turns: Cell<usize>,
+    beat: Cell<u32>,
+    started: Cell<Option<ThreadTime>>,
+    /// The limit that ended the job. It is raised again at each step, so `pcall` cannot hold it.
+    overrun: RefCell<Option<Diagnostic>>,
+    held: Rc<Cell<usize>>,
+    collect_at: Cell<usize>,
+}
+
+impl Budget {
+    pub fn new() -> Self {
+        start_beating();
+        Self {
+            is_in_job: Cell::new(false),
+            steps_left: Cell::new(i64::MAX),
+            is_in_hook: Cell::new(false),
+            turns: Cell::new(0),
+            beat: Cell::new(0),
+            started: Cell::new(None),
+            overrun: RefCell::new(None),
+            held: Rc::default(),
+            collect_at: Cell::new(0),
+        }
+    }
+}
+
+fn allowance(limit: usize) -> i64 {
+    limit.try_into().unwrap_or(i64::MAX)
+}
+
+impl Sandbox {
+    /// Runs `work` on a fresh budget; inside another job, on that job's.
+    #[inline]
+    pub fn job<T>(&self, work: impl FnOnce() -> T) -> T {
+        let began = self.begin_job();
+        let result = work();
+        self.end_job(began);
+        result
+    }
+
+    /// Whether a new job began, which is for `end_job` to know.
+    pub fn begin_job(&self) -> bool {
+        let budget = &self.budget;
+        let is_new = !budget.is_in_job.replace(true);
+        if is_new {
+            budget.steps_left.set(allowance(self.limits.steps));
+            budget.turns.set(0);
+            budget.beat.set(BEAT.load(Ordering::Relaxed));
+            budget.started.set(None);
+            if budget.overrun.take().is_some() {
+                self.clear_up();
+            }
+        }
+        is_new
+    }
+
+    /// Frees what a stopped job left behind: Luau does not collect when it runs out of memory.
+    #[cold]
+    fn clear_up(&self) {
+        if let Ok(lua) = self.living() {
+            let _ = lua.gc_collect();
+        }
+    }
+
+    pub fn end_job(&self, began: bool) {
+        self.budget.is_in_job.set(!began);
+    }
+
+    /// Runs a battle hook on steps of its own, so that a remembered one costs its caller the same.
+    #[inline]
+    pub fn with_hook_steps<T>(&self, hook: impl FnOnce() -> T) -> T {
+        let budget = &self.budget;
+        let outer = budget.steps_left.replace(allowance(self.limits.hook_steps));
+        let was_in_hook = budget.is_in_hook.replace(true);
+        let result = hook();
+        budget.is_in_hook.set(was_in_hook);
+        budget.steps_left.set(if budget.overrun.borrow().is_some() { -1 } else { outer });
+        result
+    }
+
+    /// Counts work that the host does for a script, and stops a job that has had its share.
+    #[inline]
+    pub fn spend(&self, steps: usize) -> Result<()> {
+        let budget = &self.budget;
+        let left = budget.steps_left.get().saturating_sub(allowance(steps));
+        budget.steps_left.set(left);
+        if left < 0 || budget.beat.get() != BEAT.load(Ordering::Relaxed) { self.audit() } else { Ok(()) }
+    }
+
+    /// Counts turns of battle, which need not run any script.
+    pub fn spend_turns(&self, turns: usize) -> Result<()> {
+        self.budget.turns.update(|played| played + turns);
+        if self.budget.turns.get() > self.limits.turns {
+            return Err(self.stop(exceeded("too many turns were played", "turns", self.limits.turns)));
+        }
+        self.spend(0)
+    }
+
+    #[cold]
+    fn audit(&self) -> Result<()> {
+        let (budget, limits) = (&self.budget, &self.limits);
+        if let Some(overrun) = self.overrun() {
+            return Err(overrun);
+        }
+        let endless = |name, value| {
+            self.stop(exceeded("the script ran too long", name, value).hint("is this an endless loop?"))
+        };
+        if budget.steps_left.get() < 0 {
+            let in_hook = budget.is_in_hook.get();
+            return Err(if in_hook {
+                endless("hook_steps", limits.hook_steps)
+            } else {
+                endless("steps", limits.steps)
+            });
+        }
+        budget.beat.set(BEAT.load(Ordering::Relaxed));
+        // The processor's time, not the wall's: a busy machine or a slow pipe is not the script's fault.
+        let Ok(now) = ThreadTime::try_now() else { return Ok(()) };
+        let started = budget.started.get().unwrap_or(now);
+        budget.started.set(Some(started));
+        let allowed = Duration::from_millis(limits.milliseconds as u64)
+            + Duration::from_micros(budget.turns.get() as u64);
+        if now.duration_since(started) > allowed {
+            Err(endless("milliseconds", limits.milliseconds))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Ends the job with `fault`, which no script can catch.
+    pub fn stop(&self, fault: Diagnostic) -> Diagnostic {
+        self.budget.steps_left.set(-1);
+        self.budget.overrun.borrow_mut().get_or_insert(fault).clone()
+    }
+
+    /// The limit that ended the current or the last job.
+    pub fn overrun(&self) -> Option<Diagnostic> {
+        self.budget.overrun.borrow().clone()
+    }
+
+    /// Remembers where the script was when it was first stopped.
+    pub(super) fn place_overrun(&self, placed: &Diagnostic) {
+        if let Some(overrun) =
+            self.budget.overrun.borrow_mut().as_mut().filter(|overrun| overrun.place().is_none())
+        {
+            *overrun = placed.clone();
+        }
+    }
+
+    pub(super) fn out_of_memory(&self) -> Diagnostic {
+        self.stop(exceeded(
+            "the script used too much memory",
+            "memory_megabytes",
+            self.limits.memory_megabytes,
+        ))
+    }
+
+    /// An empty account for memory that Rust holds on a script's behalf.
+    pub fn account(&self) -> Account {
+        Account { bytes: Cell::new(0), total: self.budget.held.clone() }
+    }
+
+    /// Sets what `account` holds. Lua cannot see this memory, so it also decides when to collect.
+    pub fn hold(&self, account: &Account, bytes: usize) -> Result<()> {
+        let Budget { held, collect_at, .. } = &self.budget;
+        held.set((held.get() - account.bytes.replace(bytes)).saturating_add(bytes));
+        if held.get() <= collect_at.get() {
+            return Ok(());
+        }
+        let lua = self.lua();
+        if held.get() > 4 * MEGABYTE {
+            lua.gc_collect()?;
+        }
+        let room = self.limits.memory_megabytes.saturating_mul(MEGABYTE).saturating_sub(lua.used_memory());
+        collect_at
+            .set(room.min(held.get().saturating_mul(2).saturating_add(lua.used_memory()).max(4 * MEGABYTE)));
+        if held.get() > room { Err(self.out_of_memory()) } else { Ok(()) }
+    }
+}
+
+/// Memory that counts against the scripts' limit until this is dropped.
+pub(crate) struct Account {
+    bytes: Cell<usize>,
+    total: Rc<Cell<usize>>,
+}
+
+impl Drop for Account {
+    fn drop(&mut self) {
+        self.total.update(|total| total.saturating_sub(self.bytes.get()));
+    }
+}

@@ -1,0 +1,170 @@
+//! Turns Lua's errors into diagnostics, and back.
+
+use mlua::{Error, Value};
+
+use super::Sandbox;
+use super::freeze::USE_STATE;
+use crate::diagnostic::{Diagnostic, Place, Result};
+
+/// A function that was running when an error was raised.
+pub(super) struct Frame {
+    pub place: Place,
+    pub function: Option<String>,
+    /// How many frames it has below it, and itself.
+    pub depth: i32,
+}
+
+impl Frame {
+    pub const MOST: usize = 8;
+}
+
+const OUT_OF_MEMORY: &str = "not enough memory";
+
+impl From<Diagnostic> for Error {
+    fn from(fault: Diagnostic) -> Self {
+        Error::external(fault)
+    }
+}
+
+impl From<Error> for Diagnostic {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::CallbackError { cause, .. } => Error::clone(&cause).into(),
+            Error::BadArgument { pos, cause, .. } => {
+                let cause = Diagnostic::from(Error::clone(&cause));
+                Diagnostic::new(format!("bad argument {pos}: {}", cause.message()))
+            }
+            Error::FromLuaConversionError { from, to, .. } => {
+                let wanted = if to.starts_with(['f', 'i', 'u']) && to.len() <= 5 { "number" } else { &to };
+                Diagnostic::new(format!("expected {}, found {from}", wanted.to_lowercase()))
+            }
+            Error::RuntimeError(message) => {
+                Diagnostic::new(message.split("\nstack traceback").next().unwrap_or_default())
+            }
+            Error::MemoryError(_) => Diagnostic::new(OUT_OF_MEMORY),
+            other => other.downcast_ref().cloned().unwrap_or_else(|| Diagnostic::new(other.to_string())),
+        }
+    }
+}
+
+impl Sandbox {
+    /// The string that stands for `fault` in Lua, where a script may catch it or raise it again.
+    pub(super) fn remember(&self, fault: Diagnostic) -> String {
+        self.place_overrun(&fault);
+        let place = fault.place().map(|place| format!("{place}: ")).unwrap_or_default();
+        let hint = fault.help().map(|hint| format!(" ({hint})")).unwrap_or_default();
+        let text = format!("{place}{}{hint}", fault.message());
+        self.raised.replace(Some((text.clone(), fault)));
+        text
+    }
+
+    /// The diagnostic for an error that came through mlua.
+    pub(super) fn explain(&self, error: &Error) -> Diagnostic {
+        self.diagnose(&Value::Error(Box::new(error.clone())), &[])
+    }
+
+    /// The diagnostic for the value of an error, raised while `trace` was running.
+    pub(super) fn diagnose(&self, value: &Value, trace: &[Frame]) -> Diagnostic {
+        let (mut fault, _) = self.read_error(value);
+        if let Some(innermost) = trace.first() {
+            fault = fault.at(&innermost.place);
+        }
+        let is_only_the_place =
+            |frame: &Frame| fault.place().is_some_and(|place| place.to_string() == frame.place.to_string());
+        if matches!(trace, [only] if only.function.is_none() && is_only_the_place(only)) {
+            return fault;
+        }
+        for Frame { place, function, .. } in trace {
+            let note = match function {
+                Some(name) => format!("in `{name}` at {place}"),
+                None => format!("at {place}"),
+            };
+            if !fault.notes().contains(&note) {
+                fault = fault.note(note);
+            }
+        }
+        fault
+    }
+
+    /// An error's diagnostic, and whether the host raised it and not the script.
+    fn read_error(&self, value: &Value) -> (Diagnostic, bool) {
+        let text = match value {
+            Value::Error(error) => match Diagnostic::from(Error::clone(error)) {
+                fault if fault.place().is_some() || fault.help().is_some() || !fault.notes().is_empty() => {
+                    return (fault, true);
+                }
+                fault => fault.message().to_owned(),
+            },
+            Value::String(text) => text.to_string_lossy(),
+            Value::Integer(_) | Value::Number(_) => value.to_string().unwrap_or_default(),
+            other => format!("the script raised a {} as an error", other.type_name()),
+        };
+        match &*self.raised.borrow() {
+            Some((raised, fault)) if *raised == text => (fault.clone(), true),
+            _ if text == OUT_OF_MEMORY => (self.out_of_memory(), true),
+            _ => (self.parse_error(&text), value.is_error() || text.ends_with("stack overflow")),
+        }
+    }
+
+    /// Reads Lua's `file:line: message`.
+    pub(super) fn parse_error(&self, text: &str) -> Diagnostic {
+        let located = text.match_indices(": ").take(4).find_map(|(at, _)| {
+            let (file, line) = text[..at].rsplit_once(':')?;
+            Some((self.place(file, line.parse().ok()?)?, &text[at + 2..]))
+        });
+        let Some((place, message)) = located else { return Diagnostic::new(text) };
+        let fault = if message == "attempt to modify a readonly table" {
+            let hint = if self.is_pure.get() {
+                USE_STATE
+            } else {
+                "the libraries, the base classes and battle scripts are frozen"
+            };
+            Diagnostic::new("this table or global is read-only").hint(hint)
+        } else {
+            Diagnostic::new(message).maybe_hint(colon_hint(message, place.text()))
+        };
+        fault.at(&place)
+    }
+
+    /// What `pcall` gives a script for an error; or the error again, if it may not be caught.
+    pub(super) fn catch(&self, value: Value) -> Result<Value> {
+        let (fault, is_from_host) = self.read_error(&value);
+        match self.overrun() {
+            Some(overrun) => Err(overrun),
+            None if is_from_host && self.is_pure.get() => Err(fault),
+            None if value.is_error() => Ok(Value::String(self.lua().create_string(self.remember(fault))?)),
+            None => Ok(value),
+        }
+    }
+}
+
+/// A method called with `.` gets no `self`, and fails on its first use of one.
+fn colon_hint(message: &str, line: &str) -> Option<String> {
+    let (_, field) = message.strip_prefix("attempt to index ")?.split_once(" with '")?;
+    line.contains(&format!("self.{}", field.trim_end_matches('\'')))
+        .then(|| "was this method defined or called with `.` in place of `:`?".to_owned())
+}
+
+/// What to write in place of syntax that other Luas and other languages have.
+pub(super) fn syntax_hint(line: &str) -> Option<String> {
+    const BITS: &str =
+        "there are no bit operators: use `bit32.band`, `bor`, `bxor`, `bnot`, `lshift` and `rshift`";
+    const JUMPS: &str = "there is no `goto`: use `continue`, `break` or an `if`";
+    const ATTRIBUTES: &str = "locals have no `<const>` or `<close>`: leave it out";
+    const HINTS: &[(&str, &str)] = &[
+        ("goto ", JUMPS),
+        ("::", JUMPS),
+        ("<const>", ATTRIBUTES),
+        ("<close>", ATTRIBUTES),
+        ("!=", "write `~=` for \"not equal\""),
+        ("&&", "write `and`"),
+        ("||", "write `or`"),
+        ("&", BITS),
+        ("|", BITS),
+        ("<<", BITS),
+        (">>", BITS),
+        ("~", BITS),
+    ];
+    let code = line.split("--").next().unwrap_or_default().replace("~=", "");
+    HINTS.iter().find(|(syntax, _)| code.contains(syntax)).map(|(_, hint)| (*hint).to_owned())
+}

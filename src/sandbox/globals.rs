@@ -1,0 +1,174 @@
+//! The globals that every script gets: an allow-list of Luau's, some of them tamed.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use mlua::{LuaString, Table, Value};
+
+use super::{Sandbox, Slot};
+use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+
+/// What scripts get as Luau has it. The prelude adds the rest.
+const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen rawset select tonumber type unpack \
+    bit32.arshift bit32.band bit32.bnot bit32.bor bit32.btest bit32.bxor bit32.extract bit32.lrotate bit32.lshift \
+    bit32.replace bit32.rrotate bit32.rshift \
+    coroutine.create coroutine.isyieldable coroutine.running coroutine.status coroutine.yield \
+    math.abs math.acos math.asin math.atan2 math.ceil math.clamp math.cos math.deg math.exp math.floor \
+    math.fmod math.huge math.lerp math.log math.log10 math.max math.min math.modf math.pi math.pow math.rad \
+    math.round math.sign math.sin math.sqrt math.tan \
+    string.byte string.char string.gmatch string.gsub string.len string.lower string.match string.reverse \
+    string.sub string.upper \
+    table.clear table.clone table.concat table.create table.find table.insert table.move table.pack \
+    table.remove table.unpack \
+    utf8.char utf8.charpattern utf8.codepoint utf8.codes utf8.len utf8.offset";
+
+/// The compiler would call Luau's own versions of these directly, past the prelude's.
+pub(super) const REPLACED: [&str; 6] = ["next", "pairs", "pcall", "setmetatable", "tostring", "xpcall"];
+
+const WITHHELD: &str =
+    "_G collectgarbage debug dofile getfenv io load loadfile loadstring os package setfenv";
+
+impl Sandbox {
+    pub(super) fn install_globals(self: &Rc<Self>) -> Result<()> {
+        let lua = self.lua();
+        let luau = lua.globals();
+        for name in ALLOWED.split_whitespace() {
+            let Some((library, member)) = name.split_once('.') else {
+                self.globals.raw_set(name, luau.raw_get::<Value>(name)?)?;
+                continue;
+            };
+            if !self.globals.contains_key(library)? {
+                self.globals.raw_set(library, lua.create_table()?)?;
+            }
+            let value: Value = luau.raw_get::<Table>(library)?.raw_get(member)?;
+            self.globals.raw_get::<Table>(library)?.raw_set(member, value)?;
+        }
+        let host = lua.create_table()?;
+        host.set("catch", self.function(|sandbox, error| sandbox.catch(error))?)?;
+        host.set("sorted_keys", self.function(|sandbox, table| sandbox.sorted_keys(&table))?)?;
+        host.set("find_plain", self.function(|_, (text, part, start)| Ok(find_plain(&text, &part, start)))?)?;
+        host.set(
+            "has_tostring",
+            self.native(|stack| {
+                stack.push_metafield(1, c"__tostring");
+                stack.push_bool(stack.get(stack.top()) != Slot::Nil);
+                Ok(1)
+            })?,
+        )?;
+        lua.load(include_str!("prelude.lua")).set_name("=prelude").call::<()>((&self.globals, host))?;
+        let strings = lua.create_table_from([("__index", self.globals.raw_get::<Table>("string")?)])?;
+        strings.set_readonly(true);
+        lua.set_type_metatable::<LuaString>(Some(strings));
+        // Luau looks up a script's globals once, as it loads, and in this table whatever its own is.
+        self.globals.set_safeenv(true);
+        Ok(lua.set_globals(self.globals.clone())?)
+    }
+
+    /// Freezes the globals, once the host has added its own. From here on a missing name is an error.
+    pub fn seal(self: &Rc<Self>) -> Result<()> {
+        for library in ["bit32", "coroutine", "math", "string", "table", "utf8"] {
+            self.make_strict(&self.globals.raw_get(library)?, library)?;
+        }
+        let undefined = self.native(|stack| {
+            let name =
+                if let Slot::Text(name) = stack.get(2) { String::from_utf8_lossy(name) } else { "?".into() };
+            if WITHHELD.split(' ').any(|withheld| withheld == name) {
+                return Err(Diagnostic::new(format!("`{name}` is not available: scripts run in a sandbox")));
+            }
+            let mut known = names(&stack.sandbox.globals);
+            if let Some(place) = stack.place() {
+                // A misspelt local reads as a global, so the script's other words are candidates too.
+                let before = &place.source.text[place
+                    .source
+                    .text
+                    .floor_char_boundary(place.span.start.saturating_sub(20_000))
+                    ..place.span.end];
+                known.extend(
+                    before
+                        .split(|c: char| !c.is_alphanumeric() && c != '_')
+                        .filter(|word| word.len() > 1)
+                        .map(str::to_owned),
+                );
+            }
+            Err(Diagnostic::new(format!("`{name}` is not defined")).maybe_hint(did_you_mean(&name, known)))
+        })?;
+        self.globals.set_metatable(Some(self.lua().create_table_from([("__index", undefined)])?))?;
+        self.freeze_trusted(&self.globals)
+    }
+
+    /// Makes reading a missing member of a host's table an error that suggests the nearest.
+    pub fn make_strict(self: &Rc<Self>, table: &Table, name: &str) -> Result<()> {
+        let name = name.to_owned();
+        let missing = self.function(move |_, (table, key): (Table, Value)| -> Result<()> {
+            let key = key.as_string().map_or(key.type_name().to_owned(), LuaString::to_string_lossy);
+            let hint = match key.as_str() {
+                "randomseed" => Some("the host seeds the dice: use `--seed`".to_owned()),
+                _ => did_you_mean(&key, names(&table)),
+            };
+            Err(Diagnostic::new(format!("`{name}` has no member `{key}`")).maybe_hint(hint))
+        })?;
+        Ok(table.set_metatable(Some(self.lua().create_table_from([("__index", missing)])?))?)
+    }
+
+    /// A table's keys in an order that no address has a say in.
+    pub fn sorted_keys(&self, table: &Table) -> Result<Table> {
+        let lua = self.lua();
+        // The keys wait in a Lua list, because mlua can hold only so many values at once.
+        let (keys, mut ranks) = (lua.create_table()?, Vec::new());
+        table.for_each(|key: Value, _: Value| {
+            self.spend(8)?;
+            ranks.push((self.rank(&key)?, ranks.len() + 1));
+            keys.raw_push(key)
+        })?;
+        if ranks.is_sorted() {
+            return Ok(keys);
+        }
+        ranks.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
+        let sorted = lua.create_table_with_capacity(ranks.len(), 0)?;
+        ranks.iter().try_for_each(|(_, at)| sorted.raw_push(keys.raw_get::<Value>(*at)?))?;
+        Ok(sorted)
+    }
+
+    fn rank(&self, key: &Value) -> Result<Rank> {
+        Ok(match key {
+            Value::Integer(number) => Rank::Number(*number < 1, *number as f64),
+            Value::Number(number) => Rank::Number(*number < 1.0, *number),
+            Value::String(text) => Rank::Text(text.as_bytes().to_vec()),
+            Value::Boolean(value) => Rank::Bool(*value),
+            other => Rank::Instance(self.serials.raw_get::<Option<u64>>(other)?.ok_or_else(|| {
+                Diagnostic::new(format!(
+                    "cannot loop over a table that has a plain {} as a key",
+                    other.type_name()
+                ))
+                .hint("its order would differ between runs: use strings, numbers or instances as keys")
+            })?),
+        })
+    }
+
+    /// Gives an instance its place among a table's keys: after those that were made before it.
+    pub fn enrol(&self, instance: &Table) -> Result<()> {
+        self.last_serial.update(|serial| serial + 1);
+        Ok(self.serials.raw_set(instance, self.last_serial.get())?)
+    }
+}
+
+#[derive(PartialEq, PartialOrd)]
+enum Rank {
+    /// A list comes first, from 1; then the numbers below 1.
+    Number(bool, f64),
+    Text(Vec<u8>),
+    Bool(bool),
+    Instance(u64),
+}
+
+/// The keys of a table that are names.
+pub(crate) fn names(table: &Table) -> Vec<String> {
+    let keys = table.pairs::<Value, Value>().flatten();
+    keys.filter_map(|(key, _)| Some(key.as_string()?.to_string_lossy())).collect()
+}
+
+/// Luau's own plain search takes quadratic time, and cannot be interrupted.
+fn find_plain(text: &LuaString, part: &LuaString, start: usize) -> Option<usize> {
+    let found = memchr::memmem::find(text.as_bytes().get(start.checked_sub(1)?..)?, &part.as_bytes())?;
+    Some(start + found)
+}
