@@ -1,0 +1,16 @@
+# The globals that selene should know: Luau's library, and the host's.
+base: luau
+globals:
+  Battle: { any: true }
+  Book: { any: true }
+  CodeMonster: { any: true }
+  Effect: { any: true }
+  GameObject: { any: true }
+  Image: { any: true }
+  Rules: { any: true }
+  Skill: { any: true }
+  Strategy: { any: true }
+  World: { any: true }
+  data: { any: true }
+  random: { any: true }
+  test: { any: true }

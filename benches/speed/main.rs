@@ -1,0 +1,13 @@
+//! The figures in docs/speed.md: `cargo bench`, or `cargo bench -- NAME` for some of them.
+
+mod balance;
+mod games;
+mod library;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/suite/support.rs"]
+mod support;
+mod tooling;
+
+fn main() {
+    divan::main();
+}

@@ -1,0 +1,100 @@
+//! Converts between Lua's values and content's nodes.
+
+use mlua::{Table, Value};
+
+use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::limits::exceeded;
+use crate::pack::{self, Data, Node};
+use crate::sandbox::{Sandbox, number_text};
+
+/// Tables that share their parts can unfold into far more than they hold.
+const MOST_VALUES: usize = 100_000;
+
+/// A Lua value as content, written at `place`.
+pub(super) fn to_node(sandbox: &Sandbox, value: &Value, place: &Place) -> Result<Node> {
+    Reader { sandbox, place, left: MOST_VALUES }.node(value, 0).map_err(|fault| fault.at(place))
+}
+
+/// A Lua table of named values as content.
+pub(super) fn to_table(sandbox: &Sandbox, table: &Table, place: &Place) -> Result<pack::Table> {
+    let node = to_node(sandbox, &Value::Table(table.clone()), place)?;
+    if let Data::Table(table) = node.data {
+        Ok(table)
+    } else {
+        Err(node.expected("a table of keys and values"))
+    }
+}
+
+struct Reader<'a> {
+    sandbox: &'a Sandbox,
+    place: &'a Place,
+    left: usize,
+}
+
+impl Reader<'_> {
+    fn node(&mut self, value: &Value, depth: usize) -> Result<Node> {
+        let size = value.as_string().map_or(1, |text| 1 + text.as_bytes().len() / 64);
+        self.left =
+            self.left.checked_sub(size).ok_or_else(|| Diagnostic::new("this table holds too much"))?;
+        let data = match value {
+            Value::Boolean(value) => Data::Bool(*value),
+            Value::Integer(value) => Data::Number(*value as f64),
+            Value::Number(value) if value.is_finite() => Data::Number(*value),
+            Value::Number(value) => {
+                return Err(Diagnostic::new(format!("`{}` is not a finite number", number_text(*value))));
+            }
+            Value::String(text) => Data::Text(text.to_string_lossy()),
+            Value::Table(table) => self.table(table, depth + 1)?,
+            other => {
+                let kind = if other.is_function() { "function" } else { "object" };
+                return Err(Diagnostic::new(format!(
+                    "expected a number, a boolean, a string or a table, found a {kind}"
+                )));
+            }
+        };
+        Ok(Node::new(data, self.place))
+    }
+
+    fn table(&mut self, table: &Table, depth: usize) -> Result<Data> {
+        let nesting = self.sandbox.limits.nesting;
+        if depth > nesting {
+            return Err(exceeded("this table contains itself, or is nested too deeply", "nesting", nesting));
+        }
+        let keys = self.sandbox.sorted_keys(table)?;
+        if table.raw_len() > 0 && table.raw_len() == keys.raw_len() {
+            let items = table.sequence_values().map(|item| self.node(&item?, depth));
+            return Ok(Data::List(items.collect::<Result<_>>()?));
+        }
+        let entries = keys.sequence_values::<Value>().map(|key| {
+            let key = key?;
+            let name =
+                key.as_string().ok_or_else(|| Diagnostic::new("this table mixes a list with named keys"))?;
+            Ok((name.to_string_lossy(), self.node(&table.raw_get(&key)?, depth)?))
+        });
+        Ok(Data::Table(entries.collect::<Result<_>>()?))
+    }
+}
+
+/// Content as a Lua value. Its tables are new, and read-only if `is_frozen`.
+pub(super) fn to_lua(sandbox: &Sandbox, node: &Node, is_frozen: bool) -> Result<Value> {
+    let lua = sandbox.lua();
+    let table = match &node.data {
+        Data::Bool(value) => return Ok(Value::Boolean(*value)),
+        Data::Number(value) => return Ok(Value::Number(*value)),
+        Data::Text(text) => return Ok(Value::String(lua.create_string(text)?)),
+        Data::List(items) => {
+            let list = lua.create_table_with_capacity(items.len(), 0)?;
+            items.iter().try_for_each(|item| list.raw_push(to_lua(sandbox, item, is_frozen)?))?;
+            list
+        }
+        Data::Table(entries) => {
+            let table = lua.create_table_with_capacity(0, entries.len())?;
+            entries
+                .iter()
+                .try_for_each(|(key, node)| table.raw_set(key.as_str(), to_lua(sandbox, node, is_frozen)?))?;
+            table
+        }
+    };
+    table.set_readonly(is_frozen);
+    Ok(Value::Table(table))
+}

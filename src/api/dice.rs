@@ -1,0 +1,158 @@
+//! `math.random` and `random`: the host's seeded dice.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use mlua::{Table, Value};
+
+use super::{Api, battle};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::random::{Dice, Roll};
+use crate::sandbox::{Slot, Stack};
+
+/// The dice of the `run` script, test or game that is running. While scripts load there are none.
+#[derive(Default)]
+pub(crate) struct Cup {
+    dice: RefCell<Option<Dice>>,
+    /// The results that a test has fixed, for rolls in battles too.
+    pub(super) fixed: RefCell<Option<VecDeque<Fixed>>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Fixed {
+    Number(f64),
+    Bool(bool),
+}
+
+impl Cup {
+    /// Runs `work` with `dice` in the cup, and takes them out again as it leaves them.
+    pub fn with_dice<T>(&self, dice: &mut Dice, work: impl FnOnce() -> T) -> T {
+        let outer = self.dice.replace(Some(dice.clone()));
+        let result = work();
+        if let Some(used) = self.dice.replace(outer) {
+            *dice = used;
+        }
+        result
+    }
+
+    /// Runs `work` with fresh dice, and says whether it rolled them.
+    pub fn with_seed<T>(&self, seed: u64, work: impl FnOnce() -> T) -> (T, bool) {
+        let mut dice = Dice::new(seed);
+        (self.with_dice(&mut dice, work), dice.was_rolled)
+    }
+
+    /// Lets `work` use the dice in the cup.
+    pub fn borrow<T>(&self, work: impl FnOnce(&mut Dice) -> T) -> Result<T> {
+        let none = || {
+            Diagnostic::new("dice cannot be rolled here, as while a script loads").hint("roll them in a hook")
+        };
+        self.dice.borrow_mut().as_mut().map(work).ok_or_else(none)
+    }
+
+    /// The result that a test has fixed for this roll, if it has fixed the dice.
+    pub(super) fn fixed_result(&self, roll: Roll) -> Option<Result<f64>> {
+        let next = self.fixed.borrow_mut().as_mut()?.pop_front();
+        Some(match (roll, next) {
+            (Roll::Chance(_), Some(Fixed::Bool(hit))) => Ok(hit.into()),
+            (Roll::Chance(odds), Some(Fixed::Number(n))) if (0.0..1.0).contains(&n) => Ok((n < odds).into()),
+            (Roll::Fraction, Some(Fixed::Number(n))) if (0.0..1.0).contains(&n) => Ok(n),
+            (Roll::Between(low, high), Some(Fixed::Number(n)))
+                if n.fract() == 0.0 && (low.into()..=high.into()).contains(&n) =>
+            {
+                Ok(n)
+            }
+            (_, Some(Fixed::Number(n))) => {
+                Err(Diagnostic::new(format!("the next fixed roll is {n}, which `{roll}` cannot give")))
+            }
+            (_, Some(Fixed::Bool(b))) => {
+                Err(Diagnostic::new(format!("the next fixed roll is {b}, which `{roll}` cannot give")))
+            }
+            (_, None) => Err(Diagnostic::new(format!("the fixed dice have run out at `{roll}`"))),
+        })
+    }
+}
+
+impl Api {
+    /// Rolls the battle's dice in a battle's hook, and the cup's elsewhere.
+    #[inline]
+    fn roll(&self, stack: &mut Stack, roll: Roll) -> Result<f64> {
+        battle::roll_in_hook(self, stack, roll)
+            .or_else(|| self.dice.fixed_result(roll))
+            .unwrap_or_else(|| self.dice.borrow(|dice| dice.roll(roll)))
+    }
+
+    fn roll_index(&self, count: usize) -> Result<usize> {
+        let roll = Roll::Between(1, count.try_into().unwrap_or(i32::MAX));
+        self.sandbox.with_stack((), |stack| self.roll(stack, roll).map(|index| stack.push_number(index)))
+    }
+}
+
+pub(super) fn install(api: &Rc<Api>) -> Result<()> {
+    let sandbox = &api.sandbox;
+    let shared = api.clone();
+    let math_random = sandbox.native(move |stack| {
+        let roll = match stack.top() {
+            0 => Roll::Fraction,
+            1 => between(1, bound(stack, 1)?)?,
+            _ => between(bound(stack, 1)?, bound(stack, 2)?)?,
+        };
+        let result = shared.roll(stack, roll)?;
+        stack.push_number(result);
+        Ok(1)
+    })?;
+    sandbox.globals.raw_get::<Table>("math")?.raw_set("random", math_random)?;
+
+    let shared = api.clone();
+    let chance = sandbox.native(move |stack| match stack.get(1) {
+        Slot::Number(odds) if (0.0..=1.0).contains(&odds) => {
+            let result = shared.roll(stack, Roll::Chance(odds))?;
+            stack.push_bool(result != 0.0);
+            Ok(1)
+        }
+        other => Err(Diagnostic::new(format!(
+            "`random.chance` takes a number from 0 to 1, not {}",
+            other.describe()
+        ))),
+    })?;
+    let pick = api.function(|api, list: Table| match list.raw_len() {
+        0 => Err(Diagnostic::new("`random.pick` needs a list that is not empty")),
+        count => Ok(list.raw_get::<Value>(api.roll_index(count)?)?),
+    })?;
+    let shuffle = api.function(|api, list: Table| {
+        let list = if list.is_readonly() {
+            api.sandbox.lua().create_sequence_from(list.sequence_values::<Value>().flatten())?
+        } else {
+            list
+        };
+        for last in (2..=list.raw_len()).rev() {
+            api.sandbox.spend(8)?;
+            let other = api.roll_index(last)?;
+            let (a, b): (Value, Value) = (list.raw_get(last)?, list.raw_get(other)?);
+            list.raw_set(last, b).and(list.raw_set(other, a))?;
+        }
+        Ok(list)
+    })?;
+    let random =
+        sandbox.lua().create_table_from([("chance", chance), ("pick", pick), ("shuffle", shuffle)])?;
+    sandbox.make_strict(&random, "random")?;
+    Ok(sandbox.globals.raw_set("random", random)?)
+}
+
+fn bound(stack: &Stack, position: usize) -> Result<i32> {
+    match stack.get(position) {
+        Slot::Number(value) if f64::from(value as i32) == value => Ok(value as i32),
+        other => Err(Diagnostic::new(format!(
+            "`math.random` takes whole numbers of 32 bits, not {}",
+            other.describe()
+        ))),
+    }
+}
+
+fn between(low: i32, high: i32) -> Result<Roll> {
+    if low <= high {
+        Ok(Roll::Between(low, high))
+    } else {
+        Err(Diagnostic::new(format!("there is no number from {low} to {high}")))
+    }
+}

@@ -1,0 +1,143 @@
+//! The Lua face of each domain.
+
+pub(crate) mod battle;
+pub(crate) mod class;
+mod convert;
+mod dice;
+mod difference;
+pub(crate) mod library;
+mod modules;
+pub(crate) mod testing;
+pub(crate) mod world;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Table};
+
+use crate::diagnostic::{Diagnostics, Result, Source, printable_lines};
+use crate::pack::{Data, Node, Packs, Section};
+use crate::sandbox::Sandbox;
+
+/// Where a line that a script prints belongs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    /// The result of a `run` script.
+    Output,
+    /// What a hook or a loading script says in passing.
+    Aside,
+}
+
+/// Takes each line that scripts print, with no control characters left in it.
+pub type Printer = Rc<dyn Fn(Stream, &str)>;
+
+/// What the Lua functions of every domain share.
+pub(crate) struct Api {
+    pub sandbox: Rc<Sandbox>,
+    pub packs: Arc<Packs>,
+    pub classes: class::Classes,
+    modules: modules::Modules,
+    /// The dice outside battles.
+    pub dice: dice::Cup,
+    pub door: battle::Door,
+    /// The methods of a test's `t`. A domain may add its own.
+    checks: Table,
+    /// The index of the pack whose tests are running.
+    tested_pack: Cell<Option<usize>>,
+    printer: Printer,
+    stream: Cell<Stream>,
+    /// What has been printed since a test began to capture it.
+    captured: RefCell<Option<Table>>,
+}
+
+impl Api {
+    /// Installs the whole API, and loads the packs' scripts. Those that fail are in `faults`.
+    pub fn new(
+        sandbox: Rc<Sandbox>,
+        packs: Arc<Packs>,
+        printer: Printer,
+        faults: &mut Diagnostics,
+    ) -> Result<Rc<Self>> {
+        let api = Rc::new(Self {
+            checks: sandbox.lua().create_table()?,
+            door: battle::Door::new(&sandbox)?,
+            sandbox,
+            packs,
+            classes: class::Classes::default(),
+            modules: modules::Modules::default(),
+            dice: dice::Cup::default(),
+            tested_pack: Cell::new(None),
+            printer,
+            stream: Cell::new(Stream::Aside),
+            captured: RefCell::new(None),
+        });
+        api.install_basics()?;
+        dice::install(&api)?;
+        testing::install(&api)?;
+        battle::install(&api)?;
+        world::install(&api)?;
+        library::install(&api)?;
+        api.sandbox.seal()?;
+        api.sandbox.make_strict(&api.checks, "t")?;
+        api.checks.set_readonly(true);
+        faults.keep(api.sandbox.job(|| api.load_scripts()));
+        Ok(api)
+    }
+
+    fn install_basics(self: &Rc<Self>) -> Result<()> {
+        let globals = &self.sandbox.globals;
+        globals.raw_set("require", self.function(|api, name: String| api.require(&name))?)?;
+        globals.raw_set(
+            "print",
+            self.function(|api, values: MultiValue| {
+                let texts: Result<Vec<_>> = values.iter().map(|value| api.sandbox.text_of(value)).collect();
+                let line = texts?.join("\t");
+                battle::print_in_hook(api, &line).unwrap_or_else(|| api.print(&line))
+            })?,
+        )?;
+        let data = self.sandbox.lua().create_table()?;
+        for entry in self.packs.content.entries(Section::Data) {
+            let node = Node::new(Data::Table(entry.table.clone()), &entry.place);
+            data.raw_set(entry.name.as_str(), convert::to_lua(&self.sandbox, &node, true)?)?;
+        }
+        self.sandbox.make_strict(&data, "data")?;
+        Ok(globals.raw_set("data", data)?)
+    }
+
+    /// A Lua function that can use the API.
+    fn function<A: FromLuaMulti, R: IntoLuaMulti>(
+        self: &Rc<Self>,
+        body: impl Fn(&Rc<Api>, A) -> Result<R> + 'static,
+    ) -> Result<Function> {
+        let api = self.clone();
+        self.sandbox.function(move |_, arguments| body(&api, arguments))
+    }
+
+    /// Prints a line for a script.
+    pub fn print(&self, line: &str) -> Result<()> {
+        self.sandbox.spend(line.len())?;
+        match self.captured.borrow().as_ref().filter(|_| self.stream.get() == Stream::Output) {
+            Some(lines) => lines.raw_push(line)?,
+            None => (self.printer)(self.stream.get(), &printable_lines(line)),
+        }
+        Ok(())
+    }
+
+    /// Runs `work` with what it prints going to `stream`.
+    pub fn printing_to<T>(&self, stream: Stream, work: impl FnOnce() -> T) -> T {
+        let outer = self.stream.replace(stream);
+        let result = work();
+        self.stream.set(outer);
+        result
+    }
+
+    /// Runs a script that has the whole API. Returns whether it rolled dice.
+    pub fn run(&self, source: &Arc<Source>, seed: u64) -> (Result<()>, bool) {
+        let script = || self.sandbox.call(&self.sandbox.load(source, &[])?, ());
+        let outcome =
+            self.dice.with_seed(seed, || self.sandbox.job(|| self.printing_to(Stream::Output, script)));
+        self.classes.forget_local();
+        outcome
+    }
+}

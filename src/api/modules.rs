@@ -1,0 +1,127 @@
+//! Loads the packs' scripts, and `require`.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::{MultiValue, Value};
+use rustc_hash::FxHashMap;
+
+use super::Api;
+use super::class::{Class, Family};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
+
+/// A script: its pack's index, and its name for `require`.
+type Key = (usize, String);
+
+#[derive(Default)]
+pub(super) struct Modules {
+    loaded: RefCell<FxHashMap<Key, Result<Value>>>,
+    loading: RefCell<Vec<Key>>,
+}
+
+impl Modules {
+    /// The pack whose script is being loaded.
+    pub fn loading_pack(&self) -> Option<usize> {
+        self.loading.borrow().last().map(|(pack, _)| *pack)
+    }
+}
+
+impl Api {
+    /// Runs every script of every pack, and freezes the classes that must be pure.
+    pub(super) fn load_scripts(self: &Rc<Self>) -> Result<(), Diagnostics> {
+        let mut faults = Diagnostics::default();
+        for (index, pack) in self.packs.list.iter().enumerate() {
+            for (name, source) in &pack.folder.scripts {
+                faults.keep(self.module((index, name.clone()), source));
+                if self.sandbox.overrun().is_some() {
+                    return faults.or(());
+                }
+            }
+        }
+        for class in self.classes.all().iter().filter(|class| class.family.is_pure) {
+            if let Some(place) = &class.place {
+                faults.keep(self.sandbox.freeze(&class.table).map_err(|fault| fault.at(place)));
+            }
+        }
+        faults.or(())
+    }
+
+    /// The class that content names as a `type`. If the script that would define it failed to
+    /// load, the error is that script's own, so that it is reported once.
+    pub(super) fn class(&self, family: &Family, name: &str) -> Result<Rc<Class>> {
+        self.classes.find(family, name).map_err(|unknown| {
+            let loaded = self.modules.loaded.borrow();
+            let mut failures = loaded.values().filter_map(|module| module.as_ref().err());
+            let defines_it = |place: &Place| place.source.text.contains(&format!("extend(\"{name}\""));
+            failures.find(|fault| fault.place().is_some_and(defines_it)).cloned().unwrap_or(unknown)
+        })
+    }
+
+    fn module(&self, key: Key, source: &Arc<Source>) -> Result<Value> {
+        let Modules { loaded, loading } = &self.modules;
+        if let Some(module) = loaded.borrow().get(&key) {
+            return module.clone();
+        }
+        if loading.borrow().contains(&key) {
+            let names: Vec<_> = loading.borrow().iter().chain([&key]).map(|(_, name)| name.clone()).collect();
+            return Err(Diagnostic::new(format!("`require` goes in a circle: {}", names.join(" -> "))));
+        }
+        if loading.borrow().len() >= self.sandbox.limits.hook_depth {
+            return Err(crate::limits::exceeded(
+                "`require` goes too deep",
+                "hook_depth",
+                self.sandbox.limits.hook_depth,
+            ));
+        }
+        loading.borrow_mut().push(key.clone());
+        let results =
+            self.sandbox.load(source, &[]).and_then(|script| self.sandbox.call::<MultiValue>(&script, ()));
+        loading.borrow_mut().pop();
+        let module = results.and_then(|mut results| {
+            results.pop_front().filter(|value| !value.is_nil()).ok_or_else(|| no_return(source))
+        });
+        loaded.borrow_mut().insert(key, module.clone());
+        module
+    }
+
+    /// A script by name: from the caller's own pack if that has it, else from the last pack that has.
+    /// A script that requires its own name gets the one that it replaces.
+    pub(super) fn require(&self, name: &str) -> Result<Value> {
+        self.sandbox.refuse_if_pure("`require`: call it at the top of the file")?;
+        let name = name.strip_suffix(".lua").unwrap_or(name);
+        let path = name.trim_start_matches("scripts/").replace('.', "/");
+        let caller = self.sandbox.running_line()?.source;
+        let packs = || self.packs.list.iter().enumerate().rev();
+        let own = self.modules.loading_pack().or_else(|| {
+            let is_in =
+                |root: &std::path::PathBuf| caller.path.as_ref().is_some_and(|path| path.starts_with(root));
+            packs().find(|(_, pack)| pack.folder.root.as_ref().is_some_and(is_in)).map(|(index, _)| index)
+        });
+        let candidates = packs().filter(|(index, _)| Some(*index) == own).chain(packs());
+        let mut scripts = candidates.filter_map(|(index, pack)| {
+            let scripts = &pack.folder.scripts;
+            Some((index, scripts.get_key_value(name).or_else(|| scripts.get_key_value(&path))?))
+        });
+        match scripts.find(|(_, (_, source))| !Arc::ptr_eq(source, &caller)) {
+            Some((index, (name, source))) => self.module((index, name.clone()), source),
+            None => Err(Diagnostic::unknown(
+                "script",
+                name,
+                packs().flat_map(|(_, pack)| pack.folder.scripts.keys()),
+            )),
+        }
+    }
+}
+
+fn no_return(source: &Arc<Source>) -> Diagnostic {
+    let class = source
+        .text
+        .lines()
+        .rev()
+        .filter(|line| line.contains(":extend("))
+        .find_map(|line| Some(line.split_once('=')?.0.trim().trim_start_matches("local").trim()));
+    Diagnostic::new("this script returns nothing")
+        .at(&source.line(source.text.trim_end().lines().count()))
+        .hint(format!("end it with `return {}`", class.unwrap_or("YourClass")))
+}

@@ -1,0 +1,1 @@
+//! Battles in plain Rust.

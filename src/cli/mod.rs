@@ -1,0 +1,162 @@
+//! The commands, one a file. Only this layer prints.
+
+mod balance;
+mod library;
+mod list;
+mod output;
+mod play;
+mod run;
+mod show;
+mod test;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::{Engine, Limits, Options, Packs};
+
+/// Monster battles, small games and lending libraries: rules in Lua, numbers in TOML.
+#[derive(Parser)]
+#[command(name = "codemon", version, after_help = "Example:\n  codemon battle Scheme C")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    context: Context,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    #[command(flatten)]
+    Balance(balance::Command),
+    Play(play::Play),
+    #[command(subcommand)]
+    Library(library::Command),
+    Test(test::Test),
+    List(list::List),
+    Show(show::Show),
+}
+
+/// What every command takes.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Packs and limits", about = None, long_about = None)]
+struct Context {
+    /// Load a pack's folder, or one TOML, CSV or Lua file, on top of the others
+    #[arg(long = "pack", value_name = "PATH", global = true)]
+    packs: Vec<PathBuf>,
+    /// Change one of the sandbox's limits, such as milliseconds=10000
+    #[arg(long = "limit", value_name = "NAME=N", global = true, value_parser = parse_limit)]
+    limits: Vec<(String, usize)>,
+}
+
+impl Context {
+    fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        // `parse_limit` has checked the names.
+        self.limits.iter().for_each(|(name, value)| drop(limits.set(name, *value)));
+        limits
+    }
+
+    /// The pack that the current folder lies in, then each `--pack`.
+    fn pack_paths(&self) -> Vec<PathBuf> {
+        let enclosing = std::env::current_dir().ok().and_then(|here| Packs::enclosing(&here));
+        enclosing.into_iter().chain(self.packs.iter().cloned()).collect()
+    }
+
+    fn packs(&self) -> Result<Arc<Packs>, Diagnostics> {
+        Packs::load(&self.pack_paths(), self.limits()).map(Arc::new)
+    }
+
+    fn engine(&self) -> Result<Engine, Diagnostics> {
+        Engine::new(self.packs()?, engine_options())
+    }
+}
+
+fn engine_options() -> Options {
+    Options { printer: Rc::new(output::script_line), ..Options::default() }
+}
+
+fn parse_limit(text: &str) -> Result<(String, usize), String> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=N")?;
+    let value = value.replace('_', "").parse().map_err(|_| format!("`{value}` is not a whole number"))?;
+    Limits::default()
+        .set(name, value)
+        .map_err(|fault| format!("{}; {}", fault.message(), fault.help().unwrap_or("see the manual")))?;
+    Ok((name.to_owned(), value))
+}
+
+/// The forms of a result that is not a table.
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    #[default]
+    #[value(alias = "table")]
+    Text,
+    Json,
+}
+
+/// The forms of a result that is a table.
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum TableFormat {
+    #[default]
+    #[value(alias = "table")]
+    Text,
+    Json,
+    Csv,
+}
+
+/// Why a command did not succeed.
+enum Failure {
+    /// A fault in content, a script or a file.
+    Faults(Diagnostics),
+    /// The command has said why itself.
+    Reported,
+    /// The arguments do not go together.
+    Usage(String),
+}
+
+type Outcome = Result<(), Failure>;
+
+impl From<Diagnostics> for Failure {
+    fn from(faults: Diagnostics) -> Self {
+        Failure::Faults(faults)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(fault: Diagnostic) -> Self {
+        Failure::Faults(fault.into())
+    }
+}
+
+impl Failure {
+    /// Says what went wrong, and returns the exit code for it.
+    fn report(&self) -> u8 {
+        match self {
+            Failure::Faults(faults) => output::aside(&faults.render(true)),
+            Failure::Usage(message) => output::aside(&Diagnostic::new(message).render(true)),
+            Failure::Reported => {}
+        }
+        if matches!(self, Failure::Usage(_)) { 2 } else { 1 }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let Cli { command, context } = Cli::parse();
+    let outcome = match command {
+        Command::Run(command) => command.run(&context),
+        Command::Balance(command) => command.run(&context),
+        Command::Play(command) => command.run(&context),
+        Command::Library(command) => command.run(&context),
+        Command::Test(command) => command.run(&context),
+        Command::List(command) => command.run(&context),
+        Command::Show(command) => command.run(&context),
+    };
+    output::flush();
+    outcome.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,1 @@
+//! Tries all that the packs define.

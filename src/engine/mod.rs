@@ -1,0 +1,83 @@
+//! Packs and a sandbox made ready to run: the library's front door.
+
+pub(crate) mod catalogue;
+pub(crate) mod check;
+pub(crate) mod games;
+pub(crate) mod library;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::api::testing::TestResult;
+use crate::api::{self, Api, Printer};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
+use crate::pack::Packs;
+use crate::sandbox::Vm;
+
+/// How an [`Engine`] runs scripts.
+#[derive(Clone)]
+pub struct Options {
+    /// Where scripts' `print` goes. By default, nowhere.
+    pub printer: Printer,
+    /// Whether to remember what battle hooks do, and skip Lua for a call seen before.
+    /// It is on by default, and changes nothing but the speed.
+    pub remember: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { printer: Rc::new(|_, _| {}), remember: true }
+    }
+}
+
+/// The packs' scripts, loaded and checked in a Lua VM. Each thread needs one of its own.
+pub struct Engine {
+    pub(crate) api: Rc<Api>,
+    _vm: Vm,
+}
+
+impl Engine {
+    /// Loads the scripts of `packs` and checks their content. The error has every fault found.
+    pub fn new(packs: impl Into<Arc<Packs>>, options: Options) -> Result<Self, Diagnostics> {
+        let packs = packs.into();
+        let vm = Vm::new(packs.limits)?;
+        let mut faults = packs.faults.clone();
+        let api = Api::new(vm.sandbox.clone(), packs, options.printer, &mut faults)?;
+        if api.sandbox.overrun().is_some() {
+            return Err(faults);
+        }
+        faults.keep(api::world::check_content(&api));
+        faults.keep(api::library::check_content(&api));
+        faults.or(Self { api, _vm: vm })
+    }
+
+    /// The packs that it has loaded.
+    pub fn packs(&self) -> &Arc<Packs> {
+        &self.api.packs
+    }
+
+    /// A program in `scripts/battles`, by its name.
+    pub fn program(&self, name: &str) -> Result<Arc<Source>> {
+        let programs = || self.packs().list.iter().rev().flat_map(|pack| &pack.folder.programs);
+        let found = programs().find(|(known, _)| known.eq_ignore_ascii_case(name.trim_end_matches(".lua")));
+        let unknown = || Diagnostic::unknown("script", name, programs().map(|(name, _)| name));
+        found.map(|(_, source)| source.clone()).ok_or_else(unknown)
+    }
+
+    /// Runs a script with the whole API. Beside its outcome is whether the seed had a part in it.
+    pub fn run(&self, script: &Arc<Source>, seed: u64) -> (Result<()>, bool) {
+        self.api.run(script, seed)
+    }
+
+    /// Runs the Lua tests of the user's own packs that have `filter` in their name or their file's.
+    pub fn run_tests(&self, filter: &str, seed: u64) -> impl Iterator<Item = TestResult> {
+        let packs = self.packs();
+        packs.own().flat_map(move |index| {
+            packs.list[index]
+                .folder
+                .tests
+                .iter()
+                .flat_map(move |file| self.api.run_tests(index, file, filter, seed))
+        })
+    }
+}

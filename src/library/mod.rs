@@ -1,0 +1,1 @@
+//! Loans and fines in plain Rust.

@@ -1,0 +1,5 @@
+//! The `codemon` command.
+
+fn main() -> std::process::ExitCode {
+    codemon::cli::main()
+}

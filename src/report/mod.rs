@@ -1,0 +1,25 @@
+//! Results as text, JSON, CSV and HTML.
+
+pub(crate) mod balance;
+pub(crate) mod library;
+mod table;
+
+pub(crate) use table::{Cell, Table};
+
+/// A result as one JSON document.
+pub(crate) fn json(value: &impl serde::Serialize) -> String {
+    // Only a map whose keys are not strings could fail, and no report has one.
+    let text = serde_json::to_string_pretty(value).unwrap_or_default();
+    // JSON lets some control characters through, which a terminal could obey.
+    let mut safe = String::with_capacity(text.len() + 1);
+    for c in text.chars() {
+        if c.is_control() && c != '\n' { safe += &format!("\\u{:04x}", u32::from(c)) } else { safe.push(c) }
+    }
+    safe + "\n"
+}
+
+/// "1 turn", "2 turns".
+pub(crate) fn count(number: impl Into<u64>, noun: &str) -> String {
+    let number = number.into();
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
