@@ -22,6 +22,10 @@ mod world;
 
 pub use api::testing::TestResult;
 pub use api::{Printer, Stream};
+pub use battle::{
+    Battle, Choice, DrawReason, Event, Fighter, Moment, Outcome, Pace, Side, SkillStatus, Status, Tally,
+    Team, Terms,
+};
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Source};
 pub use engine::{Engine, Options};
 pub use limits::Limits;

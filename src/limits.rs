@@ -68,7 +68,11 @@ limits! {
     image_side = 8_192,
     /// Decoded and drawn images that a game keeps ready.
     image_megabytes = 256,
-    /// Ticks of a headless game that is given no `--ticks`, and the last tick of a replay.
+    /// Ticks that a headless game with no `--ticks` goes on for after its last input.
+    idle_ticks = 10_000,
+    /// Size of one SVG image, with each part counted as often as it is used.
+    svg_kilobytes = 4_096,
+    /// The last tick of a replay.
     ticks = 1_000_000,
 }
 

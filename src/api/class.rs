@@ -103,11 +103,16 @@ pub(crate) fn summary(text: &str) -> &str {
     described.filter_map(|line| line.strip_prefix("--- ")).next().unwrap_or_default().trim()
 }
 
+/// Classes by their family and their name.
+type Names = RefCell<IndexMap<(&'static str, String), Rc<Class>>>;
+
 #[derive(Default)]
 pub(crate) struct Classes {
     all: RefCell<Vec<Rc<Class>>>,
     by_table: RefCell<FxHashMap<*const c_void, usize>>,
-    by_name: RefCell<IndexMap<(&'static str, String), Rc<Class>>>,
+    in_packs: Names,
+    /// Those that the running `run` or test file has defined.
+    local: Names,
 }
 
 impl Classes {
@@ -127,11 +132,14 @@ impl Classes {
 
     /// The classes of a family that have a name in force.
     pub fn named(&self, family: &str) -> Vec<Rc<Class>> {
-        self.by_name.borrow().values().filter(|class| class.family.name == family).cloned().collect()
+        self.in_packs.borrow().values().filter(|class| class.family.name == family).cloned().collect()
     }
 
-    pub fn find(&self, family: &Family, name: &str) -> Result<Rc<Class>> {
-        let found = self.by_name.borrow().get(&(family.name, name_key(name))).cloned();
+    /// A class of the packs, or first, if they are `with_local`, of the running file.
+    pub(super) fn find(&self, family: &Family, name: &str, with_local: bool) -> Result<Rc<Class>> {
+        let key = (family.name, name_key(name));
+        let local = self.local.borrow().get(&key).filter(|_| with_local).cloned();
+        let found = local.or_else(|| self.in_packs.borrow().get(&key).cloned());
         found.ok_or_else(|| {
             Diagnostic::unknown(family.noun, name, self.named(family.name).iter().map(|class| &class.name))
         })
@@ -139,8 +147,11 @@ impl Classes {
 
     /// Takes back the names of the classes that a `run` or test file defined.
     pub(super) fn forget_local(&self) {
-        self.by_name.borrow_mut().clear();
-        self.all().iter().filter(|class| class.pack.is_some()).for_each(|class| drop(self.name(class)));
+        self.local.borrow_mut().clear();
+    }
+
+    fn next_id(&self) -> usize {
+        self.all.borrow().len()
     }
 
     fn add(&self, class: Class) -> Result<Rc<Class>> {
@@ -156,13 +167,15 @@ impl Classes {
         if class.parent.is_none() && class.family.base_type.is_none() {
             return Ok(());
         }
-        let mut by_name = self.by_name.borrow_mut();
-        let holder =
-            by_name.entry((class.family.name, name_key(&class.name))).or_insert_with(|| class.clone());
-        if let Some(first) = holder
-            .place
-            .as_ref()
-            .filter(|_| holder.id != class.id && class.pack.is_some() && holder.pack == class.pack)
+        let key = (class.family.name, name_key(&class.name));
+        if class.pack.is_none() {
+            self.local.borrow_mut().insert(key, class.clone());
+            return Ok(());
+        }
+        let mut in_packs = self.in_packs.borrow_mut();
+        let holder = in_packs.entry(key).or_insert_with(|| class.clone());
+        if let Some(first) =
+            holder.place.as_ref().filter(|_| holder.id != class.id && holder.pack == class.pack)
         {
             let fault = Diagnostic::new(format!(
                 "{} `{}` is defined twice in one pack",
@@ -171,7 +184,7 @@ impl Classes {
             return Err(fault.related(first, "first defined here"));
         }
         // `require` can load a later pack's script before an earlier one's.
-        if class.pack.unwrap_or(usize::MAX) >= holder.pack.unwrap_or(usize::MAX) {
+        if class.pack >= holder.pack {
             *holder = class.clone();
         }
         Ok(())
@@ -192,7 +205,7 @@ impl Api {
         )?;
         self.sandbox.globals.raw_set(family.name, &methods)?;
         self.finish_class(Class {
-            id: self.classes.all.borrow().len(),
+            id: self.classes.next_id(),
             family,
             name: family.base_type.unwrap_or(family.name).to_owned(),
             table: methods,
@@ -240,7 +253,7 @@ impl Api {
             1024 + name.len() + params.values().chain(state.values()).map(Node::size).sum::<usize>(),
         )?;
         let class = self.finish_class(Class {
-            id: self.classes.all.borrow().len(),
+            id: self.classes.next_id(),
             family: parent.family,
             name,
             table: lua.create_table()?,

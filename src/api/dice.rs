@@ -16,7 +16,7 @@ use crate::sandbox::{Slot, Stack};
 pub(crate) struct Cup {
     dice: RefCell<Option<Dice>>,
     /// The results that a test has fixed, for rolls in battles too.
-    pub(super) fixed: RefCell<Option<VecDeque<Fixed>>>,
+    fixed: RefCell<Option<VecDeque<Fixed>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -74,6 +74,11 @@ impl Cup {
 }
 
 impl Api {
+    pub(super) fn fix_dice(&self, results: Option<VecDeque<Fixed>>) {
+        self.door.host.has_fixed_dice.set(results.is_some());
+        self.dice.fixed.replace(results);
+    }
+
     /// Rolls the battle's dice in a battle's hook, and the cup's elsewhere.
     #[inline]
     fn roll(&self, stack: &mut Stack, roll: Roll) -> Result<f64> {

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use mlua::{Function, Table, Value};
+use mlua::{Table, Value};
 use rustc_hash::FxHashSet;
 
 use super::Api;
@@ -39,13 +39,7 @@ impl Api {
 
     /// The plain data that stands for a host's object, from its metamethod `__shape`; else the value.
     fn shape(&self, value: &Value) -> Result<Value> {
-        let (_, shape): (Value, Value) = self.sandbox.with_stack(value, |stack| {
-            stack.push_metafield(1, c"__shape");
-            Ok(())
-        })?;
-        shape
-            .as_function()
-            .map_or_else(|| Ok(value.clone()), |shape: &Function| self.sandbox.call(shape, value))
+        Ok(self.sandbox.call_metamethod(value, c"__shape")?.unwrap_or_else(|| value.clone()))
     }
 
     fn class_name(&self, value: &Value) -> Option<String> {

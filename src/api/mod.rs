@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Table};
 
+use crate::battle::Pace;
 use crate::diagnostic::{Diagnostics, Result, Source, printable_lines};
 use crate::pack::{Data, Node, Packs, Section};
 use crate::sandbox::Sandbox;
@@ -57,11 +58,13 @@ impl Api {
         sandbox: Rc<Sandbox>,
         packs: Arc<Packs>,
         printer: Printer,
+        pace: Pace,
         faults: &mut Diagnostics,
     ) -> Result<Rc<Self>> {
-        let api = Rc::new(Self {
-            checks: sandbox.lua().create_table()?,
-            door: battle::Door::new(&sandbox)?,
+        let (checks, handles) = (sandbox.lua().create_table()?, battle::Handles::new(&sandbox)?);
+        let api = Rc::new_cyclic(|api| Self {
+            checks,
+            door: battle::Door::new(api, &sandbox, handles, pace),
             sandbox,
             packs,
             classes: class::Classes::default(),
@@ -117,6 +120,11 @@ impl Api {
     /// Prints a line for a script.
     pub fn print(&self, line: &str) -> Result<()> {
         self.sandbox.spend(line.len())?;
+        self.print_for_free(line)
+    }
+
+    /// Prints what a battle's hook has paid for, so that it costs the same remembered or not.
+    fn print_for_free(&self, line: &str) -> Result<()> {
         match self.captured.borrow().as_ref().filter(|_| self.stream.get() == Stream::Output) {
             Some(lines) => lines.raw_push(line)?,
             None => (self.printer)(self.stream.get(), &printable_lines(line)),

@@ -50,7 +50,7 @@ impl Api {
     /// The class that content names as a `type`. If the script that would define it failed to
     /// load, the error is that script's own, so that it is reported once.
     pub(super) fn class(&self, family: &Family, name: &str) -> Result<Rc<Class>> {
-        self.classes.find(family, name).map_err(|unknown| {
+        self.classes.find(family, name, !self.sandbox.is_pure()).map_err(|unknown| {
             let loaded = self.modules.loaded.borrow();
             let mut failures = loaded.values().filter_map(|module| module.as_ref().err());
             let defines_it = |place: &Place| place.source.text.contains(&format!("extend(\"{name}\""));

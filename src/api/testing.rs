@@ -36,7 +36,7 @@ impl Api {
             let (outcome, _) = self.dice.with_seed(named_seed(seed, name), || {
                 self.sandbox.job(|| self.printing_to(Stream::Output, work))
             });
-            self.dice.fixed.take();
+            self.fix_dice(None);
             outcome
         };
         let is_wanted = |name: &str| {
@@ -165,6 +165,6 @@ fn fix_dice(api: &Rc<Api>, results: Table) -> Result<()> {
         };
         number(&result).map(Fixed::Number).or(result.as_boolean().map(Fixed::Bool)).ok_or_else(wrong)
     });
-    api.dice.fixed.replace(Some(fixed.collect::<Result<VecDeque<_>>>()?));
+    api.fix_dice(Some(fixed.collect::<Result<VecDeque<_>>>()?));
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! The commands, one a file. Only this layer prints.
 
 mod balance;
+mod battle;
 mod library;
 mod list;
 mod output;
 mod play;
+mod prompt;
 mod run;
 mod show;
 mod test;
@@ -17,7 +19,7 @@ use std::sync::Arc;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::{Engine, Limits, Options, Packs};
+use crate::{Engine, Limits, Options, Packs, Terms};
 
 /// Monster battles, small games and lending libraries: rules in Lua, numbers in TOML.
 #[derive(Parser)]
@@ -31,6 +33,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Battle(battle::Battle),
     Run(run::Run),
     #[command(flatten)]
     Balance(balance::Command),
@@ -77,6 +80,24 @@ impl Context {
     }
 }
 
+/// What the commands that play battles take.
+#[derive(Args, Clone)]
+#[command(about = None, long_about = None)]
+struct TermsArgs {
+    /// The rules, in place of the pack's own; several can apply at once
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    rules: Vec<String>,
+    /// The strategy of every monster; or two, one for each side
+    #[arg(long, value_name = "NAME[,NAME]", value_delimiter = ',')]
+    strategy: Vec<String>,
+}
+
+impl TermsArgs {
+    fn read(&self, engine: &Engine) -> Result<Terms, Diagnostic> {
+        engine.terms(&self.rules, &self.strategy)
+    }
+}
+
 fn engine_options() -> Options {
     Options { printer: Rc::new(output::script_line), ..Options::default() }
 }
@@ -115,6 +136,8 @@ enum Failure {
     Faults(Diagnostics),
     /// The command has said why itself.
     Reported,
+    /// The person at the terminal has had enough, which is no fault.
+    GaveUp,
     /// The arguments do not go together.
     Usage(String),
 }
@@ -140,6 +163,7 @@ impl Failure {
             Failure::Faults(faults) => output::aside(&faults.render(true)),
             Failure::Usage(message) => output::aside(&Diagnostic::new(message).render(true)),
             Failure::Reported => {}
+            Failure::GaveUp => return 0,
         }
         if matches!(self, Failure::Usage(_)) { 2 } else { 1 }
     }
@@ -149,6 +173,7 @@ impl Failure {
 pub fn main() -> ExitCode {
     let Cli { command, context } = Cli::parse();
     let outcome = match command {
+        Command::Battle(command) => command.run(&context),
         Command::Run(command) => command.run(&context),
         Command::Balance(command) => command.run(&context),
         Command::Play(command) => command.run(&context),

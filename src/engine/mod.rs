@@ -1,5 +1,6 @@
 //! Packs and a sandbox made ready to run: the library's front door.
 
+mod battles;
 pub(crate) mod catalogue;
 pub(crate) mod check;
 pub(crate) mod games;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use crate::api::testing::TestResult;
 use crate::api::{self, Api, Printer};
+use crate::battle::Pace;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::pack::Packs;
 use crate::sandbox::Vm;
@@ -19,14 +21,13 @@ use crate::sandbox::Vm;
 pub struct Options {
     /// Where scripts' `print` goes. By default, nowhere.
     pub printer: Printer,
-    /// Whether to remember what battle hooks do, and skip Lua for a call seen before.
-    /// It is on by default, and changes nothing but the speed.
-    pub remember: bool,
+    /// Whether battles remember what hooks do, or explain it.
+    pub pace: Pace,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { printer: Rc::new(|_, _| {}), remember: true }
+        Self { printer: Rc::new(|_, _| {}), pace: Pace::default() }
     }
 }
 
@@ -42,10 +43,11 @@ impl Engine {
         let packs = packs.into();
         let vm = Vm::new(packs.limits)?;
         let mut faults = packs.faults.clone();
-        let api = Api::new(vm.sandbox.clone(), packs, options.printer, &mut faults)?;
+        let api = Api::new(vm.sandbox.clone(), packs, options.printer, options.pace, &mut faults)?;
         if api.sandbox.overrun().is_some() {
             return Err(faults);
         }
+        faults.keep(api::battle::read_roster(&api));
         faults.keep(api::world::check_content(&api));
         faults.keep(api::library::check_content(&api));
         faults.or(Self { api, _vm: vm })

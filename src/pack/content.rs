@@ -176,8 +176,10 @@ fn inherit<'a>(
     let Entry { section, name, place, pack, .. } = chain[0];
     let mut entry = Entry { section: *section, name: name.clone(), place: place.clone(), pack: *pack, table };
     // In these sections the type defaults to the name, and a copy keeps its original's.
-    let is_typed_by_name =
-        matches!(section, Section::Effects | Section::Rules | Section::Strategies | Section::Games);
+    let is_typed_by_name = matches!(
+        section,
+        Section::Effects | Section::Rules | Section::Strategies | Section::Games | Section::BookTypes
+    );
     if let Some(original) = chain.last().filter(|_| is_typed_by_name) {
         let default = || super::Node::new(super::Data::Text(original.name.clone()), &original.place);
         entry.table.entry("type".to_owned()).or_insert_with(default);

@@ -149,14 +149,6 @@ impl Folder {
 
 /// The ordinary files of a pack, in a fixed order. Editors' and systems' hidden files are left out.
 fn walk(root: &Path, limits: &Limits) -> Result<Vec<PathBuf>> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        match entry.depth() {
-            0 => true,
-            1 => ["content", "scripts", "tests"].contains(&name.as_ref()),
-            _ => !name.starts_with(['.', '~']),
-        }
-    };
     let mut files = Vec::new();
     let mut pending = vec![root.to_owned()];
     let mut seen = 0;
@@ -185,6 +177,16 @@ fn walk(root: &Path, limits: &Limits) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// Whether an entry below a pack's folder is part of the pack.
+pub(super) fn is_wanted(entry: &walkdir::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    match entry.depth() {
+        0 => true,
+        1 => ["content", "scripts", "tests"].contains(&name.as_ref()),
+        _ => !name.starts_with(['.', '~']),
+    }
 }
 
 fn is_inside(path: &Path, root: &Path) -> bool {

@@ -1,6 +1,7 @@
 //! Results as text, JSON, CSV and HTML.
 
 pub(crate) mod balance;
+pub(crate) mod battle;
 pub(crate) mod library;
 mod table;
 
@@ -11,6 +12,9 @@ pub(crate) fn json(value: &impl serde::Serialize) -> String {
     // Only a map whose keys are not strings could fail, and no report has one.
     let text = serde_json::to_string_pretty(value).unwrap_or_default();
     // JSON lets some control characters through, which a terminal could obey.
+    if memchr::memchr2(0x7f, 0xc2, text.as_bytes()).is_none() {
+        return text + "\n";
+    }
     let mut safe = String::with_capacity(text.len() + 1);
     for c in text.chars() {
         if c.is_control() && c != '\n' { safe += &format!("\\u{:04x}", u32::from(c)) } else { safe.push(c) }

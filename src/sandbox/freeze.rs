@@ -106,6 +106,10 @@ impl Sandbox {
         result
     }
 
+    pub fn is_pure(&self) -> bool {
+        self.is_pure.get()
+    }
+
     /// Guards what would let a pure hook depend on more than its answers.
     pub fn refuse_if_pure(&self, what: &str) -> Result<()> {
         if self.is_pure.get() {

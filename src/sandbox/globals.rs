@@ -135,6 +135,9 @@ impl Sandbox {
             Value::Number(number) => Rank::Number(*number < 1.0, *number),
             Value::String(text) => Rank::Text(text.as_bytes().to_vec()),
             Value::Boolean(value) => Rank::Bool(*value),
+            Value::UserData(_) if let Some((major, minor)) = self.call_metamethod(key, c"__order")? => {
+                Rank::Handle(major, minor)
+            }
             other => Rank::Instance(self.serials.raw_get::<Option<u64>>(other)?.ok_or_else(|| {
                 Diagnostic::new(format!(
                     "cannot loop over a table that has a plain {} as a key",
@@ -159,6 +162,8 @@ enum Rank {
     Text(Vec<u8>),
     Bool(bool),
     Instance(u64),
+    /// What the metamethod `__order` of a host's object gives.
+    Handle(u64, u64),
 }
 
 /// The keys of a table that are names.

@@ -7,7 +7,7 @@ mod globals;
 mod raw;
 
 use std::cell::{Cell, RefCell};
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use budget::Account;
 pub(crate) use globals::names;
-pub(crate) use raw::{Loan, Slot, Stack};
+pub(crate) use raw::{Loan, Slot, Stack, View};
 
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use crate::limits::{Limits, MEGABYTE, exceeded};
@@ -141,6 +141,15 @@ impl Sandbox {
     /// What `tostring` gives a script for `value`.
     pub fn text_of(&self, value: &mlua::Value) -> Result<String> {
         Ok(self.call::<mlua::LuaString>(&self.globals.raw_get("tostring")?, value)?.to_string_lossy())
+    }
+
+    /// Calls the metamethod `name` of `value`, if it has one.
+    pub fn call_metamethod<R: FromLuaMulti>(&self, value: &mlua::Value, name: &CStr) -> Result<Option<R>> {
+        let (_, method): (mlua::Value, mlua::Value) = self.with_stack(value, |stack| {
+            stack.push_metafield(1, name);
+            Ok(())
+        })?;
+        method.as_function().map(|method| self.call(method, value)).transpose()
     }
 
     /// The line of the script that is running, for a `function` to ask.

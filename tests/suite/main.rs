@@ -1,7 +1,10 @@
 //! Tests through the interfaces that users call. One binary, because linking takes most of the time.
 
 mod balance;
+mod base_pack;
 mod games;
 mod library;
+mod manual;
+mod mechanics;
 mod support;
 mod tooling;

@@ -1,28 +1,33 @@
 //! The Lua face of battles.
 
+mod battle_object;
+mod constructors;
+mod door;
+mod families;
+mod handle;
+mod members;
+mod metamethods;
+mod methods;
+mod roster;
+mod session;
+mod specs;
+mod stage;
+
 use std::rc::Rc;
+
+pub(crate) use door::Door;
+pub(super) use door::{print_in_hook, roll_in_hook};
+pub(crate) use families::{EFFECT, RULES, SKILL, STRATEGY};
+pub(super) use handle::Handles;
+pub(crate) use members::member_names;
+pub(crate) use roster::read_roster;
 
 use super::Api;
 use crate::diagnostic::Result;
-use crate::random::Roll;
-use crate::sandbox::{Sandbox, Stack};
 
-pub(crate) struct Door;
-
-impl Door {
-    pub fn new(_: &Rc<Sandbox>) -> Result<Self> {
-        Ok(Self)
-    }
-}
-
-pub(super) fn install(_: &Rc<Api>) -> Result<()> {
-    Ok(())
-}
-
-pub(super) fn print_in_hook(_: &Api, _: &str) -> Option<Result<()>> {
-    None
-}
-
-pub(super) fn roll_in_hook(_: &Api, _: &mut Stack, _: Roll) -> Option<Result<f64>> {
-    None
+pub(super) fn install(api: &Rc<Api>) -> Result<()> {
+    metamethods::install(api)?;
+    families::install(api)?;
+    constructors::install(api)?;
+    battle_object::install(api)
 }

@@ -18,8 +18,8 @@ pub(in crate::sandbox) struct Raw(OnceCell<Attached>);
 struct Attached {
     main: *mut ffi::lua_State,
     on_error: RegistryKey,
-    /// A list whose one item is the value of the last error, on its way to mlua.
-    last_error: RegistryKey,
+    /// A list whose one item is a value on its way to or from mlua.
+    hatch: RegistryKey,
 }
 
 impl Sandbox {
@@ -30,7 +30,7 @@ impl Sandbox {
             *stack.sandbox.trace.borrow_mut() = stack.frames().take(Frame::MOST).collect();
             Ok(1)
         })?)?;
-        let last_error = lua.create_registry_value([false])?;
+        let hatch = lua.create_registry_value([false])?;
         self.with_stack((), |stack| {
             // SAFETY: `on_error` keeps the sandbox alive for as long as the VM, and mlua uses
             // neither the threads' data, these two callbacks nor this tag.
@@ -41,7 +41,7 @@ impl Sandbox {
                 let callbacks = ffi::lua_callbacks(main);
                 (*callbacks).userthread = Some(share_sandbox);
                 (*callbacks).interrupt = Some(count_step);
-                self.raw.0.get_or_init(|| Attached { main, on_error, last_error });
+                self.raw.0.get_or_init(|| Attached { main, on_error, hatch });
             }
             Ok(())
         })
@@ -73,7 +73,11 @@ impl Sandbox {
 /// A call's result, where nothing may be pushed.
 pub(crate) struct View<'a>(&'a Stack<'a>, usize);
 
-impl View<'_> {
+impl<'a> View<'a> {
+    pub fn new(stack: &'a Stack<'a>, position: usize) -> Self {
+        Self(stack, position)
+    }
+
     pub fn get(&self) -> super::Slot<'_> {
         self.0.get(self.1)
     }
@@ -118,20 +122,42 @@ impl Stack<'_> {
     #[cold]
     fn take_error(&mut self) -> Diagnostic {
         let sandbox = self.sandbox;
-        let value = sandbox.attached().and_then(|attached| {
-            self.push_kept(&attached.last_error);
-            let list = self.top() - 1;
-            self.move_last_to(list);
-            self.set_item(list, 1);
-            self.truncate(list - 1);
-            Ok(sandbox.lua().registry_value::<mlua::Table>(&attached.last_error)?.raw_get(1)?)
-        });
+        let value = self.value(self.top());
+        self.truncate(self.top() - 1);
         let mut trace = sandbox.trace.take();
         // SAFETY: this only counts the state's frames.
         let depth = unsafe { ffi::lua_stackdepth(self.state) };
         // The frames below this call are for its caller to report.
         trace.retain(|frame| frame.depth > depth);
         value.map_or_else(|fault| fault, |value| sandbox.diagnose(&value, &trace))
+    }
+
+    /// The value at `position`, for mlua. This is slow, but allocates nothing in Lua.
+    pub fn value(&mut self, position: usize) -> Result<mlua::Value> {
+        let (hatch, top) = (&self.sandbox.attached()?.hatch, self.top());
+        if position > top {
+            return Ok(mlua::Nil);
+        }
+        self.push_kept(hatch);
+        self.push_copy(position);
+        self.set_item(top + 1, 1);
+        self.truncate(top);
+        let hatch: mlua::Table = self.sandbox.lua().registry_value(hatch)?;
+        let value = hatch.raw_get(1)?;
+        hatch.raw_set(1, false)?;
+        Ok(value)
+    }
+
+    /// Pushes a value that mlua holds.
+    pub fn push_value(&mut self, value: &mlua::Value) -> Result<()> {
+        let key = &self.sandbox.attached()?.hatch;
+        let hatch: mlua::Table = self.sandbox.lua().registry_value(key)?;
+        hatch.raw_set(1, value)?;
+        self.push_kept(key);
+        self.push_number(1.0);
+        self.look_up(self.top() - 1);
+        self.remove(self.top() - 1);
+        Ok(hatch.raw_set(1, false)?)
     }
 
     /// The line of the script that is running.

@@ -1,0 +1,10 @@
+--- Hurts the foe and heals its user by the same amount.
+---@class Vampiric: Skill
+local Vampiric = Skill:extend("vampiric")
+
+function Vampiric:apply_changes(me, foe)
+  foe:adjust_health(-self.strength)
+  me:adjust_health(self.strength)
+end
+
+return Vampiric

@@ -1,0 +1,305 @@
+//! `CodeMonster.new`, `Skill.new` and their kin: the content that scripts make themselves.
+
+use std::rc::Rc;
+
+use mlua::{Table, UserData, Value};
+
+use super::families::{EFFECT, RULES, STRATEGY};
+use super::handle::Handle;
+use super::members::methods;
+use super::methods::method_function;
+use super::specs::Written;
+use super::stage::Stage;
+use crate::api::Api;
+use crate::api::class::{Class, Family};
+use crate::api::convert::{to_node, to_table};
+use crate::battle::{
+    EffectSpec, Entity, Kind, MonsterId, MonsterSpec, Sheet, SkillId, SkillSpec, SpecId, StrategySpec,
+};
+use crate::diagnostic::{Diagnostic, Place, Result, Source};
+use crate::pack::{self, Node, Section};
+
+/// What `new` gives for an effect, a rule or a strategy: a class and its keys, for a battle to use.
+#[derive(Clone)]
+pub(super) struct Blueprint {
+    class: Rc<Class>,
+    name: String,
+    table: pack::Table,
+}
+
+impl UserData for Blueprint {}
+
+impl Blueprint {
+    pub fn construct(api: &Rc<Api>, class: &Rc<Class>, fields: Table) -> Result<Value> {
+        let place = api.sandbox.running_line()?;
+        let mut table = to_table(&api.sandbox, &fields, &place)?;
+        let blueprint = Self { class: class.clone(), name: take_name(&mut table, &class.name)?, table };
+        // Read now, so that a wrong key is reported where it is written.
+        if class.family.name == STRATEGY.name {
+            blueprint.strategy(api, &place).map(drop)?
+        } else {
+            blueprint.effect(api, &place).map(drop)?
+        }
+        api.door.host.grow(blueprint.table.values().map(Node::size).sum());
+        Ok(Value::UserData(api.sandbox.lua().create_userdata(blueprint)?))
+    }
+
+    /// What a script means by a name, a class or a blueprint of this family.
+    fn of(api: &Api, value: &Value, family: &'static Family, section: Section) -> Result<Self> {
+        let found = match value {
+            Value::String(name) => Some(api.look_up(family, section, &name.to_string_lossy())?),
+            Value::Table(table) => {
+                api.classes.of(table).map(|class| (class.clone(), class.name.clone(), pack::Table::new()))
+            }
+            Value::UserData(object) => object
+                .borrow::<Self>()
+                .ok()
+                .map(|found| (found.class.clone(), found.name.clone(), found.table.clone())),
+            _ => None,
+        };
+        let (class, name, table) =
+            found.filter(|(class, ..)| class.family.name == family.name).ok_or_else(|| {
+                Diagnostic::new(format!(
+                    "expected the name or the class of {} {}, found {}",
+                    if family.name == EFFECT.name { "an" } else { "a" },
+                    family.noun,
+                    value.type_name()
+                ))
+            })?;
+        Ok(Self { class, name, table })
+    }
+
+    fn effect(&self, api: &Api, place: &Place) -> Result<Rc<EffectSpec>> {
+        Ok(api.effect_spec(&self.class, Written { name: &self.name, table: &self.table, place })?)
+    }
+
+    fn strategy(&self, api: &Api, place: &Place) -> Result<Rc<StrategySpec>> {
+        Ok(api.strategy_spec(&self.class, Written { name: &self.name, table: &self.table, place })?)
+    }
+}
+
+fn take_name(table: &mut pack::Table, default: &str) -> Result<String> {
+    table.shift_remove("name").map_or(Ok(default.to_owned()), |name| name.text().map(str::to_owned))
+}
+
+pub(super) fn check_has_moves(monster: &MonsterSpec) -> Result<()> {
+    let fault = || {
+        Diagnostic::new(format!("monster `{}` has no moves", monster.sheet.name.text))
+            .hint("give it a list `moves` with at least one skill")
+    };
+    if monster.moves.is_empty() { Err(fault()) } else { Ok(()) }
+}
+
+impl Api {
+    /// Whether `value` is content as TOML would have it, and not a class or an object.
+    fn is_content(&self, value: &Value) -> bool {
+        value.as_table().is_some_and(|table| self.classes.of(table).is_none())
+    }
+
+    fn effect_from(&self, value: &Value, place: &Place) -> Result<Rc<EffectSpec>> {
+        if self.is_content(value) {
+            return Ok(self.effect(&to_node(&self.sandbox, value, place)?)?);
+        }
+        Blueprint::of(self, value, &EFFECT, Section::Effects)?.effect(self, place)
+    }
+
+    pub(super) fn rule_from(&self, value: &Value, place: &Place) -> Result<Rc<EffectSpec>> {
+        if self.is_content(value) {
+            return Ok(self.rule(&to_node(&self.sandbox, value, place)?)?);
+        }
+        Blueprint::of(self, value, &RULES, Section::Rules)?.effect(self, place)
+    }
+
+    pub(super) fn strategy_from(&self, value: &Value, place: &Place) -> Result<Rc<StrategySpec>> {
+        if self.is_content(value) {
+            return Ok(self.strategy(&to_node(&self.sandbox, value, place)?)?);
+        }
+        Blueprint::of(self, value, &STRATEGY, Section::Strategies)?.strategy(self, place)
+    }
+
+    fn skill_from(&self, value: &Value, place: &Place) -> Result<Rc<SkillSpec>> {
+        match self.handle_of(value)?.and_then(|handle| handle.spot()) {
+            Some((stage, Entity::Skill(skill))) if stage.read()?.exists(Entity::Skill(skill)) => {
+                Ok(stage.read()?[skill].spec.clone())
+            }
+            _ if value.is_table() && !self.is_content(value) => {
+                Err(Diagnostic::new("a move is a skill, not a class")
+                    .hint("make one with `Class.new({ ... })`"))
+            }
+            _ => Ok(self.skill(&to_node(&self.sandbox, value, place)?)?),
+        }
+    }
+
+    pub(super) fn effect_name(&self, effect: &Value) -> Result<String> {
+        Ok(Blueprint::of(self, effect, &EFFECT, Section::Effects)?.name)
+    }
+
+    /// The number of the effect that `attach(effect, params)` means: the same one for the same arguments.
+    pub(super) fn effect_to_attach(
+        &self,
+        effect: &Value,
+        params: &Value,
+        place: Option<Place>,
+    ) -> Result<SpecId> {
+        let place = place.unwrap_or_else(|| Source::new("<host>", "").line(1));
+        let mut blueprint = Blueprint::of(self, effect, &EFFECT, Section::Effects)?;
+        match params {
+            Value::Nil => {}
+            Value::Table(params) => blueprint.table.extend(to_table(&self.sandbox, params, &place)?),
+            _ => return Err(Diagnostic::new("the params of `attach` are a table, such as `{ turns = 3 }`")),
+        }
+        let keys = blueprint.table.iter().map(|(key, node)| format!("\n{key:?}={node}"));
+        let key = (blueprint.class.id, keys.fold(format!("{:?}", blueprint.name), |text, key| text + &key));
+        if let Some(&known) = self.door.attached.borrow().get(&key) {
+            return Ok(known);
+        }
+        let id = self.door.host.add_effect(blueprint.effect(self, &place)?);
+        self.door.host.grow(key.1.len());
+        self.door.attached.borrow_mut().insert(key, id);
+        Ok(id)
+    }
+
+    /// Reads each item of a Lua list; a value that is no list is a list of one.
+    pub(super) fn each_value<T>(&self, list: &Value, read: impl Fn(&Value) -> Result<T>) -> Result<Vec<T>> {
+        match list {
+            Value::Nil => Ok(Vec::new()),
+            Value::Table(items) if self.is_content(list) && (items.raw_len() > 0 || items.is_empty()) => {
+                self.check_size(items.raw_len())?;
+                items.sequence_values().map(|item| read(&item?)).collect()
+            }
+            lone => Ok(vec![read(lone)?]),
+        }
+    }
+
+    pub(super) fn handle_of(&self, value: &Value) -> Result<Option<Rc<Handle>>> {
+        let mut handle = None;
+        if value.is_userdata() {
+            self.sandbox.with_stack::<()>(value, |stack| {
+                handle = stack.object(1);
+                Ok(())
+            })?;
+        }
+        Ok(handle)
+    }
+
+    pub(super) fn held(&self, stage: &Rc<Stage>, entity: Entity) -> Result<Value> {
+        self.sandbox.with_stack((), |stack| {
+            self.door.handles.push_held(stack, stage, entity);
+            Ok(())
+        })
+    }
+
+    /// Sets a monster on a bench of its own, facing nobody.
+    fn seat_alone(&self, monster: Rc<MonsterSpec>, entity: Entity) -> Result<Value> {
+        let stage = Stage::bench(self, [monster, self.nobody(Vec::new())]);
+        stage.change(self, |bench| bench.equip(MonsterId(0)))?;
+        self.held(&stage, entity)
+    }
+
+    fn nobody(&self, moves: Vec<Rc<SkillSpec>>) -> Rc<MonsterSpec> {
+        let sheet = Sheet { name: self.door.host.name("nobody"), tags: Vec::new(), stats: Vec::new() };
+        Rc::new(MonsterSpec {
+            sheet,
+            max_hp: 1,
+            speed_score: 1.0,
+            image: None,
+            moves,
+            effects: Vec::new(),
+            strategy: None,
+        })
+    }
+
+    fn new_monster(&self, fields: &Value) -> Result<Value> {
+        self.sandbox.refuse_if_pure("`CodeMonster.new`")?;
+        self.wait_for_roster()?;
+        let usage = || {
+            Diagnostic::new("`new` takes one table of keys")
+                .hint("write `CodeMonster.new({ name = ..., max_hp = ... })`, with a dot")
+        };
+        let class: Table = self.sandbox.globals.raw_get("CodeMonster")?;
+        let fields = fields.as_table().filter(|&fields| *fields != class).ok_or_else(usage)?;
+        let place = self.sandbox.running_line()?;
+        // These three may hold objects and classes, which content cannot.
+        let plain = self.sandbox.lua().create_table_from(fields.pairs::<Value, Value>().flatten())?;
+        let [moves, effects, strategy] = ["moves", "effects", "strategy"].map(|key| {
+            plain
+                .raw_get::<Option<Value>>(key)
+                .and_then(|value| plain.raw_set(key, Value::Nil).map(|()| value))
+        });
+        let mut table = to_table(&self.sandbox, &plain, &place)?;
+        let mut name = "monster".to_owned();
+        if let Some(parent) = table.shift_remove("extends") {
+            let entry = self.packs.content.find(Section::Monsters, parent.text()?)?;
+            table = entry.table.clone().into_iter().chain(table).collect();
+            name.clone_from(&entry.name);
+        }
+        let name = take_name(&mut table, &name)?;
+        let mut monster = self.monster_spec(Written { name: &name, table: &table, place: &place })?;
+        if let Some(moves) = moves? {
+            monster.moves = self.each_value(&moves, |item| self.skill_from(item, &place))?;
+        }
+        if let Some(effects) = effects? {
+            monster.effects = self.each_value(&effects, |item| self.effect_from(item, &place))?;
+        }
+        if let Some(strategy) = strategy? {
+            monster.strategy = Some(self.strategy_from(&strategy, &place)?);
+        }
+        self.seat_alone(Rc::new(monster), Entity::Monster(MonsterId(0)))
+    }
+
+    fn named_monster(&self, name: &Value) -> Result<Value> {
+        self.sandbox.refuse_if_pure("`CodeMonster.named`")?;
+        let usage = || {
+            Diagnostic::new("`named` takes the name of a monster")
+                .hint("write `CodeMonster.named(\"C\")`, with a dot")
+        };
+        let entry = self
+            .packs
+            .content
+            .find(Section::Monsters, &name.as_string().ok_or_else(usage)?.to_string_lossy())?;
+        self.seat_alone(self.team(&entry.name)?.members[0].clone(), Entity::Monster(MonsterId(0)))
+    }
+}
+
+/// `Skill.new`: the one move of a monster that nobody sees.
+pub(super) fn new_skill(api: &Rc<Api>, class: &Rc<Class>, fields: Table) -> Result<Value> {
+    api.wait_for_roster()?;
+    let place = api.sandbox.running_line()?;
+    let node = to_node(&api.sandbox, &Value::Table(fields), &place)?;
+    let skill = if class.parent.is_none() {
+        api.skill(&node)?
+    } else {
+        let mut table = node.table()?.clone();
+        let name = take_name(&mut table, &class.name)?;
+        if let Some(other) = table.get("type").filter(|other| other.text().ok() != Some(&class.name)) {
+            return Err(Diagnostic::new(format!(
+                "this skill is of the class `{}`, so its `type` cannot be {other}",
+                class.name
+            )));
+        }
+        api.skill_spec(Some(class.clone()), Written { name: &name, table: &table, place: &place })?
+    };
+    api.seat_alone(api.nobody(vec![skill]), Entity::Skill(SkillId { monster: MonsterId(0), index: 0 }))
+}
+
+pub(super) fn install(api: &Rc<Api>) -> Result<()> {
+    let class = api.sandbox.lua().create_table()?;
+    class.raw_set("new", api.function(|api, fields| api.new_monster(&fields))?)?;
+    class.raw_set("named", api.function(|api, name| api.named_monster(&name))?)?;
+    class.raw_set(
+        "names",
+        api.function(|api, ()| {
+            Ok(api
+                .packs
+                .content
+                .entries(Section::Monsters)
+                .map(|entry| entry.name.clone())
+                .collect::<Vec<_>>())
+        })?,
+    )?;
+    for &method in methods(Kind::Monster) {
+        class.raw_set(<&str>::from(method), method_function(api, method, false)?)?;
+    }
+    api.sandbox.make_strict(&class, "CodeMonster")?;
+    Ok(api.sandbox.globals.raw_set("CodeMonster", class)?)
+}

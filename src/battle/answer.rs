@@ -1,0 +1,241 @@
+//! Carries out a script's requests.
+
+use super::{
+    Answer, Battle, Call, Castable, Cause, Entity, Event, Hook, Mode, Property, Request, Role, SkillId, Value,
+};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::random::Roll;
+
+impl Battle {
+    /// The requests that most turns make are answered in line, in the loop that walks the tree.
+    #[inline(always)]
+    pub(super) fn answer(&mut self, call: &mut Call, request: Request) -> Result<Answer> {
+        Ok(match request {
+            Request::AdjustHealth(monster, amount) => {
+                self.may_act()?;
+                let target = self.monster(call, monster)?;
+                Value::number(self.adjust_health(target, amount, self.cause(call))?)
+            }
+            Request::Delay(monster, time) => {
+                self.may_act()?;
+                let monster = self.monster(call, monster)?;
+                self[monster].next_turn_time += time;
+                Value::Nil
+            }
+            Request::Roll(roll) => Value::Number(self.roll(roll)?),
+            Request::Read(monster @ (Role::ME | Role::FOE), Property::Hp) => {
+                Value::number(self[self.monster(call, monster)?].hp)
+            }
+            Request::Read(monster @ (Role::ME | Role::FOE), Property::MaxHp) => {
+                Value::number(self[self.monster(call, monster)?].max_hp)
+            }
+            Request::Read(monster @ (Role::ME | Role::FOE), Property::SpeedScore) => {
+                Value::Number(self.speed_score(self.monster(call, monster)?)?)
+            }
+            Request::Read(Role::EVENT, Property::Amount) => Value::Number(call.trigger.amount),
+            Request::Read(Role::EVENT, Property::IsReaction) => Value::Bool(call.trigger.is_reaction),
+            _ => self.answer_the_rest(call, request)?,
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn answer_for_lua(&mut self, call: &mut Call, request: Request) -> Result<Answer> {
+        if self.work_left < 0 {
+            self.account_for_work()?;
+        }
+        self.answer(call, request)
+    }
+
+    #[inline(never)]
+    fn answer_the_rest(&mut self, call: &mut Call, request: Request) -> Result<Answer> {
+        let value = match request {
+            Request::Read(role, property) => self.read(call, self.entity(call, role)?, property)?,
+            Request::Item(role, list, index) => {
+                Value::maybe(self.list(self.entity(call, role)?, list).nth(index.into()))
+            }
+            Request::State(index) => self.state(call.this)[usize::from(index)],
+            Request::Named(role, name) => self.read_named(self.entity(call, role)?, name)?,
+            Request::Class(role) => self
+                .script(self.entity(call, role)?)
+                .map_or(Value::Nil, |script| Value::Number(script.class as f64)),
+            Request::Describe(role, is_base) => {
+                let text = match self.entity(call, role)? {
+                    Entity::Skill(skill) if !is_base => self.skill_status(skill)?.to_string(),
+                    entity => self.describe(entity),
+                };
+                Value::Text(self.host.symbol(&text))
+            }
+            Request::HasTag(role, tag) => Value::Bool(
+                self.sheet(self.entity(call, role)?).is_some_and(|sheet| sheet.tags.contains(&tag)),
+            ),
+            Request::IsAlive(role) => Value::Bool(match self.entity(call, role)? {
+                Entity::Side(side) => self.members(side).any(|member| self[member].is_alive()),
+                _ => self[self.monster(call, role)?].is_alive(),
+            }),
+            Request::IsUsable(role) => Value::Bool(self.can_use(self.skill(call, role)?)?),
+            Request::Effect(role, name) => {
+                let holder = self.entity(call, role)?.holder();
+                Value::maybe(holder.and_then(|holder| self.find_effect(holder, name)).map(Entity::Effect))
+            }
+            Request::Write(role, property, value) => {
+                self.write(call, self.entity(call, role)?, property, self.value_of(call, value)?)?;
+                Value::Nil
+            }
+            Request::SetState(index, value) => {
+                self.set_state(call.this, index.into(), self.value_of(call, value)?)?;
+                Value::Nil
+            }
+            Request::SetNamed(role, name, value) => {
+                self.write_named(self.entity(call, role)?, name, self.value_of(call, value)?)?
+            }
+            Request::Print(line) => {
+                // A skill that prints would otherwise do so for every copy that a strategy tries.
+                if self.real.is_none() || call.hook == Hook::Choose {
+                    self.host.scripts.print(&self.host.text(line))?;
+                }
+                Value::Nil
+            }
+            Request::Narrate(role, text) if self.mode != Mode::Asking => {
+                let subject = self.entity(call, role)?.holder();
+                self.record(|battle| Event::Narration {
+                    subject: subject.and_then(|holder| battle.status_of(holder)),
+                    words: battle.host.text(text),
+                });
+                Value::Nil
+            }
+            Request::Try { choice, turns } => {
+                self.begin_try(call.me, self.value_of(call, choice)?, turns)?;
+                Value::Nil
+            }
+            Request::EndTry => {
+                self.end_try();
+                Value::Nil
+            }
+            _ => self.may_act().and_then(|()| self.act(call, request))?,
+        };
+        self.answer_of(call, value)
+    }
+
+    /// The rarer requests that change the battle.
+    fn act(&mut self, call: &mut Call, request: Request) -> Result<Value> {
+        match request {
+            Request::Attach(holder, effect) => {
+                let Some(holder) = self.entity(call, holder)?.holder() else { return Ok(Value::Nil) };
+                let attached = self.attach(holder, self.host.effect(effect), self.cause(call))?;
+                return Ok(Value::maybe(attached.map(Entity::Effect)));
+            }
+            Request::Detach(effect) => {
+                if let Entity::Effect(effect) = self.entity(call, effect)? {
+                    let was_attached = self[effect].is_attached();
+                    return self.detach(effect).map(|()| Value::Bool(was_attached));
+                }
+            }
+            Request::DetachAll(holder, name) => {
+                let held = self
+                    .entity(call, holder)?
+                    .holder()
+                    .into_iter()
+                    .flat_map(|holder| self.effects_of(holder));
+                let named: Vec<_> =
+                    held.filter(|&effect| self[effect].spec.sheet.name.symbol == name).collect();
+                return named
+                    .iter()
+                    .try_for_each(|&effect| self.detach(effect))
+                    .map(|()| Value::Bool(!named.is_empty()));
+            }
+            Request::Cancel if call.hook.can_cancel() => call.trigger.is_cancelled = true,
+            Request::Cancel => {
+                return Err(Diagnostic::new(format!("the event of `{}` cannot be cancelled", call.hook)));
+            }
+            Request::Use { skill, me, foe, how } => {
+                self.call_skill(
+                    how,
+                    self.skill(call, skill)?,
+                    self.monster(call, me)?,
+                    self.monster(call, foe)?,
+                )?;
+            }
+            Request::Cast { skill, me, foe } => {
+                let spec = match skill {
+                    Castable::Held(role) => self[self.skill(call, role)?].spec.clone(),
+                    Castable::Listed(id) => self.host.skill(id),
+                };
+                let me = self.monster(call, me)?;
+                let foe = foe.map_or(Ok(self.foe_of(me)), |foe| self.monster(call, foe))?;
+                return self.cast(spec, me, foe).map(Value::Bool);
+            }
+            Request::Refresh(skill, is_base) => self.refresh(self.skill(call, skill)?, is_base)?,
+            Request::TakeTurn(monster) => {
+                let monster = self.monster(call, monster)?;
+                self[monster].next_turn_time += self.speed_score(monster)?;
+                return Ok(Value::maybe(
+                    self[monster].cycle().map(|index| Entity::Skill(SkillId { monster, index })),
+                ));
+            }
+            Request::PrepForBattle(monster) => self.prep_alone(self.monster(call, monster)?)?,
+            Request::Switch(side, member) => {
+                let Entity::Side(side) = self.entity(call, side)? else { return Ok(Value::Nil) };
+                let member = member.map(|role| self.monster(call, role)).transpose()?;
+                return self.switch(side, member).map(Value::Bool);
+            }
+            _ => {}
+        }
+        Ok(Value::Nil)
+    }
+
+    fn skill(&self, call: &Call, role: Role) -> Result<SkillId> {
+        match self.entity(call, role)? {
+            Entity::Skill(skill) => Ok(skill),
+            _ => Err(Diagnostic::new("expected a skill")),
+        }
+    }
+
+    /// Who is behind what `call` does. An effect acts for whoever attached it.
+    #[inline]
+    fn cause(&self, call: &Call) -> Cause {
+        match call.this {
+            Entity::Skill(skill) => Cause { source: Some(call.me), skill: Some(skill), effect: None },
+            Entity::Effect(effect) => {
+                Cause { source: self[effect].source, skill: None, effect: Some(effect) }
+            }
+            _ => Cause::default(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn may_act(&self) -> Result<()> {
+        if self.mode == Mode::Acting { Ok(()) } else { Err(self.may_only_look()) }
+    }
+
+    #[cold]
+    fn may_only_look(&self) -> Diagnostic {
+        match self.mode {
+            Mode::Choosing => Diagnostic::new("a strategy cannot change the battle")
+                .hint("use `me:try` to see what a move would do"),
+            _ => {
+                Diagnostic::new("this hook only answers a question: it cannot roll dice or change the battle")
+            }
+        }
+    }
+
+    #[inline]
+    fn roll(&mut self, roll: Roll) -> Result<f64> {
+        if self.mode == Mode::Acting && !self.host.has_fixed_dice.get() {
+            self.is_stirred = true;
+            return Ok(self.dice.roll(roll));
+        }
+        self.roll_other_dice(roll)
+    }
+
+    fn roll_other_dice(&mut self, roll: Roll) -> Result<f64> {
+        if self.mode == Mode::Asking {
+            return Err(self.may_only_look());
+        }
+        self.is_stirred |= self.mode == Mode::Acting;
+        // A copy has dice of its own: it must not use up those that a test has fixed.
+        if let Some(fixed) = self.real.is_none().then(|| self.host.scripts.fixed_roll(roll)).flatten() {
+            return fixed;
+        }
+        Ok(if self.mode == Mode::Acting { self.dice.roll(roll) } else { self.strategy_dice().roll(roll) })
+    }
+}

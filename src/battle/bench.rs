@@ -1,0 +1,110 @@
+//! Monsters outside a battle, as in the handout's testers. They stand on a bench: a battle that
+//! never starts, so that skills and effects work on them in just the same way.
+
+use std::rc::Rc;
+
+use super::monster::Monster;
+use super::{
+    Battle, EffectId, Entity, Holder, Host, MonsterId, MonsterSpec, Side, SkillId, Team, Terms, Value,
+};
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Where the parts of a monster are, now that it has been copied to another battle.
+pub(crate) struct Relocation {
+    pub from: MonsterId,
+    pub to: MonsterId,
+    effects: Vec<(EffectId, EffectId)>,
+}
+
+impl Relocation {
+    /// For a monster that starts afresh, without its effects.
+    pub fn new(from: MonsterId, to: MonsterId) -> Self {
+        Self { from, to, effects: Vec::new() }
+    }
+
+    /// The new name of an entity, if it moved.
+    pub fn apply(&self, entity: Entity) -> Option<Entity> {
+        match entity {
+            Entity::Monster(id) if id == self.from => Some(Entity::Monster(self.to)),
+            Entity::Skill(id) if id.monster == self.from => {
+                Some(Entity::Skill(SkillId { monster: self.to, ..id }))
+            }
+            Entity::Effect(id) => {
+                self.effects.iter().find(|pair| pair.0 == id).map(|pair| Entity::Effect(pair.1))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Battle {
+    /// Two fresh monsters, with no effects yet, that are in no battle.
+    pub(crate) fn bench(host: Rc<Host>, pair: [Rc<MonsterSpec>; 2], seed: u64) -> Self {
+        let mut bench = Self::new(host, pair.map(Team::lone), &Terms::default(), true);
+        bench.reseed(seed);
+        bench.is_bench = true;
+        bench
+    }
+
+    pub(crate) fn has_guests(&self) -> bool {
+        self.monsters.len() > self.teams.iter().map(|team| team.members.len()).sum()
+    }
+
+    /// Makes room for a monster that is on neither side, such as the owner of a borrowed skill.
+    pub(crate) fn add_guest(&mut self, spec: Rc<MonsterSpec>) -> Result<MonsterId> {
+        let id = u16::try_from(self.monsters.len())
+            .map_err(|_| Diagnostic::new("too many skills from outside this battle"))?;
+        self.monsters.push(Monster::new(spec, Side::One, None));
+        Ok(MonsterId(id))
+    }
+
+    /// Makes the monster `to` stand as `from` stands in `source`. Its handles to others become nil.
+    pub(crate) fn adopt(&mut self, source: &Battle, from: MonsterId, to: MonsterId) -> Result<Relocation> {
+        let mut relocation = Relocation::new(from, to);
+        self[to] = Monster { side: self[to].side, hooks: self[to].hooks, ..source[from].clone() };
+        for old in source.effects_of(Holder::Monster(from)) {
+            let mut effect = source[old].clone();
+            (effect.holder, effect.credit) = (Holder::Monster(to), None);
+            effect.source = (effect.source == Some(from)).then_some(to);
+            let new = self.add_effect(effect)?;
+            self.listen(new);
+            relocation.effects.push((old, new));
+        }
+        let relocate = |state: &mut Vec<Value>| {
+            for value in state {
+                if let Value::Entity(entity) = *value {
+                    *value = Value::maybe(relocation.apply(entity));
+                }
+            }
+        };
+        let monster = &mut self[to];
+        monster.last_skill = monster.last_skill.map(|skill| SkillId { monster: to, ..skill });
+        monster.moves.iter_mut().for_each(|skill| relocate(&mut skill.state));
+        relocate(&mut monster.strategy_state);
+        relocation.effects.iter().for_each(|&(_, new)| relocate(&mut self[new].state));
+        Ok(relocation)
+    }
+
+    /// The handout's `prep_for_battle`, for one monster.
+    pub(crate) fn prep_alone(&mut self, monster: MonsterId) -> Result<()> {
+        if self.host.depth.get() > 0 {
+            return Err(Diagnostic::new("a hook cannot call `prep_for_battle`"));
+        }
+        let held: Vec<_> = self.effects_of(Holder::Monster(monster)).collect();
+        held.into_iter().for_each(|effect| self.unlisten(effect));
+        self[monster].prep_for_battle();
+        self.equip(monster)
+    }
+
+    /// No one can ask a bench for its events once they have been printed.
+    pub(crate) fn forget_events_on_a_bench(&mut self) {
+        if self.is_bench {
+            self.log.iter_mut().for_each(Vec::clear);
+        }
+    }
+
+    /// One turn between the two on a bench, whoever is still standing.
+    pub(crate) fn do_one_turn(&mut self) -> Result<()> {
+        if self.is_bench { self.play_turns(|bench| bench.play_chosen_turn(None)) } else { self.step(None) }
+    }
+}

@@ -1,0 +1,248 @@
+//! Attaching effects, and ending them.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use super::{
+    Battle, Cause, EffectId, EffectSpec, Event, Holder, Hook, Hooks, MonsterId, ScriptId, SkillId, Stacking,
+    Symbol, Trigger, Value,
+};
+use crate::diagnostic::Result;
+use crate::limits::exceeded;
+
+#[derive(Clone)]
+pub(crate) struct Effect {
+    pub spec: Rc<EffectSpec>,
+    pub holder: Holder,
+    /// Who attached it, and with which skill.
+    pub source: Option<MonsterId>,
+    pub credit: Option<SkillId>,
+    pub turns_left: Option<u32>,
+    /// The turn in which its duration was set, which does not count towards it.
+    timed_in: u32,
+    pub state: Vec<Value>,
+    pub generation: u16,
+    is_attached: bool,
+}
+
+impl Effect {
+    pub fn is_attached(&self) -> bool {
+        self.is_attached
+    }
+}
+
+/// An attached effect, with all that it takes to tell whether a hook concerns it.
+#[derive(Clone, Copy)]
+pub(super) struct Listener {
+    pub order: Order,
+    pub hooks: Hooks,
+    pub holder: Holder,
+    pub effect: EffectId,
+    pub script: ScriptId,
+    pub attached_in: u32,
+}
+
+/// Hooks run by priority, then field before side before monster, then in the order of attaching.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Order {
+    priority: Reverse<i32>,
+    level: u8,
+    pub serial: u32,
+}
+
+impl Battle {
+    pub(super) fn effects_of(&self, holder: Holder) -> impl Iterator<Item = EffectId> {
+        // Rules are on the field too, but are not for scripts to find or detach.
+        let held = self.listeners.iter().filter(move |listener| listener.holder == holder);
+        held.map(|listener| listener.effect).filter(|&effect| self[effect].spec.turn_limit.is_none())
+    }
+
+    pub(super) fn find_effect(&self, holder: Holder, name: Symbol) -> Option<EffectId> {
+        self.effects_of(holder).find(|&effect| self[effect].spec.sheet.name.symbol == name)
+    }
+
+    /// Attaches an effect for a script. Returns the one that is held, unless a hook refused it.
+    pub(super) fn attach(
+        &mut self,
+        holder: Holder,
+        spec: Rc<EffectSpec>,
+        cause: Cause,
+    ) -> Result<Option<EffectId>> {
+        let effect = self.new_effect(holder, spec.clone(), cause)?;
+        if let Holder::Monster(target) = holder {
+            let cause = Cause { effect: Some(effect), ..cause };
+            let mut trigger = Trigger { cause, target: Some(target), ..Trigger::default() };
+            let outcome = self.fire(Hook::BeforeEffect, target, &mut trigger);
+            if trigger.is_cancelled || outcome.is_err() {
+                self.ended.push(effect.slot);
+                return outcome.map(|()| None);
+            }
+        }
+        let held = self.find_effect(holder, spec.sheet.name.symbol);
+        // Two classes of one name, as a test may define, have different state.
+        let is_alike = |&held: &EffectId| {
+            spec.stacking != Stacking::Stack && self[held].spec.script.class == spec.script.class
+        };
+        let Some(held) = held.filter(is_alike) else {
+            return self.start_effect(effect).map(|()| Some(effect));
+        };
+        self.ended.push(effect.slot);
+        if spec.stacking == Stacking::Refresh {
+            let Effect { source, credit, turns_left, .. } = self[effect];
+            (self[held].spec, self[held].source, self[held].credit) = (spec, source, credit);
+            self.set_duration(held, turns_left);
+            self.record(|battle| battle.attach_event(held));
+        }
+        Ok(Some(held))
+    }
+
+    /// Attaches what is held from the start, which nothing can refuse.
+    pub(super) fn attach_own(&mut self, holder: Holder, spec: Rc<EffectSpec>) -> Result<()> {
+        let source = if let Holder::Monster(monster) = holder { Some(monster) } else { None };
+        let effect = self.new_effect(holder, spec, Cause { source, ..Cause::default() })?;
+        self.start_effect(effect)
+    }
+
+    fn new_effect(&mut self, holder: Holder, spec: Rc<EffectSpec>, cause: Cause) -> Result<EffectId> {
+        self.add_effect(Effect {
+            holder,
+            source: cause.source,
+            credit: cause.effect.map_or(self.acting, |effect| self[effect].credit),
+            turns_left: (spec.turns > 0).then_some(spec.turns),
+            timed_in: self.turn,
+            state: spec.script.fresh_state(),
+            generation: 0,
+            is_attached: false,
+            spec,
+        })
+    }
+
+    pub(super) fn add_effect(&mut self, effect: Effect) -> Result<EffectId> {
+        if let Some(slot) = self.free.pop() {
+            let old = &mut self.effects[usize::from(slot)];
+            *old = Effect { generation: old.generation + 1, ..effect };
+            return Ok(EffectId { slot, generation: old.generation });
+        }
+        let most = self.host.limits.effects.min(u16::MAX.into());
+        if self.effects.len() >= most {
+            return Err(exceeded("this battle has too many effects", "effects", most));
+        }
+        self.effects.push(Effect { generation: 0, ..effect });
+        Ok(EffectId { slot: self.effects.len() as u16 - 1, generation: 0 })
+    }
+
+    fn start_effect(&mut self, effect: EffectId) -> Result<()> {
+        self.listen(effect);
+        if self[effect].spec.turn_limit.is_none() {
+            self.record(|battle| battle.attach_event(effect));
+        }
+        self.run_effect_hook(Hook::OnAttach, effect)
+    }
+
+    pub(super) fn listen(&mut self, id: EffectId) {
+        let (serial, attached_in) = (self.changes_to_listeners, self.turn);
+        let effect = &mut self[id];
+        (effect.is_attached, effect.timed_in) = (true, attached_in);
+        let level = match effect.holder {
+            Holder::Field => 0,
+            Holder::Side(_) => 1,
+            Holder::Monster(_) => 2,
+        };
+        let order = Order { priority: Reverse(effect.spec.priority), level, serial };
+        let listener = Listener {
+            order,
+            hooks: hooks_of(effect),
+            holder: effect.holder,
+            effect: id,
+            script: effect.spec.script.id,
+            attached_in,
+        };
+        let position = self.listeners.partition_point(|other| other.order < order);
+        self.listeners.insert(position, listener);
+        self.listeners_changed();
+    }
+
+    pub(super) fn detach(&mut self, effect: EffectId) -> Result<()> {
+        if !self[effect].is_attached {
+            return Ok(());
+        }
+        self.unlisten(effect);
+        self.record(|battle| Event::Detach {
+            holder: battle.status_of(battle[effect].holder),
+            effect: battle[effect].spec.sheet.name.text.clone(),
+        });
+        self.run_effect_hook(Hook::OnDetach, effect)
+    }
+
+    pub(super) fn unlisten(&mut self, effect: EffectId) {
+        self[effect].is_attached = false;
+        self.listeners.retain(|listener| listener.effect != effect);
+        self.ended.push(effect.slot);
+        self.listeners_changed();
+    }
+
+    pub(super) fn set_duration(&mut self, id: EffectId, turns: Option<u32>) {
+        (self[id].turns_left, self[id].timed_in) = (turns, self.turn);
+        let (hooks, script) = (hooks_of(&self[id]), self[id].spec.script.id);
+        if let Some(listener) = self.listeners.iter_mut().find(|listener| listener.effect == id) {
+            (listener.hooks, listener.script) = (hooks, script);
+            self.listeners_changed();
+        }
+    }
+
+    /// Counts a turn off an effect, and ends it at its last.
+    pub(super) fn count_down(&mut self, id: EffectId) -> Result<()> {
+        self.is_stirred = true;
+        let turn = self.turn;
+        let effect = &mut self[id];
+        if effect.timed_in != turn {
+            effect.turns_left = effect.turns_left.map(|turns| turns.saturating_sub(1));
+        }
+        if effect.turns_left == Some(0) { self.detach(id) } else { Ok(()) }
+    }
+
+    /// Lets new effects take the slots of those that have ended. Until now their hooks could still
+    /// be running, and read their state.
+    #[inline]
+    pub(super) fn free_ended_effects(&mut self) {
+        while let Some(slot) = self.ended.pop() {
+            if self.effects[usize::from(slot)].generation < u16::MAX {
+                self.free.push(slot);
+            }
+        }
+    }
+
+    /// Works out again which hooks concern each monster, so that the others cost it nothing.
+    fn listeners_changed(&mut self) {
+        self.changes_to_listeners = self.changes_to_listeners.wrapping_add(1);
+        self.is_stirred = true;
+        self.work_left -= (self.listeners.len() / 64) as i32;
+        let (mut all, mut shared) = (Hooks::default(), [Hooks::default(); 2]);
+        self.monsters.iter_mut().for_each(|monster| monster.hooks = Hooks::default());
+        for &Listener { hooks, holder, .. } in &self.listeners {
+            all = all | hooks;
+            match holder {
+                Holder::Field => shared = shared.map(|side| side | hooks),
+                Holder::Side(side) => shared[side] = shared[side] | hooks,
+                Holder::Monster(id) => self.monsters[usize::from(id.0)].hooks.0 |= hooks.0,
+            }
+        }
+        self.monsters.iter_mut().for_each(|monster| monster.hooks = monster.hooks | shared[monster.side]);
+        self.hooks = all;
+    }
+
+    fn attach_event(&self, id: EffectId) -> Event {
+        let Effect { holder, spec, turns_left, .. } = &self[id];
+        Event::Attach {
+            holder: self.status_of(*holder),
+            effect: spec.sheet.name.text.clone(),
+            turns: *turns_left,
+        }
+    }
+}
+
+fn hooks_of(effect: &Effect) -> Hooks {
+    let countdown =
+        if effect.turns_left.is_some() { Hooks::of(&[Hook::Countdown]) } else { Hooks::default() };
+    effect.spec.script.hooks | countdown
+}

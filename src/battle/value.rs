@@ -1,0 +1,103 @@
+//! The values that pass between a battle and its scripts. All are small, and copied freely.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Entity, Role};
+
+/// A value as a battle stores it; with roles for its entities, as a script sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Value<E = Entity> {
+    Nil,
+    Bool(bool),
+    /// Never NaN.
+    Number(f64),
+    Text(Symbol),
+    /// A read-only table of content, by the number that the scripts' side gave it.
+    Table(u32),
+    Entity(E),
+    /// There is no such member.
+    Missing,
+}
+
+pub(crate) type Answer = Value<Role>;
+
+impl<E> Value<E> {
+    #[inline]
+    pub fn try_map<F, X>(self, convert: impl FnOnce(E) -> Result<F, X>) -> Result<Value<F>, X> {
+        Ok(match self {
+            Value::Nil => Value::Nil,
+            Value::Bool(value) => Value::Bool(value),
+            Value::Number(value) => Value::Number(value),
+            Value::Text(text) => Value::Text(text),
+            Value::Table(table) => Value::Table(table),
+            Value::Entity(entity) => Value::Entity(convert(entity)?),
+            Value::Missing => Value::Missing,
+        })
+    }
+
+    #[inline]
+    pub fn number(value: impl Into<f64>) -> Self {
+        Value::Number(value.into())
+    }
+
+    pub fn maybe(entity: Option<E>) -> Self {
+        entity.map_or(Value::Nil, Value::Entity)
+    }
+}
+
+impl Answer {
+    /// A word that no other answer has. All but numbers lie among the bit patterns of NaN.
+    #[inline]
+    pub fn key(self) -> u64 {
+        let boxed = |tag: u64, payload: u32| (0xfff8 + tag) << 48 | u64::from(payload) << 16;
+        match self {
+            Value::Number(value) => value.to_bits(),
+            Value::Nil => boxed(1, 0),
+            Value::Missing => boxed(1, 1),
+            Value::Bool(value) => boxed(2, value.into()),
+            Value::Text(text) => boxed(3, text.0),
+            Value::Table(table) => boxed(4, table),
+            Value::Entity(role) => boxed(5, u32::from(role.slot) << 8 | role.kind as u32),
+        }
+    }
+}
+
+/// A piece of text, by its number among all that one engine has seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Symbol(u32);
+
+impl Symbol {
+    pub const SPEED_SCORE: Symbol = Symbol(0);
+    pub const STRENGTH: Symbol = Symbol(1);
+}
+
+/// A name with both its number, to compare, and its text, to show.
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub symbol: Symbol,
+    pub text: Rc<str>,
+}
+
+pub(super) struct Symbols(IndexSet<Rc<str>, FxBuildHasher>);
+
+impl Default for Symbols {
+    fn default() -> Self {
+        Self(["speed_score", "strength"].into_iter().map(Rc::from).collect())
+    }
+}
+
+impl Symbols {
+    /// The symbol for `text`, and whether it is new.
+    pub fn intern(&mut self, text: &str) -> (Symbol, bool) {
+        let (index, is_new) =
+            self.0.get_index_of(text).map_or_else(|| self.0.insert_full(text.into()), |index| (index, false));
+        (Symbol(index as u32), is_new)
+    }
+
+    pub fn text(&self, symbol: Symbol) -> Rc<str> {
+        self.0[symbol.0 as usize].clone()
+    }
+}

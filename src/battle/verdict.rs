@@ -1,0 +1,131 @@
+//! When a battle is over, and who has won.
+
+use serde::Serialize;
+
+use super::{Battle, Entity, Event, Hook, Side, Trigger, Value};
+use crate::diagnostic::{Diagnostic, Result};
+
+/// How a battle ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// This side won.
+    Win(Side),
+    /// Neither did.
+    Draw(DrawReason),
+}
+
+/// Why neither side won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum DrawReason {
+    /// Both sides are down.
+    DoubleKnockout,
+    /// Nothing can change any more.
+    Stalemate,
+    /// The rules allow no more turns.
+    TurnLimit,
+}
+
+impl Outcome {
+    /// The side that won, if one did.
+    pub fn winner(self) -> Option<Side> {
+        if let Outcome::Win(side) = self { Some(side) } else { None }
+    }
+
+    /// `win` or `draw`.
+    pub fn word(self) -> &'static str {
+        if self.winner().is_some() { "win" } else { "draw" }
+    }
+}
+
+impl Battle {
+    /// Ends the turn that `side` took.
+    #[inline(always)]
+    pub(super) fn judge_turn(&mut self, side: Side) -> Result<()> {
+        let [one, two] = self.active;
+        let is_ordinary =
+            self.is_stirred && self[one].is_alive() && self[two].is_alive() && self.turn < self.next_review;
+        if is_ordinary && !self.hooks.has(Hook::Judge) {
+            (self.is_stirred, self.calm_turns) = (false, [0; 2]);
+            return Ok(());
+        }
+        self.review(Some(side))
+    }
+
+    /// Brings in fresh members, and ends the battle if it is decided. `actor` has just had a turn.
+    #[inline(never)]
+    pub(super) fn review(&mut self, actor: Option<Side>) -> Result<()> {
+        if self.turn >= self.next_review {
+            self.account_for_work()?;
+        }
+        if !self.is_fighting() {
+            return Ok(());
+        }
+        self.replace_the_fallen()?;
+        if std::mem::take(&mut self.is_stirred) {
+            self.calm_turns = [0; 2];
+        } else if let Some(side) = actor {
+            self.calm_turns[side] = self.calm_turns[side].saturating_add(1);
+        }
+        let mut outcome = self.natural_outcome();
+        if self.hooks.has(Hook::Judge) && (actor.is_some() || outcome.is_some()) {
+            let named = self.ask_the_rules(outcome)?;
+            self.replace_the_fallen()?;
+            outcome = named.map(Outcome::Win).or_else(|| self.natural_outcome());
+        }
+        self.outcome = outcome;
+        match outcome {
+            Some(Outcome::Win(side)) => self.record(|battle| Event::Win { winner: battle.status(side) }),
+            Some(Outcome::Draw(reason)) => self.record(|_| Event::Draw { reason }),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn natural_outcome(&self) -> Option<Outcome> {
+        match self.active.map(|monster| self[monster].is_alive()) {
+            [true, false] => Some(Outcome::Win(Side::One)),
+            [false, true] => Some(Outcome::Win(Side::Two)),
+            [false, false] => Some(Outcome::Draw(DrawReason::DoubleKnockout)),
+            [true, true] if self.is_stalemate() => Some(Outcome::Draw(DrawReason::Stalemate)),
+            [true, true] => (self.turn >= self.turn_limit).then_some(Outcome::Draw(DrawReason::TurnLimit)),
+        }
+    }
+
+    /// Both sides have been through all their moves with nothing changed, rolled or timed, so they
+    /// would again. Where someone chooses, there must also be nothing left to choose.
+    fn is_stalemate(&self) -> bool {
+        let has_come_round = |side: Side| self.calm_turns[side] >= self[self.active[side]].known;
+        let has_a_choice = |side: Side| {
+            let is_chooser =
+                self.is_steered || (self[self.active[side]].strategy.is_some() && self.real.is_none());
+            let mut living =
+                self.members(side).map(|member| &self[member]).filter(|member| member.is_alive());
+            is_chooser && living.any(|member| member.own_moves().iter().any(|skill| skill.usage_left > 0))
+        };
+        !self.is_stirred
+            && Side::BOTH.into_iter().all(has_come_round)
+            && !Side::BOTH.into_iter().any(has_a_choice)
+    }
+
+    /// The winner that a rule names, given the outcome that there would be without it.
+    fn ask_the_rules(&mut self, outcome: Option<Outcome>) -> Result<Option<Side>> {
+        let word = if let Some(Outcome::Draw(reason)) = outcome {
+            Some(self.host.symbol(reason.into()))
+        } else {
+            None
+        };
+        match self.fire_each(
+            Hook::Judge,
+            self.active[Side::One],
+            &mut Trigger { word, ..Trigger::default() },
+        )? {
+            Value::Nil => Ok(None),
+            Value::Entity(Entity::Side(side)) => Ok(Some(side)),
+            Value::Entity(Entity::Monster(monster)) => Ok(Some(self[monster].side)),
+            _ => Err(self
+                .name_suspects(Hook::Judge, Diagnostic::new("`judge` must return the winner, or nothing"))),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Sets up battles.
+
+use super::Engine;
+use crate::battle::{Battle, Team, Terms};
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::pack::{Data, Node};
+
+impl Engine {
+    /// The monster or team of this name, in any letter case.
+    pub fn team(&self, name: &str) -> Result<Team> {
+        self.api.team(name)
+    }
+
+    /// The packs' own rules and strategy, but for any that are named here. One strategy is for
+    /// both sides, and two are for one each; either replaces the monsters' own.
+    pub fn terms(&self, rules: &[impl AsRef<str>], strategies: &[impl AsRef<str>]) -> Result<Terms> {
+        let mut terms = self.api.terms();
+        if !rules.is_empty() {
+            terms.rules = by_name(rules, "--rules", |node| Ok(self.api.rule(node)?))?;
+        }
+        terms.force(&by_name(strategies, "--strategy", |node| Ok(self.api.strategy(node)?))?)?;
+        Ok(terms)
+    }
+
+    /// A battle at its start, which keeps its events.
+    pub fn battle(&self, one: &Team, two: &Team, terms: &Terms, seed: u64) -> Result<Battle> {
+        let mut battle = self.recorded_match_up(one, two, terms);
+        battle.start(seed).map(|()| battle)
+    }
+
+    pub(crate) fn recorded_match_up(&self, one: &Team, two: &Team, terms: &Terms) -> Battle {
+        Battle::new(self.api.door.host.clone(), [one.clone(), two.clone()], terms, true)
+    }
+
+    /// A battle to [`play`](Battle::play) many times. It keeps no events, and is the faster for it.
+    pub fn match_up(&self, one: &Team, two: &Team, terms: &Terms) -> Battle {
+        Battle::new(self.api.door.host.clone(), [one.clone(), two.clone()], terms, false)
+    }
+
+    /// Whether it has remembered as much as it may. It still works, but one who goes on playing
+    /// battles should make a new engine, which changes no result.
+    pub fn is_crowded(&self) -> bool {
+        self.api.door.host.is_crowded()
+    }
+}
+
+/// Reads names as content would have them, as if `option` were a file that held them.
+fn by_name<T>(
+    names: &[impl AsRef<str>],
+    option: &str,
+    read: impl Fn(&Node) -> Result<T, Diagnostic>,
+) -> Result<Vec<T>> {
+    let node = |name: &str| Node::new(Data::Text(name.to_owned()), &Source::new(option, name).line(1));
+    names.iter().map(|name| read(&node(name.as_ref()))).collect()
+}

@@ -1,0 +1,1 @@
+//! Tests of effects, rules, strategies and teams.
