@@ -1,10 +1,13 @@
 //! Finds, reads and layers packs of content and scripts.
 
+pub(crate) mod cell;
 mod content;
 mod fields;
 pub(crate) mod files;
 mod folder;
 mod node;
+pub(crate) mod roster;
+mod sheet;
 pub(crate) mod toml;
 
 use std::borrow::Cow;
@@ -16,6 +19,7 @@ pub(crate) use content::{Content, Entry, Section, name_key};
 pub(crate) use fields::Fields;
 pub(crate) use folder::{Folder, MANIFEST, extension};
 pub(crate) use node::{Data, Node, Table};
+pub(crate) use sheet::Sheet;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::limits::Limits;
@@ -47,7 +51,12 @@ impl Pack {
             strategy = fields.optional("strategy", |node| node.text().map(|_| node.clone()));
             faults.keep(fields.finish());
         }
-        let documents = folder.content.iter().filter_map(|source| faults.keep(toml::parse(source))).collect();
+        let read = |source: &Arc<Source>| match extension(&source.name).as_str() {
+            "csv" => roster::read(source),
+            _ => toml::parse(source).map(|document| vec![document]),
+        };
+        let documents =
+            folder.content.iter().filter_map(|source| faults.keep(read(source))).flatten().collect();
         faults.or(Self { name, folder, rules, strategy, documents })
     }
 }
