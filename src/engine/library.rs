@@ -1,1 +1,141 @@
-//! Works out loans.
+//! Reports on a ledger, and lends and takes back its books.
+
+use std::fs::File;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Engine;
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
+use crate::library::{DateOrder, Day, Ledger, Loan, NewLoan, Standing, Wanted, WrittenDay, is_sheet};
+use crate::pack::files::{cannot, display_name, read_source, write_atomically};
+
+/// The loans that share one job's limits, so that a long ledger is not taken for an endless loop.
+const LOANS_PER_JOB: usize = 10_000;
+
+/// A loan, and how it stands.
+pub(crate) type Line = (Loan, Standing);
+
+/// The library's front desk, for one ledger.
+pub(crate) struct Desk<'a> {
+    pub engine: &'a Engine,
+    pub path: &'a Path,
+    pub date_order: Option<DateOrder>,
+}
+
+impl Desk<'_> {
+    pub fn report(&self, today: Day) -> Result<Vec<Line>, Diagnostics> {
+        let loans = self.open()?.loans;
+        let standings = self.engine.standings(&loans, today)?;
+        Ok(loans.into_iter().zip(standings).collect())
+    }
+
+    /// Records a loan, in a new ledger if there is none.
+    pub fn borrow(&self, new: &NewLoan) -> Result<Line, Diagnostics> {
+        let loan = self.read(Source::new("<the new loan>", new.toml()))?.loans.remove(0);
+        let standing = self.engine.standing(&loan, new.taken.day)?;
+        let _lock = self.lock()?;
+        let is_new = self.path.try_exists().is_ok_and(|exists| !exists);
+        let ledger = if is_new { self.read(Source::new("", ""))? } else { self.open()? };
+        self.save(&ledger.with_loan(new))?;
+        Ok((loan, standing))
+    }
+
+    /// Records a return, and its fine.
+    pub fn take_back(&self, wanted: &Wanted, today: WrittenDay) -> Result<Line, Diagnostics> {
+        self.path.metadata().map_err(|error| cannot("read", self.path, &error))?;
+        let _lock = self.lock()?;
+        let mut ledger = self.open()?;
+        let index = ledger.find_out(wanted)?;
+        let mut loan = ledger.loans.swap_remove(index);
+        let day = loan.check_return(loan.taken.with(today.day)).map_err(|fault| fault.at(&loan.place))?;
+        loan.returned = Some(day);
+        let standing = self.engine.standing(&loan, day.day)?;
+        self.save(&ledger.with_return(index, day, standing.fine))?;
+        Ok((loan, standing))
+    }
+
+    fn open(&self) -> Result<Ledger, Diagnostics> {
+        self.read(read_source(self.path, &self.engine.packs().limits)?)
+    }
+
+    fn read(&self, source: Arc<Source>) -> Result<Ledger, Diagnostics> {
+        Ledger::read(source, &|name| self.engine.api.book_type(name), self.date_order)
+    }
+
+    fn save(&self, text: &str) -> Result<()> {
+        write_atomically(self.path, text.as_bytes())
+    }
+
+    /// Waits until no other process is changing the ledger, and keeps them out until the result is
+    /// dropped or this one dies. The lock is a file of its own, since each save replaces the ledger.
+    fn lock(&self) -> Result<File> {
+        let name = display_name(self.path);
+        if is_sheet(self.path) {
+            return Err(Diagnostic::new(format!(
+                "`{name}` is a spreadsheet, and only a TOML ledger can be changed"
+            ))
+            .hint("edit it in the spreadsheet, or keep the loans in a .toml file"));
+        }
+        if self.path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+            return Err(Diagnostic::new(format!("`{name}` is read-only")));
+        }
+        let ledger = self.path.canonicalize().unwrap_or_else(|_| self.path.to_owned());
+        let path =
+            ledger.with_file_name(format!(".{}.lock", ledger.file_name().unwrap_or_default().display()));
+        // Another user's lock may be open only to reading, which is enough to hold it.
+        let file = File::options()
+            .append(true)
+            .create(true)
+            .open(&path)
+            .or_else(|error| File::open(&path).map_err(|_| error));
+        file.and_then(|file| file.lock().map(|()| file)).map_err(|error| cannot("change", self.path, &error))
+    }
+}
+
+impl Engine {
+    fn standing(&self, loan: &Loan, today: Day) -> Result<Standing> {
+        self.api.sandbox.job(|| self.api.standing(loan, today))
+    }
+
+    /// How each loan stands. A faulty script is reported once, for its first loan.
+    fn standings(&self, loans: &[Loan], today: Day) -> Result<Vec<Standing>, Diagnostics> {
+        let sandbox = &self.api.sandbox;
+        let (mut standings, mut faults, mut faulty) = (Vec::new(), Diagnostics::default(), Vec::new());
+        for loans in loans.chunks(LOANS_PER_JOB) {
+            sandbox.job(|| {
+                for loan in loans.iter().take_while(|_| sandbox.overrun().is_none()) {
+                    if !faulty.contains(&&loan.book_type.name) {
+                        match faults.keep(self.standing(loan, today)) {
+                            Some(standing) => standings.push(standing),
+                            None => faulty.push(&loan.book_type.name),
+                        }
+                    }
+                }
+            });
+            if sandbox.overrun().is_some() {
+                break;
+            }
+        }
+        faults.or(standings)
+    }
+
+    /// Lends a book of each type on each day of a week, and asks how it stands early and late.
+    pub(crate) fn try_book_types(&self) -> Result<(), Diagnostics> {
+        const A_MONDAY: i32 = 8_400;
+        let mut faults = Diagnostics::default();
+        for name in self.api.book_type_names() {
+            let Some(book_type) = faults.keep(self.api.book_type(&name).map(Rc::new)) else { continue };
+            let place = Source::new("<a trial>", format!("a loan of the type `{name}`")).line(1);
+            let day = |number: f64| Day::new(f64::from(A_MONDAY) + number).unwrap_or_default();
+            let try_loan = |weekday: i32| {
+                let loan = Loan::sample(book_type.clone(), day(weekday.into()), &place);
+                let due = f64::from(weekday) + f64::from(book_type.loan_days);
+                let days = [weekday.into(), due, due + 1.0, due + 2.0, due + 7.0, due + 45.0, due + 400.0];
+                days.into_iter().try_for_each(|today| self.standing(&loan, day(today)).map(drop))
+            };
+            faults.keep(self.api.sandbox.job(|| (0..7).try_for_each(try_loan)));
+        }
+        faults.or(())
+    }
+}

@@ -1,1 +1,13 @@
-//! Loans and fines in plain Rust.
+//! A lending library: books, the days on which they are due, and a ledger of loans.
+
+pub(crate) mod book;
+mod day;
+mod ledger;
+mod loan;
+mod record;
+
+pub(crate) use book::{Book, BookType, Cents, Standing};
+pub(crate) use day::{DateOrder, Day, WrittenDay};
+pub(crate) use ledger::{Ledger, Wanted, is_sheet};
+pub(crate) use loan::{DEFAULT_TYPE, Loan};
+pub(crate) use record::NewLoan;

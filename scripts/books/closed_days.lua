@@ -1,0 +1,73 @@
+--- Is never due on a day when the library is closed, and does not count such days as overdue.
+---@class ClosedDays: Book
+---@field closed_weekdays string[]
+---@field holidays (string|integer)[]
+local ClosedDays = Book:extend("closed_days", {
+  params = { closed_weekdays = { "saturday", "sunday" }, holidays = {} },
+})
+
+-- Day 0 was a Monday, so `day % 7` is the day of the week.
+local WEEKDAYS =
+  { monday = 0, tuesday = 1, wednesday = 2, thursday = 3, friday = 4, saturday = 5, sunday = 6 }
+
+-- Reading the dates again for each of a school's loans would be slow.
+local calendars = {}
+
+--- Which days of the week are open, how many those are, and the holidays that fall on them.
+---@param book ClosedDays
+local function calendar_of(book)
+  local key = table.concat(book.closed_weekdays, ",") .. ";" .. table.concat(book.holidays, ",")
+  if calendars[key] then
+    return calendars[key]
+  end
+  local calendar = { is_closed = {}, open_per_week = 7, is_holiday = {}, holidays = {} }
+  for _, name in ipairs(book.closed_weekdays) do
+    local weekday = WEEKDAYS[string.lower(name)] or error("`" .. name .. "` is not a day of the week")
+    if not calendar.is_closed[weekday] then
+      calendar.is_closed[weekday] = true
+      calendar.open_per_week = calendar.open_per_week - 1
+    end
+  end
+  assert(calendar.open_per_week > 0, "the library must be open on some day of the week")
+  for _, date in ipairs(book.holidays) do
+    local day = Book.day(date)
+    if not calendar.is_closed[day % 7] and not calendar.is_holiday[day] then
+      calendar.is_holiday[day] = true
+      table.insert(calendar.holidays, day)
+    end
+  end
+  calendars[key] = calendar
+  return calendar
+end
+
+function ClosedDays:day_due()
+  local calendar = calendar_of(self)
+  local day = Book.day_due(self)
+  while calendar.is_closed[day % 7] or calendar.is_holiday[day] do
+    day = day + 1
+  end
+  return day
+end
+
+function ClosedDays:days_overdue(today)
+  local due = self:day_due()
+  if today <= due then
+    return today - due
+  end
+  local calendar = calendar_of(self)
+  local weeks = math.floor((today - due) / 7)
+  local days = weeks * calendar.open_per_week
+  for day = due + weeks * 7 + 1, today do
+    if not calendar.is_closed[day % 7] then
+      days = days + 1
+    end
+  end
+  for _, day in ipairs(calendar.holidays) do
+    if due < day and day <= today then
+      days = days - 1
+    end
+  end
+  return days
+end
+
+return ClosedDays

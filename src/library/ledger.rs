@@ -1,0 +1,177 @@
+//! Reads the loans of a ledger, in TOML or a spreadsheet's CSV, and finds one by its title.
+
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{BookType, Cents, DEFAULT_TYPE, DateOrder, Loan, WrittenDay};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source, did_you_mean};
+use crate::pack::cell::Shape;
+use crate::pack::{Data, Fields, Node, Sheet, Table, extension, name_key, toml};
+
+const KEYS: [&str; 8] =
+    ["title", "author", "type", "borrower", "day_taken", "day_returned", "fine_cents", "notes"];
+/// The numbers that spreadsheets give the dates from 2001 to 2060, as they count from 1900.
+const SPREADSHEET_DAYS: RangeInclusive<i32> = 36_892..=58_806;
+
+/// Looks up a book type by its name.
+type FindType<'a> = &'a dyn Fn(&str) -> Result<BookType>;
+
+pub(crate) struct Ledger {
+    pub source: Arc<Source>,
+    pub loans: Vec<Loan>,
+    /// The list of loans as TOML has it, which tells where to write a change.
+    pub(super) list: Option<Node>,
+}
+
+/// What tells one loan from the others.
+pub(crate) struct Wanted {
+    pub title: String,
+    pub borrower: Option<String>,
+    /// Its position in the ledger, from 1.
+    pub number: Option<usize>,
+}
+
+pub(crate) fn is_sheet(file: impl AsRef<std::path::Path>) -> bool {
+    matches!(extension(file).as_str(), "csv" | "tsv" | "txt")
+}
+
+impl Ledger {
+    pub fn read(
+        source: Arc<Source>,
+        find_type: FindType,
+        order: Option<DateOrder>,
+    ) -> Result<Self, Diagnostics> {
+        let mut reader = Reader {
+            find_type,
+            order,
+            types: FxHashMap::default(),
+            loans: Vec::new(),
+            faults: <_>::default(),
+        };
+        let list =
+            if is_sheet(&source.name) { reader.sheet(&source).map(|()| None) } else { reader.toml(&source) }?;
+        reader.faults.or(Self { source, loans: reader.loans, list })
+    }
+
+    /// The index of the one loan that is out and is `wanted`.
+    pub fn find_out(&self, wanted: &Wanted) -> Result<usize> {
+        let Wanted { title, borrower, number } = wanted;
+        let (title_key, borrower_key) = (name_key(title.trim()), borrower.as_deref().map(name_key));
+        let titled: Vec<_> =
+            self.loans.iter().zip(1..).filter(|(loan, _)| name_key(&loan.title) == title_key).collect();
+        let out = titled.iter().filter(|(loan, _)| loan.returned.is_none());
+        let fitting = out.clone().filter(|(loan, position)| {
+            number.is_none_or(|number| number == *position)
+                && (borrower.is_none() || loan.borrower.as_deref().map(name_key) == borrower_key)
+        });
+        let label = |fault: Diagnostic, (loan, position): &(&Loan, usize)| {
+            let borrower = loan.borrower.as_ref().map(|name| format!(", to {name}")).unwrap_or_default();
+            fault.related(&loan.place, format!("loan {position}, lent on {}{borrower}", loan.taken))
+        };
+        let fault = match (fitting.clone().collect::<Vec<_>>().as_slice(), titled.last()) {
+            ([(_, position)], _) => return Ok(position - 1),
+            ([], None) => {
+                let titles = self.loans.iter().filter(|loan| loan.returned.is_none()).map(|loan| &loan.title);
+                Diagnostic::new(format!("`{title}` is not out: `{}` has no loan of it", self.source.name))
+                    .maybe_hint(did_you_mean(title, titles))
+            }
+            ([], Some((last, _))) => match last.returned.filter(|_| out.clone().next().is_none()) {
+                Some(day) => {
+                    Diagnostic::new(format!("`{title}` is not out: it was returned on {day}")).at(&last.place)
+                }
+                None => {
+                    out.take(10).fold(Diagnostic::new(format!("`{title}` is not out on such a loan")), label)
+                }
+            },
+            (several, _) => {
+                let fault = Diagnostic::new(format!("`{title}` matches {} loans", several.len()));
+                fitting.take(10).fold(fault.hint("say which, with `--borrower NAME` or `--loan N`"), label)
+            }
+        };
+        Err(fault)
+    }
+}
+
+struct Reader<'a> {
+    find_type: FindType<'a>,
+    order: Option<DateOrder>,
+    types: FxHashMap<String, Result<Rc<BookType>>>,
+    loans: Vec<Loan>,
+    faults: Diagnostics,
+}
+
+impl Reader<'_> {
+    fn toml(&mut self, source: &Arc<Source>) -> Result<Option<Node>, Diagnostics> {
+        let (mut document, top) = (toml::parse(source)?, source.line(1));
+        let mut fields = Fields::new(&"a ledger", &document, &top);
+        let list = |node| Node::list(node).map_err(|fault| fault.hint("start each loan with [[loans]]"));
+        for node in fields.optional("loans", list).unwrap_or_default() {
+            if let Some(table) = self.faults.keep(node.table()) {
+                self.add(table, &table.get("title").unwrap_or(node).place);
+            }
+        }
+        self.faults.keep(fields.finish());
+        Ok(document.swap_remove("loans"))
+    }
+
+    fn sheet(&mut self, source: &Arc<Source>) -> Result<(), Diagnostics> {
+        let sheet = Sheet::open(source, &KEYS, &["title", "day_taken"])?;
+        sheet.refuse_other_columns(&KEYS)?;
+        let shape = |key: &str, _: &Table| match key {
+            "day_taken" | "day_returned" | "fine_cents" => Shape::Any,
+            _ => Shape::Text,
+        };
+        for row in sheet.rows(shape) {
+            if let Some((table, place)) = self.faults.keep(row) {
+                self.add(&table, &place);
+            }
+        }
+        let numbered = self.loans.iter().filter(|loan| !loan.taken.is_date);
+        match numbered.min_by_key(|loan| loan.taken.day) {
+            Some(Loan { taken, place, .. }) if SPREADSHEET_DAYS.contains(&taken.day.number()) => {
+                let year = taken.day.date().year();
+                Err(Diagnostic::new(format!(
+                    "day {taken} is in {year}, or is a spreadsheet's number for a date"
+                ))
+                .at(place)
+                .hint("format the column as dates, and save it again")
+                .into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn add(&mut self, table: &Table, place: &Place) {
+        let loan = self.loan(table, place);
+        self.loans.extend(self.faults.keep(loan));
+    }
+
+    fn loan(&mut self, table: &Table, place: &Place) -> Result<Loan, Diagnostics> {
+        let mut fields = Fields::new(&"a loan", table, place);
+        let named = fields
+            .optional("type", |node| self.book_type(node.text()?).map_err(|fault| fault.at(&node.place)));
+        let book_type = named.map_or_else(|| self.book_type(DEFAULT_TYPE), Ok)?;
+        let mut loan = Loan::read(&mut fields, book_type, self.order, place);
+        let is_sound = fields.faults.is_empty() && table.contains_key("day_taken");
+        loan.returned = fields.optional("day_returned", |node| match WrittenDay::read(node, self.order)? {
+            day if is_sound => loan.check_return(day).map_err(|fault| fault.at(&node.place)),
+            day => Ok(day),
+        });
+        loan.fine = fields.optional("fine_cents", |node| match node.data {
+            Data::Number(_) if !table.contains_key("day_returned") => {
+                Err(Diagnostic::new("this loan has a fine on record, but no `day_returned`").at(&node.place))
+            }
+            _ => node.whole(0).map(|cents| Cents(cents as u64)),
+        });
+        fields.optional("notes", Node::text);
+        fields.finish().map(|()| loan)
+    }
+
+    fn book_type(&mut self, name: &str) -> Result<Rc<BookType>> {
+        let find = || (self.find_type)(name.trim()).map(Rc::new);
+        self.types.entry(name.to_owned()).or_insert_with(find).clone()
+    }
+}
