@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Context, Failure, Format, Outcome, TableFormat, output};
+use crate::diagnostic::printable;
 use crate::engine::library::{Desk, Line};
 use crate::library::{DateOrder, NewLoan, Wanted, WrittenDay};
 use crate::report::library::{Record, Statement, receipt};
@@ -118,7 +119,10 @@ impl Command {
 impl Report {
     fn run(self, context: &Context) -> Outcome {
         let today = self.ledger.today()?;
-        let mut lines = self.ledger.desk(&context.engine()?).report(today.day)?;
+        let (mut lines, skipped) = self.ledger.desk(&context.engine()?).report(today.day)?;
+        if !skipped.is_empty() {
+            output::aside(&format!("Columns not used: {}", printable(&skipped.join(", "))));
+        }
         lines.retain(|(_, standing)| standing.is_overdue || !self.overdue);
         let statement = Statement { today, lines };
         match self.format {

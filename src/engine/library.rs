@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Engine;
+use crate::api::library::Assessor;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::library::{DateOrder, Day, Ledger, Loan, NewLoan, Standing, Wanted, WrittenDay, is_sheet};
 use crate::pack::files::{cannot, display_name, read_source, write_atomically};
@@ -24,10 +25,11 @@ pub(crate) struct Desk<'a> {
 }
 
 impl Desk<'_> {
-    pub fn report(&self, today: Day) -> Result<Vec<Line>, Diagnostics> {
-        let loans = self.open()?.loans;
+    /// Every loan, and the columns that were skipped.
+    pub fn report(&self, today: Day) -> Result<(Vec<Line>, Vec<String>), Diagnostics> {
+        let Ledger { loans, skipped, .. } = self.open()?;
         let standings = self.engine.standings(&loans, today)?;
-        Ok(loans.into_iter().zip(standings).collect())
+        Ok((loans.into_iter().zip(standings).collect(), skipped))
     }
 
     /// Records a loan, in a new ledger if there is none.
@@ -95,18 +97,18 @@ impl Desk<'_> {
 
 impl Engine {
     fn standing(&self, loan: &Loan, today: Day) -> Result<Standing> {
-        self.api.sandbox.job(|| self.api.standing(loan, today))
+        Assessor::new(&self.api).standing(loan, today)
     }
 
     /// How each loan stands. A faulty script is reported once, for its first loan.
     fn standings(&self, loans: &[Loan], today: Day) -> Result<Vec<Standing>, Diagnostics> {
-        let sandbox = &self.api.sandbox;
+        let (sandbox, mut assessor) = (&self.api.sandbox, Assessor::new(&self.api));
         let (mut standings, mut faults, mut faulty) = (Vec::new(), Diagnostics::default(), Vec::new());
         for loans in loans.chunks(LOANS_PER_JOB) {
             sandbox.job(|| {
                 for loan in loans.iter().take_while(|_| sandbox.overrun().is_none()) {
                     if !faulty.contains(&&loan.book_type.name) {
-                        match faults.keep(self.standing(loan, today)) {
+                        match faults.keep(assessor.standing(loan, today)) {
                             Some(standing) => standings.push(standing),
                             None => faulty.push(&loan.book_type.name),
                         }

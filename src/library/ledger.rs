@@ -7,12 +7,18 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{BookType, Cents, DEFAULT_TYPE, DateOrder, Loan, WrittenDay};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source, did_you_mean};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source, did_you_mean, is_near_miss};
 use crate::pack::cell::Shape;
 use crate::pack::{Data, Fields, Node, Sheet, Table, extension, name_key, toml};
 
 const KEYS: [&str; 8] =
     ["title", "author", "type", "borrower", "day_taken", "day_returned", "fine_cents", "notes"];
+/// The optional keys that decide a fine, each with words that its column's heading might have.
+const TELLTALES: [(&str, &[&str]); 3] = [
+    ("type", &["type", "kind", "format", "category", "medium", "media"]),
+    ("day_returned", &["return", "returned", "back", "in", "checkin", "status"]),
+    ("fine_cents", &["fine", "fines", "fee", "cents"]),
+];
 /// The numbers that spreadsheets give the dates from 2001 to 2060, as they count from 1900.
 const SPREADSHEET_DAYS: RangeInclusive<i32> = 36_892..=58_806;
 
@@ -22,6 +28,8 @@ type FindType<'a> = &'a dyn Fn(&str) -> Result<BookType>;
 pub(crate) struct Ledger {
     pub source: Arc<Source>,
     pub loans: Vec<Loan>,
+    /// The columns of a sheet that are no key of a loan.
+    pub skipped: Vec<String>,
     /// The list of loans as TOML has it, which tells where to write a change.
     pub(super) list: Option<Node>,
 }
@@ -49,11 +57,12 @@ impl Ledger {
             order,
             types: FxHashMap::default(),
             loans: Vec::new(),
+            skipped: Vec::new(),
             faults: <_>::default(),
         };
         let list =
             if is_sheet(&source.name) { reader.sheet(&source).map(|()| None) } else { reader.toml(&source) }?;
-        reader.faults.or(Self { source, loans: reader.loans, list })
+        reader.faults.or(Self { source, loans: reader.loans, skipped: reader.skipped, list })
     }
 
     /// The index of the one loan that is out and is `wanted`.
@@ -95,11 +104,36 @@ impl Ledger {
     }
 }
 
+/// The sheet's own columns, such as a shelf mark. One that looks meant for a key that the sheet
+/// lacks is an error, since to skip it could change a fine.
+fn other_columns(sheet: &Sheet) -> Result<Vec<String>, Diagnostics> {
+    let (mut others, mut faults) = (Vec::new(), Diagnostics::default());
+    let lacking: Vec<_> = TELLTALES.into_iter().filter(|(key, _)| !sheet.has(key)).collect();
+    for (column, place) in sheet.keys().filter(|(column, _)| !KEYS.contains(column)) {
+        let is_meant = |(key, telltales): &&(&str, &[&str])| {
+            let mut words = column.split(|c: char| !c.is_alphabetic());
+            let tells =
+                |word| telltales.iter().any(|telltale| word == *telltale || is_near_miss(word, telltale));
+            is_near_miss(column, key) || words.any(tells)
+        };
+        match lacking.iter().find(is_meant) {
+            Some((key, _)) => faults.push(
+                Diagnostic::new(format!("it is not clear whether the column `{column}` is `{key}`"))
+                    .at(place)
+                    .hint(format!("call it `{key}`, or start its heading with `#` to have it skipped")),
+            ),
+            None => others.push(column.to_owned()),
+        }
+    }
+    faults.or(others)
+}
+
 struct Reader<'a> {
     find_type: FindType<'a>,
     order: Option<DateOrder>,
     types: FxHashMap<String, Result<Rc<BookType>>>,
     loans: Vec<Loan>,
+    skipped: Vec<String>,
     faults: Diagnostics,
 }
 
@@ -118,8 +152,9 @@ impl Reader<'_> {
     }
 
     fn sheet(&mut self, source: &Arc<Source>) -> Result<(), Diagnostics> {
-        let sheet = Sheet::open(source, &KEYS, &["title", "day_taken"])?;
-        sheet.refuse_other_columns(&KEYS)?;
+        let mut sheet = Sheet::open(source, &KEYS, &["title", "day_taken"])?;
+        self.skipped = other_columns(&sheet)?;
+        sheet.keep_only(&KEYS);
         let shape = |key: &str, _: &Table| match key {
             "day_taken" | "day_returned" | "fine_cents" => Shape::Any,
             _ => Shape::Text,
@@ -127,6 +162,9 @@ impl Reader<'_> {
         for row in sheet.rows(shape) {
             if let Some((table, place)) = self.faults.keep(row) {
                 self.add(&table, &place);
+            }
+            if self.faults.len() >= Sheet::MOST_FAULTS {
+                break;
             }
         }
         let numbered = self.loans.iter().filter(|loan| !loan.taken.is_date);

@@ -38,7 +38,7 @@ pub(crate) struct Pack {
 }
 
 impl Pack {
-    fn read(folder: Folder, mut name: String) -> Result<Self, Diagnostics> {
+    fn read(folder: Folder, mut name: String, limits: &Limits) -> Result<Self, Diagnostics> {
         let mut faults = Diagnostics::default();
         let (mut rules, mut strategy) = (None, None);
         if let Some(source) = &folder.manifest
@@ -51,8 +51,9 @@ impl Pack {
             strategy = fields.optional("strategy", |node| node.text().map(|_| node.clone()));
             faults.keep(fields.finish());
         }
-        let read = |source: &Arc<Source>| match extension(&source.name).as_str() {
-            "csv" => roster::read(source),
+        let mut sheet_bytes = 0;
+        let mut read = |source: &Arc<Source>| match extension(&source.name).as_str() {
+            "csv" => roster::read(source, limits, &mut sheet_bytes),
             _ => toml::parse(source).map(|document| vec![document]),
         };
         let documents =
@@ -75,10 +76,10 @@ impl Packs {
     /// The embedded base, then each of `paths`: a pack's folder, or one TOML, CSV or Lua file.
     pub fn load(paths: &[impl AsRef<Path>], limits: Limits) -> Result<Self, Diagnostics> {
         let mut faults = Diagnostics::default();
-        let mut list = vec![Arc::new(Pack::read(Folder::embedded()?, BASE.to_owned())?)];
+        let mut list = vec![Arc::new(Pack::read(Folder::embedded()?, BASE.to_owned(), &limits)?)];
         for path in paths.iter().map(AsRef::as_ref) {
-            let pack =
-                Folder::open(path, &limits).and_then(|folder| Pack::read(folder, files::display_name(path)));
+            let pack = Folder::open(path, &limits)
+                .and_then(|folder| Pack::read(folder, files::display_name(path), &limits));
             let Some(pack) = faults.keep(pack).map(Arc::new) else { continue };
             match list.iter_mut().find(|earlier| name_key(&earlier.name) == name_key(&pack.name)) {
                 Some(earlier) => *earlier = pack,
@@ -92,7 +93,7 @@ impl Packs {
     pub fn with(&self, source: Arc<Source>) -> Result<Self, Diagnostics> {
         let name = source.name.clone();
         let mut list = self.list.clone();
-        list.push(Arc::new(Pack::read(Folder::single(source)?, name)?));
+        list.push(Arc::new(Pack::read(Folder::single(source)?, name, &self.limits)?));
         Ok(Self::layer(list, self.limits))
     }
 

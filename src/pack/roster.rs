@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::cell::{self, Shape};
 use super::{Data, Node, Section, Sheet, Table};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
+use crate::limits::{Limits, MEGABYTE, exceeded};
 
 /// The sections that a sheet can hold, each with the keys that only it has.
 pub(crate) const SECTIONS: [(Section, &[&str]); 2] = [
@@ -15,6 +16,8 @@ pub(crate) const SECTIONS: [(Section, &[&str]); 2] = [
 const SHARED_KEYS: [&str; 5] = [SECTION, "name", "extends", "description", "tags"];
 /// The column that lets one sheet hold both sections.
 pub(crate) const SECTION: &str = "section";
+/// Roughly what an entry takes apart from its values: far more than its row does in the file.
+const ROW_BYTES: usize = 2_048;
 
 fn known_keys() -> Vec<&'static str> {
     [&SHARED_KEYS, SECTIONS[0].1, SECTIONS[1].1].concat()
@@ -35,8 +38,12 @@ pub(crate) fn heading(key: &str) -> String {
     cell::write_heading(key, &known_keys())
 }
 
-/// A document for each row, as TOML would give it.
-pub(super) fn read(source: &Arc<Source>) -> Result<Vec<Table>, Diagnostics> {
+/// A document for each row, as TOML would give it. `used` counts the memory of a pack's sheets.
+pub(super) fn read(
+    source: &Arc<Source>,
+    limits: &Limits,
+    used: &mut usize,
+) -> Result<Vec<Table>, Diagnostics> {
     let sheet = Sheet::open(source, &known_keys(), &["name"])?;
     let usual = usual_section(source, &sheet);
     let section_of = |row: &Table| match row.get(SECTION) {
@@ -47,12 +54,22 @@ pub(super) fn read(source: &Arc<Source>) -> Result<Vec<Table>, Diagnostics> {
                 .hint("name the file monsters.csv or skills.csv")
         }),
     };
-    let mut faults = Diagnostics::default();
-    let documents = sheet.rows(|key, row| shape(section_of(row).ok(), key)).filter_map(|row| {
-        let (row, place) = faults.keep(row)?;
-        faults.keep(section_of(&row).and_then(|section| document(section, row, &place)))
-    });
-    let documents = documents.collect();
+    let (mut documents, mut faults) = (Vec::new(), Diagnostics::default());
+    for row in sheet.rows(|key, row| shape(section_of(row).ok(), key)) {
+        if let Some((row, place)) = faults.keep(row) {
+            *used += ROW_BYTES + row.values().map(Node::size).sum::<usize>();
+            if *used > limits.memory_megabytes.saturating_mul(MEGABYTE) {
+                let fault =
+                    exceeded("the pack's sheets hold too much", "memory_megabytes", limits.memory_megabytes);
+                return Err(fault.at(&place).into());
+            }
+            documents
+                .extend(faults.keep(section_of(&row).and_then(|section| document(section, row, &place))));
+        }
+        if faults.len() >= Sheet::MOST_FAULTS {
+            break;
+        }
+    }
     faults.or(documents)
 }
 

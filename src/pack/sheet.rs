@@ -7,11 +7,13 @@ use csv::StringRecord;
 
 use super::cell::{self, Shape};
 use super::{Node, Table};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source, did_you_mean};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the headings may be.
 const MOST_TITLE_ROWS: usize = 50;
+/// No spreadsheet has more, so a wider row cannot be the headings.
+const MOST_COLUMNS: usize = 16_384;
 
 pub(crate) struct Sheet {
     source: Arc<Source>,
@@ -28,17 +30,21 @@ struct Column {
     /// Empty if the column has no heading.
     key: String,
     place: Place,
-    /// Whether its heading starts with `#`, which keeps it for people alone.
-    is_comment: bool,
+    /// Whether it is for people alone, as one whose heading starts with `#` is.
+    is_skipped: bool,
 }
 
 impl Sheet {
+    /// With this many faults it is the wrong file, and the rest is not worth reading.
+    pub const MOST_FAULTS: usize = 1_000;
+
     /// The headings are the row that names the most `known` keys. They must name the `required` ones.
     pub fn open(source: &Arc<Source>, known: &[&str], required: &[&str]) -> Result<Self> {
         let candidates = SEPARATORS.into_iter().flat_map(|separator| {
             let rows = reader(source, separator).into_records().map_while(Result::ok).enumerate();
             let filled = rows.filter(|(_, record)| !is_blank(record)).take(MOST_TITLE_ROWS);
-            filled.map(move |(index, record)| (separator, index + 1, record))
+            let narrow = filled.filter(|(_, record)| record.len() <= MOST_COLUMNS);
+            narrow.map(move |(index, record)| (separator, index + 1, record))
         });
         let best = candidates.min_by_key(|(_, skipped, record)| {
             let is_named = |key: &&&str| record.iter().any(|heading| cell::is_heading_of(heading, key));
@@ -50,7 +56,7 @@ impl Sheet {
         let mut sheet =
             Self { source: source.clone(), separator, skipped, headings, columns: Vec::new(), place };
         sheet.columns = sheet.read_headings(known)?;
-        match required.iter().find(|key| !sheet.has(key) && !sheet.columns.is_empty()) {
+        match required.iter().find(|key| !sheet.has(key)) {
             Some(key) => Err(Diagnostic::new(format!("this sheet has no column `{key}`"))
                 .at(&sheet.place)
                 .hint(format!("it needs a row of headings, with `{}`", required.join("` and `")))),
@@ -62,33 +68,32 @@ impl Sheet {
         let mut seen = rustc_hash::FxHashMap::default();
         let columns = self.cells(&self.headings).map(|cell| {
             let (heading, place) = cell?;
-            let (key, is_comment) = (cell::read_heading(heading, known), heading.starts_with('#'));
-            match seen.insert(key.clone(), place.clone()).filter(|_| !key.is_empty() && !is_comment) {
+            let (key, is_skipped) = (cell::read_heading(heading, known), heading.starts_with('#'));
+            match seen.insert(key.clone(), place.clone()).filter(|_| !key.is_empty() && !is_skipped) {
                 Some(first) => Err(Diagnostic::new(format!("there are two columns `{key}`"))
                     .at(&place)
                     .related(&first, "the first")),
-                None => Ok(Column { key, place, is_comment }),
+                None => Ok(Column { key, place, is_skipped }),
             }
         });
         columns.collect()
     }
 
     pub fn has(&self, key: &str) -> bool {
-        self.columns.iter().any(|column| column.key == key)
+        self.keys().any(|(found, _)| found == key)
     }
 
-    /// Fails for each column that is not `known`: to skip it in silence could change a result.
-    pub fn refuse_other_columns(&self, known: &[&str]) -> Result<(), Diagnostics> {
-        let is_other = |column: &&Column| {
-            !column.is_comment && !column.key.is_empty() && !known.contains(&column.key.as_str())
-        };
-        let faults = self.columns.iter().filter(is_other).map(|Column { key, place, .. }| {
-            Diagnostic::new(format!("this sheet takes no column `{key}`"))
-                .at(place)
-                .maybe_hint(did_you_mean(key, known))
-                .note("a column whose heading starts with `#` is skipped")
-        });
-        faults.collect::<Diagnostics>().or(())
+    /// The keys of its columns, and where their headings are.
+    pub fn keys(&self) -> impl Iterator<Item = (&str, &Place)> {
+        let read = self.columns.iter().filter(|column| !column.is_skipped && !column.key.is_empty());
+        read.map(|column| (column.key.as_str(), &column.place))
+    }
+
+    /// Leaves every column but the `wanted` ones out of the rows.
+    pub fn keep_only(&mut self, wanted: &[&str]) {
+        self.columns
+            .iter_mut()
+            .for_each(|column| column.is_skipped |= !wanted.contains(&column.key.as_str()));
     }
 
     /// Each row that has anything in it, as a table without its empty cells. `shape` says what a
@@ -110,14 +115,14 @@ impl Sheet {
         record: &StringRecord,
         shape: impl Fn(&str, &Table) -> Shape,
     ) -> Result<(Table, Place), Diagnostics> {
-        let (mut table, mut faults) = (Table::with_capacity(self.columns.len()), Diagnostics::default());
+        let (mut table, mut faults) = (Table::new(), Diagnostics::default());
         let start = start_of(&self.source, record);
         let mut end = start;
         for (index, cell) in self.cells(record).enumerate() {
             let (text, place) = cell?;
             end = place.span.end;
             let column = self.columns.get(index).filter(|column| !column.key.is_empty());
-            if text.is_empty() || column.is_some_and(|column| column.is_comment) {
+            if text.is_empty() || column.is_some_and(|column| column.is_skipped) {
                 continue;
             }
             let Some(Column { key, place: key_place, .. }) = column else {

@@ -168,8 +168,19 @@ fn spreadsheets_own_date_numbers_are_not_taken_for_days() {
 }
 
 #[test]
-fn column_is_skipped_only_when_marked() {
-    let sheet = |heading| Scratch::new().with("loans.csv", format!("Title,Day taken,{heading}\nA,0,3"));
-    sheet("Day retruned").run("library report loans.csv").fails(&["did you mean `day_returned`?"]);
-    assert!(sheet("# Shelf").run("library report loans.csv --today 15").ok().contains("Total fines: 0.10"));
+fn other_column_is_skipped_unless_it_could_change_a_fine() {
+    let report = |heading| {
+        let sheet = format!("Title,Day taken,{heading}\nA,0,3");
+        Scratch::new().with("loans.csv", sheet).run("library report loans.csv --today 15")
+    };
+    for (heading, key) in
+        [("Day retruned", "day_returned"), ("Returned?", "day_returned"), ("Kind of book", "type")]
+    {
+        report(heading).fails(&[&format!("call it `{key}`")]);
+    }
+    for (heading, aside) in [("Shelf mark", "Columns not used: shelf_mark\n"), ("# Kind", "")] {
+        let ran = report(heading);
+        assert_eq!(ran.stderr, aside);
+        assert!(ran.ok().contains("Total fines: 0.10"));
+    }
 }

@@ -29,11 +29,20 @@ fn sheet_that_cannot_be_trusted_is_refused_at_its_cell() {
         ("title,day_taken\nA,\"4,300\"", "loans.csv:2:3", "write `4300` or `4.300`"),
         ("title;day_taken\nA;4.300", "loans.csv:2:3", "write `4300` or `4,300`"),
         ("title,day_taken,Title\n", "loans.csv:1:17", "two columns `title`"),
+        ("", "loans.csv:1", "no column `title`"),
         ("Dune,4300\n", "loans.csv:1:1", "no column `title`"),
     ];
     for (sheet, place, cause) in cases {
         Scratch::new().with("loans.csv", sheet).run("library report loans.csv").fails(&[place, cause]);
     }
+}
+
+#[test]
+fn sheet_of_content_cannot_take_the_memory() {
+    let scratch = Scratch::new().with("monsters.csv", format!("name\n{}", "a\n".repeat(5_000)));
+    scratch
+        .run("list --pack monsters.csv --limit memory_megabytes=4")
+        .fails(&["hold too much", "memory_megabytes"]);
 }
 
 proptest! {
