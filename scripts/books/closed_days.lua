@@ -2,24 +2,19 @@
 ---@class ClosedDays: Book
 ---@field closed_weekdays string[]
 ---@field holidays (string|integer)[]
+---@field calendar table|false
 local ClosedDays = Book:extend("closed_days", {
   params = { closed_weekdays = { "saturday", "sunday" }, holidays = {} },
+  state = { calendar = false },
 })
 
 -- Day 0 was a Monday, so `day % 7` is the day of the week.
 local WEEKDAYS =
   { monday = 0, tuesday = 1, wednesday = 2, thursday = 3, friday = 4, saturday = 5, sunday = 6 }
 
--- Reading the dates again for each of a school's loans would be slow.
-local calendars = {}
-
---- Which days of the week are open, how many those are, and the holidays that fall on them.
+--- Which days of the week are closed, how many are open, and the holidays that fall on those.
 ---@param book ClosedDays
-local function calendar_of(book)
-  local key = table.concat(book.closed_weekdays, ",") .. ";" .. table.concat(book.holidays, ",")
-  if calendars[key] then
-    return calendars[key]
-  end
+local function read_calendar(book)
   local calendar = { is_closed = {}, open_per_week = 7, is_holiday = {}, holidays = {} }
   for _, name in ipairs(book.closed_weekdays) do
     local weekday = WEEKDAYS[string.lower(name)] or error("`" .. name .. "` is not a day of the week")
@@ -36,8 +31,21 @@ local function calendar_of(book)
       table.insert(calendar.holidays, day)
     end
   end
-  calendars[key] = calendar
   return calendar
+end
+
+-- Reading the dates again for each of a school's loans would be slow.
+local calendars = {}
+
+---@param book ClosedDays
+---@return table
+local function calendar_of(book)
+  if not book.calendar then
+    local key = table.concat(book.closed_weekdays, ",") .. ";" .. table.concat(book.holidays, ",")
+    calendars[key] = calendars[key] or read_calendar(book)
+    book.calendar = calendars[key]
+  end
+  return book.calendar --[[@as table]]
 end
 
 function ClosedDays:day_due()

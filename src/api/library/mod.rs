@@ -1,17 +1,18 @@
 //! The Lua face of the library: `Book`, and the book types of the packs.
 
+mod assessor;
 mod methods;
 
 use std::rc::Rc;
 
 use mlua::{Table, Value};
 
-use self::methods::Scripted;
+pub(crate) use self::assessor::Assessor;
 use super::Api;
 use super::class::{Class, Family};
-use super::convert::{to_lua, to_node, to_table};
+use super::convert::{to_node, to_table};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, is_near_miss};
-use crate::library::{BookType, DEFAULT_TYPE, Day, Loan, Standing, WrittenDay, book};
+use crate::library::{BookType, DEFAULT_TYPE, Loan, WrittenDay, book};
 use crate::pack::{Entry, Fields, Node, Section};
 
 const HOOKS: [&str; 4] = ["day_due", "days_overdue", "is_overdue", "compute_fine"];
@@ -138,40 +139,7 @@ impl Api {
         let book_type = BookType::new(&usual.name, params.collect(), usual.script)?;
         let loan = Loan::read(&mut fields, Rc::new(book_type), None, &place);
         fields.finish()?;
-        self.book_of(&loan)
-    }
-
-    /// The loan as scripts see it: a plain table of its class.
-    fn book_of(&self, loan: &Loan) -> Result<Table> {
-        let BookType { name, params, script, .. } = &*loan.book_type;
-        let class = self.book_class(*script)?;
-        let book = self.sandbox.lua().create_table_with_capacity(0, 5 + params.len() + class.state.len())?;
-        for (key, node) in params.iter().chain(&class.state) {
-            self.sandbox.spend(node.size() / 16)?;
-            book.raw_set(key.as_str(), to_lua(&self.sandbox, node, false)?)?;
-        }
-        book.raw_set("title", loan.title.as_str())?;
-        book.raw_set("author", loan.author.as_deref())?;
-        book.raw_set("borrower", loan.borrower.as_deref())?;
-        book.raw_set("type", name.as_str())?;
-        book.raw_set("day_taken", loan.taken.day.number())?;
-        book.set_metatable(Some(class.instances.clone()))?;
-        self.sandbox.enrol(&book)?;
-        Ok(book)
-    }
-
-    /// How `loan` stands on `today`, by its script if it has one.
-    pub fn standing(&self, loan: &Loan, today: Day) -> Result<Standing> {
-        let Some(script) = loan.book_type.script.and_then(|id| self.classes.get(id)) else {
-            return loan.standing(&mut &*loan, today).map_err(|fault| fault.at(&loan.place));
-        };
-        let standing = self
-            .book_of(loan)
-            .and_then(|book| Scripted::with(&self.sandbox, &book, |book| loan.standing(book, today)));
-        standing.map_err(|fault| match (fault.place(), &script.place) {
-            (None, Some(script)) => fault.at(&loan.place).related(script, "the script of its type"),
-            _ => fault.related(&loan.place, "for this loan"),
-        })
+        Assessor::new(self).book_of(&loan)
     }
 }
 
