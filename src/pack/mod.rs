@@ -9,6 +9,7 @@ mod node;
 pub(crate) mod roster;
 mod sheet;
 pub(crate) mod toml;
+pub(crate) mod watch;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};

@@ -87,18 +87,16 @@ impl Api {
             return Ok(self.read_book_type(entry)?);
         }
         let unknown = |_| Diagnostic::unknown("book type", name, self.book_type_names());
-        type_of_class(&*self.classes.find(&BOOK, name).map_err(unknown)?)
+        type_of_class(&*self.classes.find(&BOOK, name, true).map_err(unknown)?)
     }
 
     fn read_book_type(&self, entry: &Entry) -> Result<BookType, Diagnostics> {
-        let script = match entry.table.get("type") {
+        let script = entry.table.get("type").map(|node| match node.text()? {
             // A `type` that nobody wrote is the entry's name, which need not be a script's.
-            Some(node) if node.key_place.span == node.place.span => {
-                self.classes.find(&BOOK, node.text()?).ok()
-            }
-            Some(node) => Some(self.class(&BOOK, node.text()?).map_err(|fault| fault.at(&node.place))?),
-            None => self.classes.find(&BOOK, &entry.name).ok(),
-        };
+            name if node.key_place.span == node.place.span => Ok(self.classes.find(&BOOK, name, false).ok()),
+            name => self.class(&BOOK, name).map(Some).map_err(|fault| fault.at(&node.place)),
+        });
+        let script = script.transpose()?.flatten();
         let class = self.book_class(script.as_ref().map(|class| class.id))?;
         let mut fields = entry.fields();
         fields.optional("type", Node::text);
