@@ -1,0 +1,86 @@
+//! `codemon export`
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use indexmap::IndexSet;
+
+use super::{Context, Outcome, output};
+use crate::pack::cell::{self, Shape, write_key, write_toml};
+use crate::pack::files::write_atomically;
+use crate::pack::{Data, Entry, Node, Section, extension, roster};
+use crate::report::{Cell, Table};
+
+/// Write the monsters and skills in force as TOML, or as CSV for a spreadsheet
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  codemon export monsters --output monsters.csv")]
+pub struct Export {
+    /// Write only these [default: both]
+    kind: Option<Kind>,
+    /// The form of the result [default: csv for a .csv file, else toml]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write to this file, and not to standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    Monsters,
+    Skills,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Toml,
+    Csv,
+}
+
+impl Export {
+    pub fn run(self, context: &Context) -> Outcome {
+        let engine = context.engine()?;
+        let sections: &[Section] = match self.kind {
+            Some(Kind::Monsters) => &[Section::Monsters],
+            Some(Kind::Skills) => &[Section::Skills],
+            None => &[Section::Monsters, Section::Skills],
+        };
+        let entries: Vec<_> =
+            sections.iter().flat_map(|&section| engine.packs().content.entries(section)).collect();
+        let is_named_csv = self.output.as_ref().is_some_and(|path| extension(path) == "csv");
+        let is_csv = self.format.map_or(is_named_csv, |format| format == Format::Csv);
+        let text = if is_csv { csv(&entries, sections.len() > 1) } else { toml(&entries) };
+        let Some(path) = &self.output else {
+            output::result(&text);
+            return Ok(());
+        };
+        // Without the byte-order mark, Excel takes UTF-8 for the computer's own code page.
+        let mark = if is_csv && !text.is_ascii() { "\u{feff}" } else { "" };
+        Ok(write_atomically(path, format!("{mark}{text}").as_bytes())?)
+    }
+}
+
+fn toml(entries: &[&Entry]) -> String {
+    let tables = entries.iter().map(|Entry { section, name, table, .. }| {
+        let lines = table.iter().map(|(key, node)| format!("{} = {}\n", write_key(key), write_toml(node)));
+        format!("[{section}.{}]\n{}", write_key(name), lines.collect::<String>())
+    });
+    tables.collect::<Vec<_>>().join("\n")
+}
+
+fn csv(entries: &[&Entry], is_mixed: bool) -> String {
+    let keys: IndexSet<_> = entries.iter().flat_map(|entry| entry.table.keys()).collect();
+    let first = is_mixed.then_some(roster::SECTION).into_iter().chain(["name"]);
+    let mut table = Table::new(first.chain(keys.iter().map(|key| key.as_str())).map(roster::heading));
+    for entry in entries {
+        let section = is_mixed.then(|| entry.section.to_string().into());
+        let values = keys.iter().map(|key| match entry.table.get(*key) {
+            Some(node) if matches!(node.data, Data::Number(_)) => Cell::number(node),
+            Some(node) => cell::write(node, roster::shape(Some(entry.section), key)).into(),
+            None => "".into(),
+        });
+        let name = Node::new(Data::Text(entry.name.clone()), &entry.place);
+        table.push(section.into_iter().chain([cell::write(&name, Shape::Text).into()]).chain(values));
+    }
+    table.csv()
+}
