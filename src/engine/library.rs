@@ -141,3 +141,21 @@ impl Engine {
         faults.or(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Engine, Limits, Options, Packs, Source};
+
+    #[test]
+    fn trial_finds_a_fault_that_shows_only_when_late() {
+        let base = Packs::load(&[""; 0], Limits::default()).unwrap();
+        let script = "local Half = Book:extend('half')
+            function Half:compute_fine(today) return math.max(0, self:days_overdue(today)) / 2 end
+            return Half";
+        let faulty = base.with(Source::new("half.lua", script)).unwrap();
+        let [sound, faulty] =
+            [base, faulty].map(|packs| Engine::new(packs, Options::default()).unwrap().try_book_types());
+        assert!(sound.is_ok());
+        assert!(faulty.unwrap_err().to_string().contains("`compute_fine` returned 0.5"));
+    }
+}

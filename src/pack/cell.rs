@@ -95,14 +95,12 @@ fn read_number(text: &str, decimal_mark: char) -> Result<Option<f64>> {
     let Some(number) = text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite()) else {
         return Ok(None);
     };
-    let other_mark = if decimal_mark == '.' { ',' } else { '.' };
-    let could_be_thousands =
-        text.trim_start_matches(['-', '+']).split_once(other_mark).is_some_and(|(before, after)| {
-            matches!(before.len(), 1..=3) && !before.starts_with('0') && after.len() == 3
-        });
-    if could_be_thousands {
-        let [whole, fraction] =
-            [String::new(), decimal_mark.into()].map(|mark| text.replace(other_mark, &mark));
+    let (before, after) = text.trim_start_matches(['-', '+']).split_once(['.', ',']).unwrap_or_default();
+    let is_grouped = matches!(before.len(), 1..=3) && !before.starts_with('0') && after.len() == 3;
+    // Nobody writes 1 as `1.000`, whatever the mark.
+    if is_grouped && (!text.contains(decimal_mark) || after == "000") {
+        let (whole, fraction) =
+            (text.replace(['.', ','], ""), number.to_string().replace('.', &decimal_mark.to_string()));
         return Err(Diagnostic::new(format!("the number `{text}` could be read two ways"))
             .hint(format!("write `{whole}` or `{fraction}`")));
     }

@@ -26,8 +26,9 @@ fn sheet_that_cannot_be_trusted_is_refused_at_its_cell() {
     let cases = [
         ("day_taken,title\r\n\r\n1,\"Dune\r\n2,Emma\r\n", "loans.csv:3:3", "does not end with one"),
         ("title,day_taken\n\"A\"\"\",1,2", "loans.csv:2:9", "under no heading"),
-        ("title,day_taken\nA,\"4,300\"", "loans.csv:2:3", "write `4300` or `4.300`"),
-        ("title;day_taken\nA;4.300", "loans.csv:2:3", "write `4300` or `4,300`"),
+        ("title,day_taken\nA,\"4,300\"", "loans.csv:2:3", "write `4300` or `4.3`"),
+        ("title;day_taken\nA;4.300", "loans.csv:2:3", "write `4300` or `4,3`"),
+        ("title\tday_taken\nA\t4.000", "loans.csv:2:3", "write `4000` or `4`"),
         ("title,day_taken,Title\n", "loans.csv:1:17", "two columns `title`"),
         ("", "loans.csv:1", "no column `title`"),
         ("Dune,4300\n", "loans.csv:1:1", "no column `title`"),
