@@ -2,6 +2,7 @@
 
 mod balance;
 mod battle;
+mod export;
 mod library;
 mod list;
 mod output;
@@ -43,6 +44,7 @@ enum Command {
     Test(test::Test),
     List(list::List),
     Show(show::Show),
+    Export(export::Export),
 }
 
 /// What every command takes.
@@ -181,6 +183,7 @@ pub fn main() -> ExitCode {
         Command::Test(command) => command.run(&context),
         Command::List(command) => command.run(&context),
         Command::Show(command) => command.run(&context),
+        Command::Export(command) => command.run(&context),
     };
     output::flush();
     outcome.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)

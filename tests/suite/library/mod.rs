@@ -2,6 +2,7 @@
 
 mod book_types;
 mod desk;
+mod export;
 mod report;
 mod sheets;
 
