@@ -1,0 +1,123 @@
+//! Rates and their intervals.
+
+use std::iter::Sum;
+use std::ops::AddAssign;
+
+use statrs::distribution::{ContinuousCDF, Normal};
+
+/// A measured rate, or a difference of two, and where its true value lies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// What was measured: 0.5 is 50%.
+    pub value: f64,
+    /// The ends of an interval that holds the true value in 95% of runs.
+    pub interval: [f64; 2],
+    /// Whether no dice were rolled, so that `value` is the true value.
+    pub is_exact: bool,
+}
+
+impl Estimate {
+    /// Whether all of the interval is above `bound`.
+    pub fn is_above(&self, bound: f64) -> bool {
+        self.interval[0] > bound
+    }
+
+    /// Whether all of the interval is below `bound`.
+    pub fn is_below(&self, bound: f64) -> bool {
+        self.interval[1] < bound
+    }
+
+    pub(super) fn map(self, rising: impl Fn(f64) -> f64) -> Self {
+        Self { value: rising(self.value), interval: self.interval.map(rising), ..self }
+    }
+}
+
+/// How many standard errors an interval reaches each way.
+#[derive(Clone, Copy)]
+pub(super) struct Confidence(f64);
+
+impl Confidence {
+    /// 95%, for one interval on its own.
+    pub const SINGLE: Self = Self(1.959_963_984_540_054);
+
+    /// 95% for all of `count` intervals at once, by Bonferroni's rule.
+    pub fn joint(count: usize) -> Self {
+        Self(-Normal::standard().inverse_cdf(0.025 / count.max(1) as f64))
+    }
+}
+
+/// The mean of some match-ups' results, each from 0 to 1 and of equal weight. Those that roll dice
+/// must have played equally often.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Mean {
+    exact: f64,
+    exact_total: f64,
+    sampled: f64,
+    battles: f64,
+    total: f64,
+    /// The sum of the battles' variances.
+    spread: f64,
+}
+
+impl Mean {
+    /// One match-up. For each seat order, `seats` counts the battles with each of `N` results,
+    /// evenly spaced from 0 to 1.
+    pub fn of<const N: usize>(seats: &[[u32; N]], is_exact: bool) -> Self {
+        let mut mean = Self { sampled: 1.0, ..Self::default() };
+        for counts in seats {
+            let sum = |power| {
+                let results = (0..N).map(|index| (index as f64 / (N - 1) as f64).powi(power));
+                results.zip(counts).map(|(result, &count)| result * f64::from(count)).sum::<f64>()
+            };
+            let (battles, total) = (sum(0), sum(1));
+            mean.battles += battles;
+            mean.total += total;
+            // Seats are dealt out, not drawn, so only the variance within one is noise. A single
+            // battle shows none, and is given the most that there can be.
+            mean.spread += if battles < 2.0 {
+                battles / 4.0
+            } else {
+                (sum(2) - total * total / battles).max(0.0) * battles / (battles - 1.0)
+            };
+        }
+        if is_exact {
+            Self { exact: 1.0, exact_total: mean.total / mean.battles, ..Self::default() }
+        } else {
+            mean
+        }
+    }
+
+    /// Wilson's score interval, with the measured variance in place of a coin's. Unlike the usual
+    /// "so many standard errors", it stays honest when nearly every battle goes one way.
+    pub fn estimate(&self, Confidence(z): Confidence) -> Estimate {
+        let blend = |sampled: f64| (self.exact_total + self.sampled * sampled) / (self.exact + self.sampled);
+        if self.sampled == 0.0 {
+            return Estimate { value: blend(0.0), interval: [blend(0.0); 2], is_exact: true };
+        }
+        let (value, weight) = (self.total / self.battles, self.battles + z * z);
+        let centre = (self.total + z * z / 2.0) / weight;
+        let reach = z * (self.spread + z * z / 4.0).sqrt() / weight;
+        let interval = [(centre - reach).clamp(0.0, value), (centre + reach).clamp(value, 1.0)];
+        Estimate { value, interval, is_exact: false }.map(blend)
+    }
+}
+
+impl AddAssign for Mean {
+    fn add_assign(&mut self, other: Self) {
+        self.exact += other.exact;
+        self.exact_total += other.exact_total;
+        self.sampled += other.sampled;
+        self.battles += other.battles;
+        self.total += other.total;
+        self.spread += other.spread;
+    }
+}
+
+impl Sum for Mean {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut sum = Self::default();
+        parts.for_each(|part| sum += part);
+        sum
+    }
+}

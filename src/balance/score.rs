@@ -1,0 +1,101 @@
+//! The sum of one match-up's battles.
+
+use super::bout::{Played, Record};
+use super::crew::Part;
+use super::estimate::{Confidence, Estimate, Mean};
+use crate::battle::Side;
+
+/// How the battles between two contenders went. They are `Side::One` and `Side::Two` here,
+/// whichever seats they had.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Score {
+    /// For whoever had the first seat, the battles that gave the first contender 0, 1 and 2 points.
+    seats: [[u32; 3]; 2],
+    turns: u64,
+    /// The health that each had left, over all of its wins.
+    health: [u64; 2],
+    pub(super) is_exact: bool,
+}
+
+impl Score {
+    fn count(&self, points: usize) -> u32 {
+        self.seats.iter().map(|counts| counts[points]).sum()
+    }
+
+    /// How many battles were played.
+    pub fn battles(&self) -> u32 {
+        self.seats.iter().flatten().sum()
+    }
+
+    /// The wins of each contender.
+    pub fn wins(&self) -> [u32; 2] {
+        [self.count(2), self.count(0)]
+    }
+
+    /// The battles that neither won.
+    pub fn draws(&self) -> u32 {
+        self.count(1)
+    }
+
+    /// The turns of all the battles together.
+    pub fn turns(&self) -> u64 {
+        self.turns
+    }
+
+    /// The first contender's share of the wins, where a draw counts half.
+    pub fn win_rate(&self) -> Estimate {
+        self.mean().estimate(Confidence::SINGLE)
+    }
+
+    /// The health that a contender has left when it wins, on average.
+    pub fn health_left(&self, winner: Side) -> Option<f64> {
+        let wins = self.wins()[winner];
+        (wins > 0).then(|| self.health[winner] as f64 / f64::from(wins))
+    }
+
+    /// The same battles, with the contenders named the other way round.
+    pub fn reversed(mut self) -> Self {
+        self.seats.as_flattened_mut().reverse();
+        self.health.reverse();
+        self
+    }
+
+    pub(super) fn mean(&self) -> Mean {
+        Mean::of(&self.seats, self.is_exact)
+    }
+
+    /// Only the wins and draws of the battles in which `first` had the first seat.
+    pub(crate) fn seated(&self, first: Side) -> Self {
+        let mut seats = [[0; 3]; 2];
+        seats[first] = self.seats[first];
+        Self { seats, is_exact: self.is_exact, ..Self::default() }
+    }
+}
+
+impl Record for Score {
+    #[inline]
+    fn add_battle(&mut self, played: &Played) {
+        self.seats[played.first][usize::from(played.points())] += 1;
+        self.turns += u64::from(played.battle.turn());
+        if let Some(winner) = played.winner {
+            let health = played.status(winner).hp.unsigned_abs();
+            self.health[winner] = self.health[winner].saturating_add(health);
+        }
+    }
+}
+
+impl Part for Score {
+    fn is_exact(&self) -> bool {
+        self.is_exact
+    }
+
+    fn absorb(&mut self, other: Self) {
+        add_counts(&mut self.seats, &other.seats);
+        self.turns += other.turns;
+        self.health = Side::BOTH.map(|side| self.health[side].saturating_add(other.health[side]));
+    }
+}
+
+pub(super) fn add_counts<const N: usize>(sum: &mut [[u32; N]; 2], more: &[[u32; N]; 2]) {
+    sum.iter_mut().flatten().zip(more.iter().flatten()).for_each(|(count, more)| *count += more);
+}

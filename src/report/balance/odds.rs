@@ -1,0 +1,230 @@
+//! The report of `sim`.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::words::{self, Text, count, grouped, percent};
+use super::{Rate, Report, estimate_cells};
+use crate::balance::odds::Example;
+use crate::balance::{Odds, Score, Setting};
+use crate::battle::Side;
+use crate::report::{self, Cell, Table};
+
+impl Odds {
+    /// The names, told apart if they are the same.
+    fn labels(&self) -> [String; 2] {
+        let [one, two] = self.names.clone();
+        if one == two { [format!("{one} (1)"), format!("{two} (2)")] } else { [one, two] }
+    }
+
+    /// Each seat order that was played: who had the first seat, and how it went.
+    fn seats(&self) -> impl Iterator<Item = (Side, Score)> {
+        Side::BOTH
+            .into_iter()
+            .map(|first| (first, self.score.seated(first)))
+            .filter(|(_, score)| score.battles() > 0)
+    }
+
+    fn mean(&self, total: u64) -> f64 {
+        total as f64 / f64::from(self.score.battles())
+    }
+
+    fn verdict(&self) -> Vec<String> {
+        let (labels, rate) = (self.labels(), self.score.win_rate());
+        let favourite = [rate.is_above(0.5), rate.is_below(0.5)];
+        let favourite = Side::BOTH.into_iter().find(|&side| favourite[side]);
+        let mut lines = vec![format!("{}'s win rate is {}.", labels[0], words::rate(rate))];
+        lines.push(
+            match favourite.map(|side| (&labels[side], self.score.health_left(side).unwrap_or(0.0))) {
+                Some((name, _)) if rate.is_exact => {
+                    format!("No dice are rolled, and {name} has the better of it.")
+                }
+                Some((name, health)) => {
+                    format!("{name} is the favourite, and wins with {health:.1} HP left on average.")
+                }
+                None if rate.is_exact => "No dice are rolled, and neither has the better of it.".to_owned(),
+                None => "These battles show no favourite.".to_owned(),
+            },
+        );
+        if let [(_, first), (_, second)] = self.seats().collect::<Vec<_>>()[..] {
+            let (first, second) = (first.win_rate(), second.win_rate());
+            if first.is_above(second.interval[1]) || first.is_below(second.interval[0]) {
+                let better = if first.value > second.value { "first" } else { "second" };
+                let gap = (first.value - second.value).abs() * 100.0;
+                lines.push(format!(
+                    "The {better} seat is worth {gap:.1} points of win rate. The first wins ties in speed."
+                ));
+            }
+        }
+        if self.draws_at_turn_limit > 0 {
+            lines.push(format!("{} ran into the turn limit.", count(self.draws_at_turn_limit, "battle")));
+        }
+        lines
+    }
+
+    fn seat_table(&self) -> Table {
+        let labels = self.labels();
+        let [one, two] = labels.each_ref().map(|name| format!("{name} wins"));
+        let mut table = Table::new(["First seat", &one, &two, "Draws", "Win rate"]);
+        let seats = self.seats().map(|(first, score)| (labels[first].as_str(), score));
+        for (name, score) in seats.chain((self.seats().count() > 1).then_some(("(either)", self.score))) {
+            let [one, two] = score.wins();
+            let figures =
+                [grouped(one), grouped(two), grouped(score.draws()), percent(score.win_rate().value)];
+            table.push([name.into()].into_iter().chain(figures.map(Cell::Number)));
+        }
+        table
+    }
+
+    fn move_table(&self) -> Table {
+        let (labels, mut table) =
+            (self.labels(), Table::new(["Monster", "Skill", "Uses", "Damage", "Wasted turns"]));
+        for used in &self.moves {
+            let label = &labels[used.side];
+            let monster = if used.monster == self.names[used.side] {
+                label.clone()
+            } else {
+                format!("{label}: {}", used.monster)
+            };
+            let figures = [used.tally.uses, used.tally.damage, used.tally.wasted];
+            let figures = figures.map(|total| Cell::number(format!("{:.1}", self.mean(total))));
+            table.push([monster.into(), used.skill.as_str().into()].into_iter().chain(figures));
+        }
+        table
+    }
+
+    fn ending(&self, &Example { winner, turns, health: [hp, max_hp], .. }: &Example) -> String {
+        let turns = count(turns, "turn");
+        match winner {
+            Some(side) => format!("{} wins in {turns} with {hp}/{max_hp} HP left", self.labels()[side]),
+            None => format!("a draw after {turns}"),
+        }
+    }
+
+    fn example_json(&self, example: &Example) -> Value {
+        json!({
+            "first": self.names[example.first],
+            "second": self.names[example.first.other()],
+            "seed": example.seed,
+            "winner": example.winner.map(|side| &self.names[side]),
+            "turns": example.turns,
+            "hp": example.winner.map(|_| example.health[0]),
+            "max_hp": example.winner.map(|_| example.health[1]),
+            "command": example.command,
+        })
+    }
+}
+
+impl Report for Odds {
+    fn text(&self) -> String {
+        let (mut text, labels) = (Text::default(), self.labels());
+        let [one, two] = &labels;
+        text.say([
+            format!("{one} vs. {two}: {}", count(self.score.battles(), "battle")),
+            words::setting(&self.setting),
+        ]);
+        text.say(self.verdict());
+        if self.exact_battles.is_empty() {
+            text.show(&self.seat_table());
+            let (mean, [short, long]) =
+                (self.mean(self.score.turns()), [0.05, 0.95].map(|at| self.length_at(at)));
+            text.say([format!(
+                "A battle lasts {mean:.1} turns on average; nine in ten take {short} to {long}."
+            )]);
+        }
+        let exact =
+            |battle: &Example| format!("With {} first, {}.", labels[battle.first], self.ending(battle));
+        text.say(self.exact_battles.iter().map(exact));
+        text.show_under("In an average battle:", &self.move_table());
+        let typical =
+            |win: &Example| [format!("Typically, {}:", self.ending(win)), format!("  {}", win.command)];
+        text.say(
+            self.typical_wins.iter().flatten().filter(|_| self.exact_battles.is_empty()).flat_map(typical),
+        );
+        text.finish()
+    }
+
+    fn json(&self) -> String {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            names: &'a [String; 2],
+            #[serde(flatten)]
+            setting: &'a Setting,
+            turns: u64,
+            #[serde(flatten)]
+            totals: Totals,
+            #[serde(flatten)]
+            details: Value,
+        }
+        #[derive(Serialize)]
+        struct Seat<'a> {
+            first: &'a str,
+            #[serde(flatten)]
+            totals: Totals,
+        }
+        let seats =
+            self.seats().map(|(first, score)| Seat { first: &self.names[first], totals: score.into() });
+        let skills = self.moves.iter().map(|used| {
+            json!({
+                "side": used.side,
+                "monster": used.monster,
+                "skill": used.skill,
+                "uses": used.tally.uses,
+                "damage": used.tally.damage,
+                "wasted_turns": used.tally.wasted,
+            })
+        });
+        let details = json!({
+            "draws_at_turn_limit": self.draws_at_turn_limit,
+            "health_left": Side::BOTH.map(|side| self.score.health_left(side)),
+            "seats": seats.collect::<Vec<_>>(),
+            "length": {
+                "mean": self.mean(self.score.turns()),
+                "min": self.length_at(0.0),
+                "p5": self.length_at(0.05),
+                "median": self.length_at(0.5),
+                "p95": self.length_at(0.95),
+                "max": self.length_at(1.0),
+            },
+            "skills": skills.collect::<Vec<_>>(),
+            "typical_wins": self.typical_wins.each_ref().map(|win| win.as_ref().map(|win| self.example_json(win))),
+            "exact_battles": self.exact_battles.iter().map(|battle| self.example_json(battle)).collect::<Vec<_>>(),
+        });
+        let Self { names, setting, score, .. } = self;
+        report::json(&Json { names, setting, turns: score.turns(), totals: (*score).into(), details })
+    }
+
+    fn sheet(&self) -> Table {
+        let counts = ["name", "foe", "seat", "battles", "wins", "losses", "draws"];
+        let mut table = Table::new(counts.into_iter().chain(["win_rate", "low", "high", "exact"]));
+        let seats = self.seats().map(|(first, score)| (["first", "second"][first], score));
+        for (seat, score) in [("all", self.score)].into_iter().chain(seats) {
+            let [wins, losses] = score.wins();
+            let names = [&self.names[0], &self.names[1], seat].map(Cell::from);
+            let counts = [score.battles(), wins, losses, score.draws()].map(Cell::number);
+            table.push(names.into_iter().chain(counts).chain(estimate_cells(score.win_rate())));
+        }
+        table
+    }
+}
+
+/// The fields that a score has in JSON.
+#[derive(Serialize)]
+pub(super) struct Totals {
+    battles: u32,
+    wins: [u32; 2],
+    draws: u32,
+    #[serde(flatten)]
+    rate: Rate,
+}
+
+impl From<Score> for Totals {
+    fn from(score: Score) -> Self {
+        Self {
+            battles: score.battles(),
+            wins: score.wins(),
+            draws: score.draws(),
+            rate: score.win_rate().into(),
+        }
+    }
+}

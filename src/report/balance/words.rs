@@ -1,0 +1,87 @@
+//! Figures and phrases that all the balance reports share.
+
+use crate::balance::{Estimate, Setting};
+use crate::diagnostic::printable;
+use crate::report::Table;
+
+/// A report for a terminal, a paragraph at a time.
+#[derive(Default)]
+pub struct Text(Vec<String>);
+
+impl Text {
+    /// Adds a paragraph of these lines, if there are any.
+    pub fn say(&mut self, lines: impl IntoIterator<Item: AsRef<str>>) {
+        let lines = lines.into_iter().map(|line| printable(line.as_ref()).into_owned() + "\n");
+        self.0.extend(Some(lines.collect::<String>()).filter(|paragraph| !paragraph.is_empty()));
+    }
+
+    pub fn show(&mut self, table: &Table) {
+        self.0.push(table.text(""));
+    }
+
+    pub fn show_under(&mut self, heading: &str, table: &Table) {
+        self.0.push(format!("{}\n{}", printable(heading), table.text("  ")));
+    }
+
+    pub fn finish(self) -> String {
+        self.0.join("\n")
+    }
+}
+
+/// "52.3%". Only never and always are 0% and 100%.
+pub fn percent(rate: f64) -> String {
+    let shown = if rate > 0.0 && rate < 1.0 { rate.clamp(0.001, 0.999) } else { rate };
+    format!("{:.1}%", shown * 100.0)
+}
+
+/// "51.3% to 53.3%", or "exact".
+pub fn interval(rate: Estimate) -> String {
+    if rate.is_exact { "exact".to_owned() } else { rate.interval.map(percent).join(" to ") }
+}
+
+/// "52.3% (95% interval: 51.3% to 53.3%)"
+pub fn rate(rate: Estimate) -> String {
+    format!(
+        "{} ({}{})",
+        percent(rate.value),
+        if rate.is_exact { "" } else { "95% interval: " },
+        interval(rate)
+    )
+}
+
+/// "10,000"
+pub fn grouped(number: impl Into<u64>) -> String {
+    indicatif::HumanCount(number.into()).to_string()
+}
+
+/// "1 battle", "10,000 battles".
+pub fn count(number: impl Into<u64>, noun: &str) -> String {
+    let number = number.into();
+    if number == 1 { format!("1 {noun}") } else { format!("{} {noun}s", grouped(number)) }
+}
+
+/// "A, B and C". A long list is cut short.
+pub fn list(items: impl IntoIterator<Item: Into<String>>) -> String {
+    const MOST: usize = 8;
+    let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
+    if items.len() > MOST {
+        let rest = items.drain(MOST - 1..).count();
+        items.push(format!("{rest} more"));
+    }
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// "Rules: classic. Strategy: cycle. Seed: 1."
+pub fn setting(Setting { rules, strategy: [one, two], own_strategies, seed }: &Setting) -> String {
+    let mut strategy = if one == two { one.clone() } else { format!("{one} against {two}") };
+    if !own_strategies.is_empty() {
+        let own = own_strategies.iter().map(|(monster, strategy)| format!("{strategy} for {monster}"));
+        strategy += &if own.len() > 2 {
+            format!(", but {} monsters have their own", own.len())
+        } else {
+            format!(", but {}", list(own))
+        };
+    }
+    format!("Rules: {}. Strategy: {strategy}. Seed: {seed}.", rules.join(", "))
+}
