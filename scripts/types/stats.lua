@@ -1,0 +1,9 @@
+---@meta
+--- The stats that the base pack declares, in `content/stats.toml`.
+
+---@class CodeMonster
+---@field element string `none`, `fire`, `water` or `grass`.
+
+---@class Skill
+---@field element string `none`, `fire`, `water` or `grass`.
+---@field mana_cost number What a `mana` effect charges for it.
