@@ -56,6 +56,8 @@ pub(crate) struct Class {
     pub place: Option<Place>,
     /// The index of its pack, unless a `run` or test file defines it.
     pub pack: Option<usize>,
+    /// The params of the classes of its name that it has replaced.
+    pub replaced: RefCell<Vec<String>>,
     construct: Construct,
     _memory: Account,
 }
@@ -184,8 +186,10 @@ impl Classes {
             return Err(fault.related(first, "first defined here"));
         }
         // `require` can load a later pack's script before an earlier one's.
-        if class.pack >= holder.pack {
-            *holder = class.clone();
+        let loser =
+            if class.pack > holder.pack { std::mem::replace(holder, class.clone()) } else { class.clone() };
+        if loser.id != holder.id {
+            holder.replaced.borrow_mut().extend(loser.params.keys().cloned().chain(loser.replaced.take()));
         }
         Ok(())
     }
@@ -216,6 +220,7 @@ impl Api {
             required: family.required.to_vec(),
             place: None,
             pack: Some(0),
+            replaced: RefCell::default(),
             construct: Rc::new(construct),
             _memory: self.sandbox.account(),
         })
@@ -263,6 +268,7 @@ impl Api {
             required,
             place: Some(place),
             pack: self.modules.loading_pack(),
+            replaced: RefCell::default(),
             construct: parent.construct.clone(),
             parent: Some(parent),
             _memory: memory,

@@ -40,12 +40,19 @@ impl Battle {
                 let mut call =
                     self.new_call(hook, script, Entity::Effect(effect), me, self.active[side.other()]);
                 call.trigger = *trigger;
+                let logged = self.events().len();
                 let is_reaction = u32::from(hook.answers_damage());
                 self.reactions += is_reaction;
                 let result = self.run_hook(&mut call);
                 self.reactions -= is_reaction;
                 if self.log.is_some() {
+                    let influence = self.events().len();
                     self.record_influence(hook, effect, me, trigger, &call.trigger);
+                    // It heads whatever else the hook did, such as ending its own effect.
+                    if let Some(log) = &mut self.log {
+                        let added = log.len() - influence;
+                        log[logged..].rotate_right(added);
+                    }
                 }
                 *trigger = call.trigger;
                 if !matches!(result, Ok(Value::Nil)) {

@@ -85,6 +85,9 @@ impl Battle {
                 self[skill].tally.wasted += 1;
                 return Ok(());
             };
+            if allowed != skill {
+                self[me].continue_after(allowed.index);
+            }
             skill = allowed;
         }
         let foe = self.active[side.other()];

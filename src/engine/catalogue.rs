@@ -81,7 +81,7 @@ impl Engine {
             // These classes can be used by their own name, with no entry.
             let kind = match kind {
                 Kind::Skills => Kind::SkillTypes,
-                Kind::Effects | Kind::Rules | Kind::Strategies => kind,
+                Kind::Effects | Kind::Rules | Kind::Strategies | Kind::BookTypes => kind,
                 _ => continue,
             };
             let is_hidden =

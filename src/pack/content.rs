@@ -52,6 +52,8 @@ pub(crate) struct Entry {
     pub place: Place,
     /// The index of the pack that wrote it last.
     pub pack: usize,
+    /// Whether an earlier pack has one of its name.
+    pub is_replacement: bool,
     pub table: Table,
 }
 
@@ -112,6 +114,7 @@ impl Layers {
                     name: name.clone(),
                     place,
                     pack,
+                    is_replacement: false,
                     table: table.clone(),
                 });
                 faults.keep(entry.and_then(|entry| self.push(entry)));
@@ -125,7 +128,7 @@ impl Layers {
             let fault = Diagnostic::new(format!("{entry} is defined twice in one pack")).at(&entry.place);
             return Err(fault.related(&first.place, "first defined here"));
         }
-        versions.push(entry);
+        versions.push(Entry { is_replacement: !versions.is_empty(), ..entry });
         Ok(())
     }
 
@@ -173,8 +176,8 @@ fn inherit<'a>(
     }
     let mut table: Table = chain.iter().rev().flat_map(|entry| entry.table.clone()).collect();
     table.shift_remove("extends");
-    let Entry { section, name, place, pack, .. } = chain[0];
-    let mut entry = Entry { section: *section, name: name.clone(), place: place.clone(), pack: *pack, table };
+    let &Entry { section, ref name, ref place, pack, is_replacement, .. } = chain[0];
+    let mut entry = Entry { section, name: name.clone(), place: place.clone(), pack, is_replacement, table };
     // In these sections the type defaults to the name, and a copy keeps its original's.
     let is_typed_by_name = matches!(
         section,

@@ -10,12 +10,21 @@ pub(crate) struct Fields<'a> {
     place: &'a Place,
     known: Vec<&'a str>,
     missing: Vec<&'a str>,
+    passed_over: Vec<&'a str>,
     pub faults: Diagnostics,
 }
 
 impl<'a> Fields<'a> {
     pub fn new(what: &'a dyn std::fmt::Display, table: &'a Table, place: &'a Place) -> Self {
-        Self { what, table, place, known: Vec::new(), missing: Vec::new(), faults: Diagnostics::default() }
+        Self {
+            what,
+            table,
+            place,
+            known: Vec::new(),
+            missing: Vec::new(),
+            passed_over: Vec::new(),
+            faults: Diagnostics::default(),
+        }
     }
 
     /// The value of `key`, if it is there and `read` accepts it.
@@ -25,7 +34,7 @@ impl<'a> Fields<'a> {
         read: impl FnOnce(&'a Node) -> Result<T, E>,
     ) -> Option<T> {
         self.known.push(key);
-        self.faults.keep(read(self.table.get(key)?))
+        self.faults.keep(read(self.table.get(key).filter(|_| !self.passed_over.contains(&key))?))
     }
 
     /// The value of `key`. Where it is missing or wrong, `finish` fails and this is a placeholder.
@@ -38,6 +47,12 @@ impl<'a> Fields<'a> {
             self.missing.push(key);
         }
         self.optional(key, read).unwrap_or_default()
+    }
+
+    /// Reads on as if `key` were not there.
+    pub fn pass_over(&mut self, key: &'a str) {
+        self.passed_over.push(key);
+        self.known.push(key);
     }
 
     /// Reports what was wrong, missing or never asked for.

@@ -116,6 +116,16 @@ impl Packs {
         usize::from(self.list.len() > 1)..self.list.len()
     }
 
+    /// Whether `node` is written in a pack that comes before the one at index `pack`.
+    pub(crate) fn is_from_before(&self, node: &Node, pack: usize) -> bool {
+        let mut files = self
+            .list
+            .iter()
+            .take(pack)
+            .flat_map(|pack| pack.folder.content.iter().chain(pack.folder.scripts.values()));
+        files.any(|file| Arc::ptr_eq(file, &node.place.source))
+    }
+
     /// The bytes of an image in `content/images`, from the last pack that has it.
     pub(crate) fn image(&self, name: &str) -> Result<Cow<'static, [u8]>> {
         let images = || self.list.iter().rev().flat_map(|pack| &pack.folder.images);

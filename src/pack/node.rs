@@ -40,7 +40,8 @@ impl Node {
             _ => format!("`{self}`"),
         };
         let fault = Diagnostic::new(format!("expected {what}, found {found}")).at(&self.place);
-        let is_quoted_number = matches!(&self.data, Data::Text(text) if text.parse::<f64>().is_ok());
+        let is_quoted_number =
+            matches!(&self.data, Data::Text(text) if text.parse().is_ok_and(f64::is_finite));
         fault.maybe_hint(is_quoted_number.then(|| "a number has no quotes".to_owned()))
     }
 

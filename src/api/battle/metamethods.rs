@@ -33,10 +33,13 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
         Ok(2)
     })?;
     define(api, "__eq", |_, stack, handle| {
-        stack.push_bool(
-            handle.spot().is_some()
-                && stack.object::<Handle>(2).is_some_and(|other| identity(&other) == identity(handle)),
-        );
+        // Luau asks even when both are one and the same value.
+        let is_same = |other: Rc<Handle>| match (handle, &*other) {
+            (Handle::Role(role), Handle::Role(other)) => role == other,
+            (Handle::Held { .. }, Handle::Held { .. }) => identity(handle) == identity(&other),
+            _ => false,
+        };
+        stack.push_bool(stack.object::<Handle>(2).is_some_and(is_same));
         Ok(1)
     })?;
     define(api, "__shape", push_shape)?;

@@ -24,6 +24,8 @@ pub(crate) struct Roster {
 pub(super) struct Stat {
     pub name: Name,
     pub default: Node,
+    /// The pack that declares it, if an earlier one did too.
+    pub redeclared_by: Option<usize>,
     choices: Vec<Node>,
     sections: Vec<Section>,
 }
@@ -101,7 +103,13 @@ impl Api {
         let default = fields.required("default", |node| Result::<_>::Ok(Some(node)));
         fields.finish()?;
         let default = default.ok_or_else(Diagnostics::default)?.clone();
-        let stat = Stat { name: self.door.host.name(name), default, choices, sections };
+        let stat = Stat {
+            name: self.door.host.name(name),
+            default,
+            redeclared_by: entry.is_replacement.then_some(entry.pack),
+            choices,
+            sections,
+        };
         stat.check(&stat.default)?;
         Ok(stat)
     }

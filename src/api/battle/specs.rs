@@ -25,14 +25,6 @@ pub(super) struct Written<'a> {
     pub place: &'a Place,
 }
 
-impl<'a> Written<'a> {
-    fn fields(&self, what: &'a dyn Display) -> Fields<'a> {
-        let mut fields = Fields::new(what, self.table, self.place);
-        fields.optional("description", Node::text);
-        fields
-    }
-}
-
 impl<'a> From<&'a crate::pack::Entry> for Written<'a> {
     fn from(entry: &'a crate::pack::Entry) -> Self {
         Self { name: &entry.name, table: &entry.table, place: &entry.place }
@@ -43,6 +35,39 @@ impl<'a> From<&'a crate::pack::Entry> for Written<'a> {
 const HOSTS_PARAMS: [&str; 2] = ["tags", "usage_limit"];
 
 impl Api {
+    /// A reader for the keys of a thing in `section`. It passes over those that an earlier pack wrote
+    /// for a class or a stat that has since been replaced, and that no longer fit: a user's own
+    /// `shield` must not break the base pack's monsters.
+    fn fields<'a>(
+        &self,
+        what: &'a dyn Display,
+        written: Written<'a>,
+        section: Section,
+        class: Option<&Class>,
+    ) -> Fields<'a> {
+        let mut fields = Fields::new(what, written.table, written.place);
+        for (key, node) in written.table {
+            let misfits_class =
+                class.filter(|class| class.params.get(key).is_none_or(|default| node.like(default).is_err()));
+            let replacer = misfits_class
+                .filter(|class| class.replaced.borrow().contains(key))
+                .and_then(|class| class.pack);
+            let stat =
+                self.door.roster.stats.get().into_iter().flatten().find(|stat| *stat.name.text == **key);
+            let redeclarer = stat
+                .filter(|stat| !stat.is_for(section) || stat.check(node).is_err())
+                .and_then(|stat| stat.redeclared_by);
+            if replacer.or(redeclarer).is_some_and(|pack| self.packs.is_from_before(node, pack)) {
+                fields.pass_over(key);
+            }
+        }
+        fields.optional("description", Node::text);
+        if class.is_some() {
+            fields.optional("type", Node::text);
+        }
+        fields
+    }
+
     /// The class that the key `type` names, which is `default` if it is left out.
     fn class_of(&self, family: &Family, written: Written, default: &str) -> Result<Rc<Class>> {
         match written.table.get("type") {
@@ -59,8 +84,7 @@ impl Api {
     ) -> Result<Rc<SkillSpec>, Diagnostics> {
         let class = class.map_or_else(|| self.class_of(&SKILL, written, "attack"), Ok)?;
         let what = format!("skill `{}`", written.name);
-        let mut fields = written.fields(&what);
-        fields.optional("type", Node::text);
+        let mut fields = self.fields(&what, written, Section::Skills, Some(&class));
         let params = class.read_params(&mut fields);
         let [strength, usage_limit] =
             ["strength", "usage_limit"].map(|key| fields.faults.keep(params[key].whole(0)).unwrap_or(0));
@@ -72,8 +96,7 @@ impl Api {
     /// An effect or a rule.
     pub(super) fn effect_spec(&self, class: &Class, written: Written) -> Result<Rc<EffectSpec>, Diagnostics> {
         let what = format!("{} `{}`", class.family.noun, written.name);
-        let mut fields = written.fields(&what);
-        fields.optional("type", Node::text);
+        let mut fields = self.fields(&what, written, Section::Effects, Some(class));
         let mut params = class.read_params(&mut fields);
         let is_rule = class.family.name == RULES.name;
         let priority = fields.faults.keep(params["priority"].whole(i32::MIN)).unwrap_or(0);
@@ -107,8 +130,7 @@ impl Api {
         written: Written,
     ) -> Result<Rc<StrategySpec>, Diagnostics> {
         let what = format!("strategy `{}`", written.name);
-        let mut fields = written.fields(&what);
-        fields.optional("type", Node::text);
+        let mut fields = self.fields(&what, written, Section::Strategies, Some(class));
         let params = class.read_params(&mut fields);
         let sheet = self.sheet(written.name, Section::Strategies, None, &mut fields);
         fields.finish()?;
@@ -195,7 +217,7 @@ impl Api {
     /// A monster, which may have no moves until it enters a roster or a battle.
     pub(super) fn monster_spec(&self, written: Written) -> Result<MonsterSpec, Diagnostics> {
         let what = format!("monster `{}`", written.name);
-        let mut fields = written.fields(&what);
+        let mut fields = self.fields(&what, written, Section::Monsters, None);
         let tags = fields.optional("tags", Result::<_>::Ok);
         let monster = MonsterSpec {
             max_hp: fields.required("max_hp", |node| node.whole(1)),
