@@ -1,0 +1,165 @@
+//! Puts ready-made pixels on a surface. Nearly all of a frame's time is spent here.
+
+use multiversion::multiversion;
+use tiny_skia::Pixmap;
+
+use crate::world::Bounds;
+
+/// Red, green and blue, each already multiplied by the opacity that follows them.
+type Pixel = [u8; 4];
+
+/// A box of whole pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Region {
+    pub left: i32,
+    pub top: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Region {
+    pub fn of(pixmap: &Pixmap) -> Self {
+        Self { left: 0, top: 0, width: pixmap.width() as i32, height: pixmap.height() as i32 }
+    }
+
+    /// The pixels for `area`. Their size does not depend on where it is, so one sprite serves everywhere.
+    #[inline]
+    pub fn snap(area: &Bounds) -> Self {
+        let size = |size: f64| (size + 0.99) as i32;
+        Self {
+            left: nearest(area.left()),
+            top: nearest(area.top()),
+            width: size(area.width),
+            height: size(area.height),
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::from_corner(self.left.into(), self.top.into(), self.width.into(), self.height.into())
+    }
+
+    #[inline]
+    pub fn within(&self, other: &Self) -> Option<Self> {
+        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        let right = self.left.saturating_add(self.width).min(other.left.saturating_add(other.width));
+        let bottom = self.top.saturating_add(self.height).min(other.top.saturating_add(other.height));
+        (left < right && top < bottom).then(|| Self { left, top, width: right - left, height: bottom - top })
+    }
+
+    pub fn pixel_count(&self) -> usize {
+        self.width as usize * self.height as usize
+    }
+}
+
+/// Rounds halves up. `round` and `floor` are calls into the C library on a plain x86-64.
+#[inline]
+pub(super) fn nearest(value: f64) -> i32 {
+    let raised = value + 0.5;
+    let whole = raised as i32;
+    whole.saturating_sub((f64::from(whole) > raised).into())
+}
+
+/// An image at one size, ready to blend.
+pub(super) struct Sprite {
+    pub pixmap: Pixmap,
+    /// From the point that it is drawn at to its top left corner.
+    pub offset: [i32; 2],
+    is_opaque: bool,
+}
+
+impl Sprite {
+    pub fn new(pixmap: Pixmap, offset: [i32; 2]) -> Self {
+        Self { is_opaque: pixmap.pixels().iter().all(|pixel| pixel.is_opaque()), pixmap, offset }
+    }
+}
+
+/// Pixels to draw on, and the part of them that may change.
+pub(super) struct Surface<'a> {
+    pub pixmap: &'a mut Pixmap,
+    pub clip: Region,
+}
+
+impl<'a> Surface<'a> {
+    pub fn new(pixmap: &'a mut Pixmap) -> Self {
+        Self { clip: Region::of(pixmap), pixmap }
+    }
+
+    pub fn blend(&mut self, sprite: &Sprite, [x, y]: [i32; 2], opacity: f32) {
+        let (left, top) = (x.saturating_add(sprite.offset[0]), y.saturating_add(sprite.offset[1]));
+        let whole = Region { left, top, ..Region::of(&sprite.pixmap) };
+        let Some(part) = whole.within(&self.clip) else { return };
+        let start = (part.top - top) as usize * whole.width as usize + (part.left - left) as usize;
+        let source = &sprite.pixmap.data().as_chunks().0[start..];
+        let strength = (opacity * 255.0 + 0.5) as u32;
+        blend_rows(self.rows(&part), source, whole.width as usize, strength, sprite.is_opaque);
+    }
+
+    pub fn fill(&mut self, region: &Region, pixel: Pixel) {
+        let Some(part) = region.within(&self.clip) else { return };
+        let row = vec![pixel; part.width as usize];
+        blend_rows(self.rows(&part), &row, 0, 255, pixel[3] == 255);
+    }
+
+    fn rows(&mut self, part: &Region) -> Rows<'_> {
+        let stride = self.pixmap.width() as usize;
+        let pixels =
+            &mut self.pixmap.data_mut().as_chunks_mut().0[part.top as usize * stride + part.left as usize..];
+        Rows { pixels, stride, width: part.width as usize, height: part.height as usize }
+    }
+}
+
+struct Rows<'a> {
+    pixels: &'a mut [Pixel],
+    stride: usize,
+    width: usize,
+    height: usize,
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn blend_rows(target: Rows<'_>, source: &[Pixel], source_stride: usize, strength: u32, is_opaque: bool) {
+    for row in 0..target.height {
+        let below = &mut target.pixels[row * target.stride..][..target.width];
+        let above = &source[row * source_stride..][..target.width];
+        match strength {
+            255.. if is_opaque => below.copy_from_slice(above),
+            255.. => blend_row(below, above, |pixel| pixel),
+            _ => blend_row(below, above, |pixel| scaled(pixel, strength)),
+        }
+    }
+}
+
+/// Runs of a fixed length become vector instructions, with no set-up for each short row.
+#[inline(always)]
+fn blend_row(below: &mut [Pixel], above: &[Pixel], fade: impl Fn(u32) -> u32 + Copy) {
+    let (below, above) = blend_runs::<16>(below, above, fade);
+    let (below, above) = blend_runs::<4>(below, above, fade);
+    blend_runs::<1>(below, above, fade);
+}
+
+/// Blends as many runs of `N` pixels as there are, and returns the rest.
+#[inline(always)]
+fn blend_runs<'a, 'b, const N: usize>(
+    below: &'a mut [Pixel],
+    above: &'b [Pixel],
+    fade: impl Fn(u32) -> u32,
+) -> (&'a mut [Pixel], &'b [Pixel]) {
+    let ((runs_below, rest_below), (runs_above, rest_above)) =
+        (below.as_chunks_mut::<N>(), above.as_chunks::<N>());
+    for (below, above) in runs_below.iter_mut().zip(runs_above) {
+        let (mut run, above) = (*below, *above);
+        for at in 0..N {
+            let top = fade(u32::from_le_bytes(above[at]));
+            run[at] = top.wrapping_add(scaled(u32::from_le_bytes(run[at]), 255 - (top >> 24))).to_le_bytes();
+        }
+        *below = run;
+    }
+    (rest_below, rest_above)
+}
+
+/// Each channel times `share` / 255, two channels to a multiplication.
+#[inline(always)]
+fn scaled(pixel: u32, share: u32) -> u32 {
+    const PAIR: u32 = 0x00ff_00ff;
+    let times = |pair: u32| (pair & PAIR) * share + PAIR;
+    (times(pixel) >> 8 & PAIR) | (times(pixel >> 8) & !PAIR)
+}

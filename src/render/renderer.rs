@@ -1,0 +1,328 @@
+//! Draws images on a frame, and keeps their sprites for the next.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use tiny_skia::{FilterQuality, Pixmap, Transform};
+
+use super::blend::{Region, Sprite, Surface, nearest};
+use super::cache::Cache;
+use super::files::Decoded;
+use super::image::{Kind, Part};
+use super::text::Letter;
+use super::{Color, Image, Picture, Shape, Text, Turn};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::{MEGABYTE, exceeded};
+use crate::pack::Packs;
+use crate::sandbox::Sandbox;
+use crate::world::Bounds;
+
+/// The pixels of a sprite worth keeping, unless the frame has more. Of a larger, only what shows is drawn.
+const LARGE: usize = 1 << 22;
+/// Past this many pixels along a side, single-precision numbers cannot place an edge.
+const MOST_STRETCH: f64 = 1e6;
+/// A sprite that is not used for twice this many frames is dropped.
+const FRAMES_TO_A_GENERATION: u64 = 300;
+/// The pixels that blending gets through in the time of one step of a script.
+const PIXELS_TO_A_STEP: usize = 32;
+
+/// A canvas's pixels, with `scale` of them to each of the game's along a side.
+pub(crate) struct Frame {
+    pub picture: Picture,
+    pub scale: f64,
+}
+
+impl Frame {
+    pub fn new(size: [f64; 2], scale: f64) -> Result<Self> {
+        let [across, down] = size.map(|side| nearest(side * scale).max(1));
+        Ok(Self { picture: Picture(blank(across, down)?), scale })
+    }
+
+    #[inline]
+    fn in_pixels(&self, &Bounds { x, y, width, height }: &Bounds) -> Bounds {
+        Bounds {
+            x: x * self.scale,
+            y: y * self.scale,
+            width: width * self.scale,
+            height: height * self.scale,
+        }
+    }
+}
+
+pub(crate) struct Renderer {
+    sandbox: Rc<Sandbox>,
+    packs: Arc<Packs>,
+    /// Each file that has been named, by its name as it was written.
+    files: FxHashMap<Box<[u8]>, Image>,
+    decoded: Cache<Rc<str>, Rc<Decoded>>,
+    /// By fingerprint, width and height.
+    sprites: Cache<(u64, i32, i32), Rc<Sprite>>,
+    letters: Cache<Letter, Option<Rc<Sprite>>>,
+    /// The memory of the sprites that are being made, one inside the other.
+    unfinished_bytes: usize,
+    frames: u64,
+}
+
+impl Renderer {
+    pub fn new(sandbox: Rc<Sandbox>, packs: Arc<Packs>) -> Self {
+        let bytes = sandbox.limits.image_megabytes.saturating_mul(MEGABYTE);
+        let (decoded, sprites, letters) =
+            (Cache::new(bytes / 2), Cache::new(bytes / 16 * 7), Cache::new(bytes / 16));
+        Self {
+            sandbox,
+            packs,
+            files: FxHashMap::default(),
+            decoded,
+            sprites,
+            letters,
+            unfinished_bytes: 0,
+            frames: 0,
+        }
+    }
+
+    /// A file in the packs' `content/images`, at its own size.
+    #[inline]
+    pub fn file(&mut self, name: &[u8]) -> Result<Image> {
+        self.files.get(name).cloned().map_or_else(|| self.open(name), Ok)
+    }
+
+    #[cold]
+    fn open(&mut self, written: &[u8]) -> Result<Image> {
+        let name: Rc<str> = String::from_utf8_lossy(written).to_ascii_lowercase().into();
+        let image = Image::file(name.clone(), self.decode(&name)?.size());
+        // One file has endless spellings, in capitals and small letters.
+        if self.files.len() > self.sandbox.limits.pack_files {
+            self.files.clear();
+        }
+        self.files.insert(written.into(), image.clone());
+        Ok(image)
+    }
+
+    fn decode(&mut self, name: &Rc<str>) -> Result<Rc<Decoded>> {
+        if let Some(decoded) = self.decoded.get(name) {
+            return Ok(decoded);
+        }
+        let decoded = Decoded::new(name, &self.packs.image(name)?, &self.sandbox)?;
+        let bytes = decoded.bytes();
+        self.sandbox.spend(bytes / 4)?;
+        Ok(self.decoded.keep(name.clone(), Rc::new(decoded), bytes))
+    }
+
+    /// Starts a frame afresh. A background that can be seen through lies on white.
+    pub fn clear(&mut self, frame: &mut Frame, background: Color) -> Result<()> {
+        self.frames += 1;
+        if self.frames.is_multiple_of(FRAMES_TO_A_GENERATION) {
+            self.sprites.age();
+            self.letters.age();
+        }
+        let mut surface = Surface::new(&mut frame.picture.0);
+        let (all, pixel) = (surface.clip, background.pixel(1.0));
+        surface.fill(&all, [0, 1, 2, 3].map(|channel| pixel[channel] + (255 - pixel[3])));
+        self.sandbox.spend(all.pixel_count() / PIXELS_TO_A_STEP)
+    }
+
+    /// Draws `image` stretched to fill `area`.
+    #[inline]
+    pub fn draw(&mut self, frame: &mut Frame, image: &Image, area: &Bounds, opacity: f64) -> Result<()> {
+        let area = frame.in_pixels(area);
+        self.draw_on(&mut Surface::new(&mut frame.picture.0), image, &area, opacity as f32)
+    }
+
+    /// Draws a shape where its own points say. It is not kept, since its points are seldom the same twice.
+    pub fn trace(&mut self, frame: &mut Frame, shape: &Shape, opacity: f64) -> Result<()> {
+        let (area, scale) = (frame.in_pixels(&shape.bounds()), frame.scale as f32);
+        let Some(visible) = Region::snap(&area.grown(1.0)).within(&Region::of(&frame.picture.0)) else {
+            return Ok(());
+        };
+        shape.paint(&mut frame.picture.0, Transform::from_scale(scale, scale), opacity as f32);
+        self.sandbox.spend(200 + visible.height as usize * shape.figure.points().len())
+    }
+
+    fn draw_on(&mut self, surface: &mut Surface, image: &Image, area: &Bounds, opacity: f32) -> Result<()> {
+        let whole = Region::snap(area);
+        let Some(visible) = whole.within(&surface.clip).filter(|_| opacity > 0.0) else {
+            return self.sandbox.spend(1);
+        };
+        self.sandbox.spend(4 + visible.pixel_count() / PIXELS_TO_A_STEP)?;
+        match image.kind() {
+            Kind::Faded(inner, share) => {
+                self.draw_on(surface, inner, area, opacity * f32::from(*share) / 255.0)
+            }
+            // Faded one by one, parts would show through each other.
+            Kind::Group { parts, is_cropped } if opacity >= 1.0 || parts.len() == 1 => {
+                let clip = if *is_cropped { visible } else { surface.clip };
+                let mut surface = Surface { pixmap: surface.pixmap, clip };
+                parts.iter().try_for_each(|Part(part, at)| {
+                    self.draw_on(&mut surface, part, &image.locate(at, area), opacity)
+                })
+            }
+            Kind::Text(text) if text.em_in(area).iter().all(|em| *em <= Letter::LARGEST) => {
+                self.write(surface, text, area, opacity)
+            }
+            Kind::Shape(shape) if let Some(color) = shape.plain_color() => {
+                surface.fill(&whole, color.pixel(opacity));
+                Ok(())
+            }
+            _ => {
+                let is_large = whole.pixel_count() > LARGE.max(Region::of(surface.pixmap).pixel_count());
+                let (sprite, at) = if is_large {
+                    let area = Region {
+                        left: whole.left.saturating_sub(visible.left),
+                        top: whole.top.saturating_sub(visible.top),
+                        ..whole
+                    };
+                    (Rc::new(self.rasterise(image, &area.bounds(), visible.width, visible.height)?), visible)
+                } else {
+                    (self.sprite(image, whole.width, whole.height)?, whole)
+                };
+                surface.blend(&sprite, [at.left, at.top], opacity);
+                Ok(())
+            }
+        }
+    }
+
+    fn write(&mut self, surface: &mut Surface, text: &Text, area: &Bounds, opacity: f32) -> Result<()> {
+        for (letter, at) in text.letters(*area) {
+            let sprite = self.letters.get(&letter).unwrap_or_else(|| {
+                let sprite = letter.rasterise().map(Rc::new);
+                let bytes = sprite.as_ref().map_or(0, |sprite| sprite.pixmap.data().len());
+                self.letters.keep(letter, sprite, bytes)
+            });
+            sprite.inspect(|sprite| surface.blend(sprite, at, opacity));
+            self.sandbox.spend(8)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn sprite(&mut self, image: &Image, width: i32, height: i32) -> Result<Rc<Sprite>> {
+        let key = (image.fingerprint(), width, height);
+        if let Some(sprite) = self.sprites.get(&key) {
+            return Ok(sprite);
+        }
+        let sprite =
+            self.rasterise(image, &Region { left: 0, top: 0, width, height }.bounds(), width, height)?;
+        let bytes = sprite.pixmap.data().len();
+        Ok(self.sprites.keep(key, Rc::new(sprite), bytes))
+    }
+
+    /// A sprite of `width` by `height`, on which the image fills `area`.
+    #[cold]
+    fn rasterise(&mut self, image: &Image, area: &Bounds, width: i32, height: i32) -> Result<Sprite> {
+        let (bytes, megabytes) = (width as usize * height as usize * 4, self.sandbox.limits.image_megabytes);
+        if self.unfinished_bytes + bytes > megabytes.saturating_mul(MEGABYTE) {
+            return Err(exceeded("this image takes too much memory to draw", "image_megabytes", megabytes));
+        }
+        if area.width.max(area.height) > MOST_STRETCH {
+            return Err(Diagnostic::new("a part of this image is scaled up too far to draw"));
+        }
+        self.sandbox.spend(200 + bytes / 16)?;
+        self.unfinished_bytes += bytes;
+        let pixmap = blank(width, height).and_then(|pixmap| self.paint(pixmap, image, area));
+        self.unfinished_bytes -= bytes;
+        Ok(Sprite::new(pixmap?, [0, 0]))
+    }
+
+    fn paint(&mut self, mut pixmap: Pixmap, image: &Image, area: &Bounds) -> Result<Pixmap> {
+        let from_corner = Bounds::from_corner(0.0, 0.0, image.width(), image.height());
+        match image.kind() {
+            Kind::Shape(shape) => shape.paint(&mut pixmap, fit(&shape.bounds(), area), 1.0),
+            Kind::Snapshot(picture) => resample(&picture.0, &mut pixmap, area)?,
+            Kind::File(name) => match &*self.decode(name)? {
+                Decoded::Pixels(picture) => resample(&picture.0, &mut pixmap, area)?,
+                Decoded::Svg(svg) => {
+                    return svg.clone().paint(pixmap, fit(&from_corner, area), &self.sandbox);
+                }
+            },
+            Kind::Turned(inner, turn) => {
+                self.paint_turned(&mut pixmap, inner, *turn, fit(&image.at(0.0, 0.0), area))?
+            }
+            Kind::Text(text)
+                if let em = text.em_in(area)
+                    && em[0].max(em[1]) > Letter::LARGEST =>
+            {
+                let shrink = 0.5 * Letter::LARGEST / em[0].max(em[1]);
+                let smaller = self.upright(image, area.width * shrink, area.height * shrink)?;
+                resample(&smaller.pixmap, &mut pixmap, area)?;
+            }
+            Kind::Text(_) | Kind::Group { .. } | Kind::Faded(..) => {
+                self.draw_on(&mut Surface::new(&mut pixmap), image, area, 1.0)?;
+            }
+        }
+        Ok(pixmap)
+    }
+
+    fn paint_turned(
+        &mut self,
+        pixmap: &mut Pixmap,
+        image: &Image,
+        turn: Turn,
+        place: Transform,
+    ) -> Result<()> {
+        // Twice the detail makes up for the blur of resampling, which quarter turns do not have.
+        let detail = if turn.degrees() % 90.0 == 0.0 { 1.0 } else { 2.0 };
+        let scale = detail * (f64::from(place.sx.max(place.sy)) * 4.0 - 0.2).ceil().max(1.0) / 4.0;
+        let upright = self.upright(image, image.width() * scale, image.height() * scale)?;
+        let mirror = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
+        let transform = place
+            .pre_rotate(turn.degrees() as f32)
+            .pre_scale(mirror(turn.flip_x), mirror(turn.flip_y))
+            .pre_concat(fit(&Region::of(&upright.pixmap).bounds(), &image.at(0.0, 0.0)));
+        copy(&upright.pixmap, pixmap, transform);
+        Ok(())
+    }
+
+    /// The image's sprite at about this size, or as near as is worth keeping.
+    fn upright(&mut self, image: &Image, width: f64, height: f64) -> Result<Rc<Sprite>> {
+        let shrink = (LARGE as f64 / (width * height)).sqrt().min(1.0);
+        let [width, height] = [width, height].map(|side| nearest(side * shrink).clamp(1, 1 << 14));
+        self.sprite(image, width, height)
+    }
+}
+
+fn blank(width: i32, height: i32) -> Result<Pixmap> {
+    Pixmap::new(width as u32, height as u32).ok_or_else(|| Diagnostic::new("this image is too large to draw"))
+}
+
+/// What takes the box `from` to the box `to`.
+fn fit(from: &Bounds, to: &Bounds) -> Transform {
+    let (across, down) = (to.width / from.width, to.height / from.height);
+    Transform::from_row(
+        across as f32,
+        0.0,
+        0.0,
+        down as f32,
+        (to.x - from.x * across) as f32,
+        (to.y - from.y * down) as f32,
+    )
+}
+
+/// Stretches `source` over `area`. It shrinks by halves, since a larger step would skip pixels.
+fn resample(source: &Pixmap, target: &mut Pixmap, area: &Bounds) -> Result<()> {
+    let whole = Region::of(source);
+    let halve =
+        |side: i32, wanted: f64| if f64::from(side) > 2.0 * wanted.max(1.0) { (side + 1) / 2 } else { side };
+    let half =
+        Region { width: halve(whole.width, area.width), height: halve(whole.height, area.height), ..whole };
+    if half == whole {
+        copy(source, target, fit(&whole.bounds(), area));
+        return Ok(());
+    }
+    let mut smaller = blank(half.width, half.height)?;
+    copy(source, &mut smaller, fit(&whole.bounds(), &half.bounds()));
+    resample(&smaller, target, area)
+}
+
+fn copy(source: &Pixmap, target: &mut Pixmap, transform: Transform) {
+    let pattern = tiny_skia::Pattern::new(
+        source.as_ref(),
+        tiny_skia::SpreadMode::Pad,
+        FilterQuality::Bilinear,
+        1.0,
+        Transform::identity(),
+    );
+    if let Some(rect) = tiny_skia::Rect::from_xywh(0.0, 0.0, source.width() as f32, source.height() as f32) {
+        target.fill_rect(rect, &tiny_skia::Paint { shader: pattern, ..Default::default() }, transform, None);
+    }
+}
