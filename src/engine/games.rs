@@ -1,1 +1,158 @@
-//! Starts games.
+//! Starts a game, plays it tick by tick, and takes its picture.
+
+use std::rc::Rc;
+
+use super::Engine;
+use crate::api::world::{Ending, Script, Setup};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::random::{Dice, named_seed};
+use crate::render::{Frame, Picture};
+use crate::world::{Input, Key, Replay};
+
+/// A game being played. The same seed and input always give the same pictures.
+pub struct Game {
+    script: Script,
+    setup: Rc<Setup>,
+    dice: Dice,
+    /// `draw` has dice of its own, so that editing it cannot change what happens.
+    drawing_dice: Dice,
+    ticks: u64,
+    ending: Option<Ending>,
+    scale: f64,
+    frame: Option<Frame>,
+    /// `draw` runs exactly once for each state, seen or not, in case it changes anything.
+    is_drawn: bool,
+}
+
+impl Engine {
+    /// Starts the game that has the entry `[games.NAME]`.
+    pub fn start_game(&self, name: &str, seed: u64) -> Result<Game, Diagnostics> {
+        let (setup, mut dice) = (Rc::new(Setup::find(&self.api, name)?), Dice::new(seed));
+        let script = Script::start(&self.api, setup.clone(), &mut dice)?;
+        let (ending, drawing_dice) = (script.ending()?, Dice::new(named_seed(seed, "draw")));
+        Ok(Game {
+            script,
+            setup,
+            dice,
+            drawing_dice,
+            ticks: 0,
+            ending,
+            scale: 1.0,
+            frame: None,
+            is_drawn: false,
+        })
+    }
+
+    /// Plays a game for a moment with a click and the usual keys, to find the faults that come up at once.
+    pub(crate) fn try_game(&self, name: &str) -> Result<(), Diagnostics> {
+        const KEYS: [&str; 6] = ["right", "down", "left", "up", "space", "enter"];
+        let mut game = self.start_game(name, 0)?;
+        game.picture()?;
+        let click = Input::click(game.size().map(|side| f64::from(side / 2)));
+        let keys: Result<Vec<Key>> = KEYS.iter().map(|key| key.parse()).collect();
+        for input in click.into_iter().chain(keys?.into_iter().flat_map(Input::tap)) {
+            game.send(input)?;
+            (0..3).try_for_each(|_| game.tick())?;
+        }
+        Ok(game.picture().map(drop)?)
+    }
+}
+
+impl Game {
+    /// Tells the game what the player has done. After the end, it does nothing.
+    pub fn send(&mut self, input: Input) -> Result<()> {
+        self.step(|script, dice| script.send(input, dice)).map(drop)
+    }
+
+    /// Plays one tick. After the end, it does nothing.
+    pub fn tick(&mut self) -> Result<()> {
+        self.step(Script::tick).map(|was_played| self.ticks += u64::from(was_played))
+    }
+
+    fn step(&mut self, step: impl FnOnce(&mut Script, &mut Dice) -> Result<()>) -> Result<bool> {
+        if self.has_ended() {
+            return Ok(false);
+        }
+        if !std::mem::take(&mut self.is_drawn) {
+            self.script.draw(&mut None, &mut self.drawing_dice).map_err(|fault| self.dated(fault))?;
+        }
+        step(&mut self.script, &mut self.dice).map_err(|fault| self.dated(fault))?;
+        self.ending = self.script.ending()?;
+        Ok(true)
+    }
+
+    /// How the game looks now.
+    pub fn picture(&mut self) -> Result<&Picture> {
+        // The last picture can be drawn again at a new scale, since nothing follows from it.
+        let is_outgrown = self.frame.as_ref().is_none_or(|frame| frame.scale != self.scale);
+        if !std::mem::replace(&mut self.is_drawn, true) || (is_outgrown && self.has_ended()) {
+            if is_outgrown {
+                self.frame = Some(Frame::new(self.setup.size, self.scale)?);
+            }
+            self.script.draw(&mut self.frame, &mut self.drawing_dice).map_err(|fault| self.dated(fault))?;
+        }
+        self.frame
+            .as_ref()
+            .map(|frame| &frame.picture)
+            .ok_or_else(|| Diagnostic::new("the game has no picture"))
+    }
+
+    fn dated(&self, fault: Diagnostic) -> Diagnostic {
+        fault.note(format!("at tick {}", self.ticks))
+    }
+
+    /// How many ticks have been played.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// Whether `stop_when` has ended it.
+    pub fn has_ended(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    /// The message that it ended with.
+    pub fn message(&self) -> Option<&str> {
+        self.ending.as_ref()?.message.as_deref()
+    }
+
+    /// What its window is called.
+    pub fn title(&self) -> &str {
+        &self.setup.title
+    }
+
+    /// The canvas's width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.setup.size.map(|side| side as u32)
+    }
+
+    /// How long a tick lasts for a player.
+    pub fn tick_seconds(&self) -> f64 {
+        self.setup.tick_seconds
+    }
+
+    /// Draws later pictures with `scale` pixels to each of the canvas's along a side, from 1/16 to 16.
+    pub fn set_scale(&mut self, scale: f64) {
+        self.scale = if scale.is_nan() { 1.0 } else { scale.clamp(1.0 / 16.0, 16.0) };
+    }
+
+    pub(crate) fn has_rolled_dice(&self) -> bool {
+        self.dice.was_rolled || self.drawing_dice.was_rolled
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn controls(&self) -> Result<crate::world::Controls> {
+        self.script.controls()
+    }
+
+    /// Sends what `replay` has for the present tick, from its event `next` on.
+    pub(crate) fn send_due(&mut self, replay: &Replay, next: &mut usize) -> Result<()> {
+        while let Some(&(_, input)) =
+            replay.events.get(*next).filter(|(tick, _)| *tick <= self.ticks && !self.has_ended())
+        {
+            *next += 1;
+            self.send(input)?;
+        }
+        Ok(())
+    }
+}

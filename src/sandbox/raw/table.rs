@@ -1,6 +1,6 @@
 //! Reads and writes the tables on a stack.
 
-use std::ffi::{CStr, c_int};
+use std::ffi::{CStr, c_int, c_void};
 
 use mlua::ffi;
 
@@ -59,5 +59,60 @@ impl Stack<'_> {
             // SAFETY: the target is a table.
             unsafe { ffi::lua_setreadonly(self.state, index(position), 1) }
         }
+    }
+}
+
+/// Lists and plain tables, past their metatables.
+impl Stack<'_> {
+    #[inline]
+    fn is_table(&self, position: usize) -> bool {
+        // SAFETY: any position can be asked for its type.
+        unsafe { ffi::lua_type(self.state, index(position)) == ffi::LUA_TTABLE }
+    }
+
+    /// The length of the list at `position`; 0 for any other value.
+    #[inline]
+    pub fn length(&self, position: usize) -> usize {
+        // SAFETY: the value is a table.
+        if self.is_table(position) { unsafe { ffi::lua_objlen(self.state, index(position)) } } else { 0 }
+    }
+
+    /// Pushes the item `number` of the list at `position`, or nil. Says whether it is a table.
+    #[inline]
+    pub fn push_item(&self, position: usize, number: usize) -> bool {
+        if !self.is_table(position) {
+            self.push_nil();
+            return false;
+        }
+        // SAFETY: the value is a table.
+        unsafe { ffi::lua_rawgeti_(self.state, index(position), index(number)) == ffi::LUA_TTABLE }
+    }
+
+    /// Pushes a shallow copy of the table at `position`, with the same metatable; or nil.
+    pub fn push_clone(&self, position: usize) {
+        // SAFETY: the value is a table.
+        if self.is_table(position) {
+            unsafe { ffi::lua_clonetable(self.state, index(position)) }
+        } else {
+            self.push_nil()
+        }
+    }
+
+    /// Pushes a table's next key and value, unless there is none. `cursor` starts at 0.
+    #[inline]
+    pub fn push_entry(&self, position: usize, cursor: &mut c_int) -> bool {
+        if *cursor < 0 || !self.is_table(position) {
+            return false;
+        }
+        // SAFETY: the value is a table, and Luau checks a cursor that is not negative against its size.
+        *cursor = unsafe { ffi::lua_rawiter(self.state, index(position), *cursor) };
+        *cursor >= 0
+    }
+
+    /// What tells a table or a function from all others that are alive. It must not reach a script.
+    #[inline]
+    pub fn address(&self, position: usize) -> *const c_void {
+        // SAFETY: any position can be asked, and the pointer is never read.
+        unsafe { ffi::lua_topointer(self.state, index(position)) }
     }
 }

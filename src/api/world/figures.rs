@@ -1,0 +1,126 @@
+//! What can be drawn. `Image.circle(radius, style)` and `canvas:circle(x, y, radius, style)` are one entry.
+
+use super::Stage;
+use super::arguments::{field, length, number, point, wrong};
+use super::style::{INKED, PLACED, Style};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::render::{Figure, Image, Shape, Text};
+use crate::sandbox::{Slot, Stack};
+
+/// Filling a polygon takes time that grows with the square of its corners.
+const MOST_CORNERS: usize = 1_000;
+/// Points are single-precision numbers when they are drawn.
+const FARTHEST: f64 = 1e6;
+
+/// Reads the arguments from a position on. Its image is as yet unturned and unfaded.
+pub(super) type Read<T> = fn(&Stage, &mut Stack, usize) -> Result<(T, Style)>;
+
+/// What has a size, and is put at a point.
+pub(super) const SIZED: [(&str, Read<Image>); 7] = [
+    ("circle", circle),
+    ("ellipse", ellipse),
+    ("rectangle", rectangle),
+    ("triangle", triangle),
+    ("star", star),
+    ("text", text),
+    ("image", image),
+];
+
+/// What is given by its points.
+pub(super) const TRACED: [(&str, Read<Shape>); 2] = [("line", line), ("polygon", polygon)];
+
+fn inked(figure: Figure, style: Style) -> Result<(Image, Style)> {
+    Ok((Image::shape(Shape { figure, ink: style.ink() }), style))
+}
+
+fn size(stack: &Stack, at: usize) -> Result<(f64, f64)> {
+    Ok((length(stack.get(at), "width")?, length(stack.get(at + 1), "height")?))
+}
+
+fn circle(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+    let width = 2.0 * length(stack.get(at), "radius")?;
+    inked(Figure::Ellipse { width, height: width }, Style::read(stage, stack, at + 1, &[INKED, PLACED])?)
+}
+
+fn ellipse(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+    let (width, height) = size(stack, at)?;
+    inked(Figure::Ellipse { width, height }, Style::read(stage, stack, at + 2, &[INKED, PLACED])?)
+}
+
+fn rectangle(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+    let (width, height) = size(stack, at)?;
+    let style = Style::read(stage, stack, at + 2, &[INKED, &["radius"], PLACED])?;
+    inked(Figure::Rectangle { width, height, radius: style.radius.unwrap_or(0.0) }, style)
+}
+
+fn triangle(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+    let (width, height) = size(stack, at)?;
+    inked(Figure::triangle(width, height), Style::read(stage, stack, at + 2, &[INKED, PLACED])?)
+}
+
+fn star(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+    let radius = length(stack.get(at), "radius")?;
+    let style = Style::read(stage, stack, at + 1, &[INKED, &["points"], PLACED])?;
+    match style.points.unwrap_or(5.0) {
+        points @ 3.0..=100.0 if points.fract() == 0.0 => inked(Figure::star(radius, points as usize), style),
+        points => Err(wrong("points", "a whole number from 3 to 100", Slot::Number(points))),
+    }
+}
+
+fn text(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+    const MOST_BYTES: usize = 100_000;
+    let style = Style::read(stage, stack, at + 1, &[&["color", "size", "bold", "align", "wrap"], PLACED])?;
+    let content = match stack.get(at) {
+        Slot::Text(text) if text.len() <= MOST_BYTES => String::from_utf8_lossy(text),
+        Slot::Text(_) => return Err(Diagnostic::new(format!("a text can have at most {MOST_BYTES} bytes"))),
+        number @ Slot::Number(_) => number.describe().into(),
+        other => return Err(wrong("text", "a string or a number", other)),
+    };
+    stack.sandbox.spend(content.len())?;
+    Ok((Image::text(Text::new(&content, style.lettering())), style))
+}
+
+fn image(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+    Ok((stage.image(stack, at)?, Style::read(stage, stack, at + 1, &[&["width", "height"], PLACED])?))
+}
+
+fn line(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Shape, Style)> {
+    let figure = Figure::Line([near(point(stack, at)?)?, near(point(stack, at + 2)?)?]);
+    let style = Style::read(stage, stack, at + 4, &[&["color", "thickness"]])?;
+    Ok((Shape { figure, ink: style.pen() }, style))
+}
+
+fn polygon(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Shape, Style)> {
+    let usage = || {
+        Diagnostic::new(format!("a polygon takes a list of 3 to {MOST_CORNERS} points"))
+            .hint("write them as `{ { 0, 0 }, { 40, 0 }, { 20, 30 } }`")
+    };
+    let (top, count) = (stack.top(), stack.length(at));
+    if !(3..=MOST_CORNERS).contains(&count) {
+        return Err(usage());
+    }
+    stack.sandbox.spend(8 * count)?;
+    let corners = (1..=count).map(|index| {
+        stack.truncate(top);
+        if !stack.push_item(at, index) {
+            return Err(usage());
+        }
+        if stack.length(top + 1) == 0 {
+            let mut read = |key, name| field(stack, top + 1, key, |slot| number(slot, name));
+            return near([read(c"x", "x")?, read(c"y", "y")?]);
+        }
+        (1..=2).for_each(|index| _ = stack.push_item(top + 1, index));
+        near(point(stack, top + 2)?)
+    });
+    let figure = Figure::Polygon(corners.collect::<Result<_>>()?);
+    stack.truncate(top);
+    let style = Style::read(stage, stack, at + 1, &[INKED])?;
+    Ok((Shape { figure, ink: style.ink() }, style))
+}
+
+fn near(point: [f64; 2]) -> Result<[f64; 2]> {
+    match point.into_iter().find(|coordinate| coordinate.abs() > FARTHEST) {
+        Some(far) => Err(wrong("a point", &format!("within {FARTHEST} of the corner"), Slot::Number(far))),
+        None => Ok(point),
+    }
+}

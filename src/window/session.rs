@@ -1,0 +1,126 @@
+//! A game being played live: its input so far, from which it can be restarted, reloaded and recorded.
+
+use crate::diagnostic::{Diagnostics, Result};
+use crate::engine::games::Game;
+use crate::render::Picture;
+use crate::world::{Input, Replay};
+
+/// What a session needs from the command.
+pub(crate) struct Host<'a> {
+    /// Loads the packs as they are now, and starts the game with a seed.
+    pub start: &'a dyn Fn(u64) -> Result<Game, Diagnostics>,
+    pub report: &'a dyn Fn(&Diagnostics),
+    /// The seed for a restart, given the last.
+    pub next_seed: &'a dyn Fn(u64) -> u64,
+}
+
+pub(crate) struct Session<'a> {
+    host: Host<'a>,
+    game: Game,
+    /// What has stopped the game, until the next save or restart.
+    fault: Option<Diagnostics>,
+    /// All input: what has been sent, and from `next` on, what is still to be replayed.
+    log: Replay,
+    next: usize,
+    /// The tick that a reload plays up to. A fault or an earlier end leaves it, for the next reload.
+    moment: u64,
+    last_tick: Option<u64>,
+    scale: f64,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(host: Host<'a>, log: Replay, last_tick: Option<u64>) -> Result<Self, Diagnostics> {
+        let game = (host.start)(log.seed)?;
+        let mut session = Self { host, game, fault: None, log, next: 0, moment: 0, last_tick, scale: 1.0 };
+        session.attempt(Self::catch_up);
+        Ok(session)
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn fault(&self) -> Option<&Diagnostics> {
+        self.fault.as_ref()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.fault.is_none() && !self.game.has_ended()
+    }
+
+    /// Whether it has played the ticks that were asked for, or has ended before them.
+    pub fn is_over(&self) -> bool {
+        self.last_tick.is_some_and(|last| self.game.ticks() >= last || self.game.has_ended())
+    }
+
+    pub fn tick(&mut self) {
+        if self.is_running() && !self.is_over() {
+            self.moment = self.game.ticks() + 1;
+            self.attempt(Self::catch_up);
+        }
+    }
+
+    /// Sends what the player does, unless a replay is still playing.
+    pub fn send(&mut self, input: Input) {
+        let is_replaying = self.next < self.log.events.len();
+        if self.is_running() && !is_replaying {
+            self.log.events.push((self.game.ticks(), input));
+            self.attempt(Self::catch_up);
+        }
+    }
+
+    /// Lets go of every key and the mouse's button.
+    pub fn release_all(&mut self) {
+        self.game
+            .controls()
+            .iter()
+            .flat_map(|controls| controls.releases())
+            .for_each(|input| self.send(input));
+    }
+
+    /// Loads the packs again, and plays the input so far.
+    pub fn reload(&mut self) {
+        self.fault = None;
+        self.attempt(|session| {
+            (session.game, session.next) = ((session.host.start)(session.log.seed)?, 0);
+            session.game.set_scale(session.scale);
+            session.catch_up()
+        });
+    }
+
+    pub fn restart(&mut self) {
+        (self.log, self.moment) =
+            (Replay { seed: (self.host.next_seed)(self.log.seed), ..Replay::default() }, 0);
+        self.reload();
+    }
+
+    /// The game's picture at about `scale`, unless there is a fault to show.
+    pub fn picture(&mut self, scale: f64) -> Option<&Picture> {
+        self.scale = scale;
+        self.game.set_scale(scale);
+        self.attempt(|session| Ok(session.game.picture().map(drop)?));
+        self.fault.is_none().then(|| self.game.picture().ok()).flatten()
+    }
+
+    /// The replay of what was played, and the game or its fault.
+    pub fn finish(mut self) -> (Replay, Result<Game, Diagnostics>) {
+        self.log.ticks = Some(self.moment);
+        (self.log, self.fault.map_or(Ok(self.game), Err))
+    }
+
+    fn catch_up(&mut self) -> Result<(), Diagnostics> {
+        loop {
+            self.game.send_due(&self.log, &mut self.next)?;
+            if self.game.ticks() >= self.moment || self.game.has_ended() {
+                return Ok(());
+            }
+            self.game.tick()?;
+        }
+    }
+
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Diagnostics>) {
+        if self.fault.is_none() {
+            self.fault = work(self).err().inspect(self.host.report);
+        }
+    }
+}
