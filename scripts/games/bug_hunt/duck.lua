@@ -1,0 +1,74 @@
+--- The player of Bug Hunt, and the bubbles that it blows.
+local Bug = require("games/bug_hunt/bugs").Bug
+
+---@class Bubble: GameObject
+---@field dx number
+---@field dy number
+local Bubble = GameObject:extend("bubble", { image = "bubble.svg", width = 18, height = 18 })
+
+---@param world BugHunt
+function Bubble:update(world)
+  self.x, self.y = self.x + self.dx, self.y + self.dy
+  local bug = world:touching(self, Bug)[1]
+  if bug then
+    world:award(bug)
+    world:remove(bug)
+  end
+  if bug or not world:shows(self) then
+    world:remove(self)
+  end
+end
+
+---@class Duck: GameObject
+---@field reload integer Ticks until the next bubble.
+---@field coffee integer Ticks of triple bubbles.
+---@field safe integer Ticks in which it cannot be hurt again.
+local Duck = GameObject:extend("duck", {
+  image = "duck.svg",
+  width = 48,
+  height = 44,
+  state = { reload = 0, coffee = 0, safe = 0 },
+})
+
+--- 1 while the arrow or the letter is down, else 0.
+---@param world World
+---@param arrow string
+---@param letter string
+local function pushed(world, arrow, letter)
+  return (world:is_key_down(arrow) or world:is_key_down(letter)) and 1 or 0
+end
+
+---@param world BugHunt
+function Duck:update(world)
+  local dx = pushed(world, "right", "d") - pushed(world, "left", "a")
+  local dy = pushed(world, "down", "s") - pushed(world, "up", "w")
+  self.x, self.y = self.x + dx * world.duck_speed, self.y + dy * world.duck_speed
+  self:keep_inside(world)
+
+  self.reload, self.coffee, self.safe = self.reload - 1, self.coffee - 1, self.safe - 1
+  self.rotation = dy * 12 + math.sin(world.tick / 9) * 4
+  self.opacity = self.safe > 0 and self.safe % 12 < 6 and 0.35 or 1
+  if world:is_mouse_down() and self.reload <= 0 then
+    self:blow(world, world:mouse_position())
+  end
+  for _, thing in ipairs(world:touching(self)) do
+    if thing.meet then
+      thing:meet(world)
+    end
+  end
+end
+
+--- Blows bubbles towards a point.
+---@param world BugHunt
+---@param x number
+---@param y number
+function Duck:blow(world, x, y)
+  local aim, speed = math.atan(y - self.y, x - self.x), world.bubble_speed
+  for _, turn in ipairs(self.coffee > 0 and { -0.2, 0, 0.2 } or { 0 }) do
+    local dx, dy = math.cos(aim + turn) * speed, math.sin(aim + turn) * speed
+    world:add(Bubble.new({ x = self.x, y = self.y, dx = dx, dy = dy }))
+  end
+  self.reload = world.reload_ticks
+end
+
+return Duck
