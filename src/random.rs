@@ -7,6 +7,7 @@ use rand::{Rng, SeedableRng, TryRng};
 
 /// What a script can ask of the dice.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
 pub(crate) enum Roll {
     /// From 0 up to, but not including, 1.
     Fraction,
@@ -41,7 +42,7 @@ impl Dice {
         Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), was_rolled: false }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn roll(&mut self, roll: Roll) -> f64 {
         self.was_rolled = true;
         let word = self.generator.next_u64();

@@ -80,11 +80,12 @@ impl Api {
     }
 
     /// Rolls the battle's dice in a battle's hook, and the cup's elsewhere.
-    #[inline]
+    #[inline(always)]
     fn roll(&self, stack: &mut Stack, roll: Roll) -> Result<f64> {
-        battle::roll_in_hook(self, stack, roll)
-            .or_else(|| self.dice.fixed_result(roll))
-            .unwrap_or_else(|| self.dice.borrow(|dice| dice.roll(roll)))
+        match battle::roll_in_hook(self, stack, roll)? {
+            Some(result) => Ok(result),
+            None => self.dice.fixed_result(roll).unwrap_or_else(|| self.dice.borrow(|dice| dice.roll(roll))),
+        }
     }
 
     fn roll_index(&self, count: usize) -> Result<usize> {

@@ -1,7 +1,9 @@
 //! Carries out a script's requests.
 
+use super::property::read_event;
 use super::{
-    Answer, Battle, Call, Castable, Cause, Entity, Event, Hook, Mode, Property, Request, Role, SkillId, Value,
+    Battle, Call, Castable, Entity, Event, Hook, Kind, Mode, Property, Request, Role, SkillId, Trigger,
+    Value, Word,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::Roll;
@@ -9,47 +11,52 @@ use crate::random::Roll;
 impl Battle {
     /// The requests that most turns make are answered in line, in the loop that walks the tree.
     #[inline(always)]
-    pub(super) fn answer(&mut self, call: &mut Call, request: Request) -> Result<Answer> {
-        Ok(match request {
+    pub(super) fn answer(&mut self, call: &Call, trigger: &mut Trigger, request: &Request) -> Result<Word> {
+        match *request {
             Request::AdjustHealth(monster, amount) => {
                 self.may_act()?;
-                let target = self.monster(call, monster)?;
-                Value::number(self.adjust_health(target, amount, self.cause(call))?)
+                self.adjust_health(self.monster(call, monster)?, amount, call.this, call.me).map(Word::number)
             }
             Request::Delay(monster, time) => {
                 self.may_act()?;
                 let monster = self.monster(call, monster)?;
                 self[monster].next_turn_time += time;
-                Value::Nil
+                Ok(Word::NIL)
             }
-            Request::Roll(roll) => Value::Number(self.roll(roll)?),
-            Request::Read(monster @ (Role::ME | Role::FOE), Property::Hp) => {
-                Value::number(self[self.monster(call, monster)?].hp)
+            Request::Roll(roll) => self.roll(roll).map(Word::number),
+            Request::Read(role, Property::Hp) if role.kind == Kind::Monster => {
+                Ok(Word::number(self[self.monster(call, role)?].hp))
             }
-            Request::Read(monster @ (Role::ME | Role::FOE), Property::MaxHp) => {
-                Value::number(self[self.monster(call, monster)?].max_hp)
+            Request::Read(role, Property::MaxHp) if role.kind == Kind::Monster => {
+                Ok(Word::number(self[self.monster(call, role)?].max_hp))
             }
-            Request::Read(monster @ (Role::ME | Role::FOE), Property::SpeedScore) => {
-                Value::Number(self.speed_score(self.monster(call, monster)?)?)
+            Request::Read(role, Property::SpeedScore) => {
+                self.speed_score(self.monster(call, role)?).map(Word::number)
             }
-            Request::Read(Role::EVENT, Property::Amount) => Value::Number(call.trigger.amount),
-            Request::Read(Role::EVENT, Property::IsReaction) => Value::Bool(call.trigger.is_reaction),
-            _ => self.answer_the_rest(call, request)?,
-        })
+            Request::Read(role, property) if role.kind == Kind::Event => {
+                self.word_for(call, read_event(trigger, property))
+            }
+            _ => self.answer_the_rest(call, trigger, request),
+        }
     }
 
     #[inline(never)]
-    pub(super) fn answer_for_lua(&mut self, call: &mut Call, request: Request) -> Result<Answer> {
+    pub(super) fn answer_for_lua(
+        &mut self,
+        call: &Call,
+        trigger: &mut Trigger,
+        request: &Request,
+    ) -> Result<Word> {
         if self.work_left < 0 {
             self.account_for_work()?;
         }
-        self.answer(call, request)
+        self.answer(call, trigger, request)
     }
 
     #[inline(never)]
-    fn answer_the_rest(&mut self, call: &mut Call, request: Request) -> Result<Answer> {
-        let value = match request {
-            Request::Read(role, property) => self.read(call, self.entity(call, role)?, property)?,
+    fn answer_the_rest(&mut self, call: &Call, trigger: &mut Trigger, request: &Request) -> Result<Word> {
+        let value = match *request {
+            Request::Read(role, property) => self.read(self.entity(call, role)?, property)?,
             Request::Item(role, list, index) => {
                 Value::maybe(self.list(self.entity(call, role)?, list).nth(index.into()))
             }
@@ -78,8 +85,23 @@ impl Battle {
                 Value::maybe(holder.and_then(|holder| self.find_effect(holder, name)).map(Entity::Effect))
             }
             Request::Write(role, property, value) => {
-                self.write(call, self.entity(call, role)?, property, self.value_of(call, value)?)?;
+                let value = self.value_of(call, value)?;
+                match self.entity(call, role)? {
+                    Entity::Event => self.write_event(call, trigger, property, value)?,
+                    entity => self.write(entity, property, value)?,
+                }
                 Value::Nil
+            }
+            Request::Cancel if call.hook.can_cancel() => {
+                trigger.is_cancelled = true;
+                Value::Nil
+            }
+            Request::Attach(holder, effect) => {
+                self.may_act()?;
+                let Some(holder) = self.entity(call, holder)?.holder() else { return Ok(Word::NIL) };
+                let attached =
+                    self.attach(holder, self.host.effect(effect), self.cause(call.this, call.me))?;
+                Value::maybe(attached.map(Entity::Effect))
             }
             Request::SetState(index, value) => {
                 self.set_state(call.this, index.into(), self.value_of(call, value)?)?;
@@ -111,19 +133,15 @@ impl Battle {
                 self.end_try();
                 Value::Nil
             }
-            _ => self.may_act().and_then(|()| self.act(call, request))?,
+            _ => self.may_act().and_then(|()| self.act(call, *request))?,
         };
-        self.answer_of(call, value)
+        self.word_for(call, value)
     }
 
     /// The rarer requests that change the battle.
-    fn act(&mut self, call: &mut Call, request: Request) -> Result<Value> {
+    #[inline(never)]
+    fn act(&mut self, call: &Call, request: Request) -> Result<Value> {
         match request {
-            Request::Attach(holder, effect) => {
-                let Some(holder) = self.entity(call, holder)?.holder() else { return Ok(Value::Nil) };
-                let attached = self.attach(holder, self.host.effect(effect), self.cause(call))?;
-                return Ok(Value::maybe(attached.map(Entity::Effect)));
-            }
             Request::Detach(effect) => {
                 if let Entity::Effect(effect) = self.entity(call, effect)? {
                     let was_attached = self[effect].is_attached();
@@ -143,7 +161,6 @@ impl Battle {
                     .try_for_each(|&effect| self.detach(effect))
                     .map(|()| Value::Bool(!named.is_empty()));
             }
-            Request::Cancel if call.hook.can_cancel() => call.trigger.is_cancelled = true,
             Request::Cancel => {
                 return Err(Diagnostic::new(format!("the event of `{}` cannot be cancelled", call.hook)));
             }
@@ -169,7 +186,7 @@ impl Battle {
                 let monster = self.monster(call, monster)?;
                 self[monster].next_turn_time += self.speed_score(monster)?;
                 return Ok(Value::maybe(
-                    self[monster].cycle().map(|index| Entity::Skill(SkillId { monster, index })),
+                    self[monster].cycle().map(|index| Entity::Skill(SkillId::new(monster, index))),
                 ));
             }
             Request::PrepForBattle(monster) => self.prep_alone(self.monster(call, monster)?)?,
@@ -190,19 +207,7 @@ impl Battle {
         }
     }
 
-    /// Who is behind what `call` does. An effect acts for whoever attached it.
-    #[inline]
-    fn cause(&self, call: &Call) -> Cause {
-        match call.this {
-            Entity::Skill(skill) => Cause { source: Some(call.me), skill: Some(skill), effect: None },
-            Entity::Effect(effect) => {
-                Cause { source: self[effect].source, skill: None, effect: Some(effect) }
-            }
-            _ => Cause::default(),
-        }
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(super) fn may_act(&self) -> Result<()> {
         if self.mode == Mode::Acting { Ok(()) } else { Err(self.may_only_look()) }
     }
@@ -218,7 +223,7 @@ impl Battle {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn roll(&mut self, roll: Roll) -> Result<f64> {
         if self.mode == Mode::Acting && !self.host.has_fixed_dice.get() {
             self.is_stirred = true;

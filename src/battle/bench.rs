@@ -1,9 +1,10 @@
 //! Monsters outside a battle, as in the handout's testers. They stand on a bench: a battle that
 //! never starts, so that skills and effects work on them in just the same way.
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::monster::Monster;
+use super::monster::{Monster, Move};
 use super::{
     Battle, EffectId, Entity, Holder, Host, MonsterId, MonsterSpec, Side, SkillId, Team, Terms, Value,
 };
@@ -13,22 +14,30 @@ use crate::diagnostic::{Diagnostic, Result};
 pub(crate) struct Relocation {
     pub from: MonsterId,
     pub to: MonsterId,
+    /// The indexes of its moves, before and after.
+    moves: (Range<u32>, u32),
     effects: Vec<(EffectId, EffectId)>,
 }
 
 impl Relocation {
     /// For a monster that starts afresh, without its effects.
-    pub fn new(from: MonsterId, to: MonsterId) -> Self {
-        Self { from, to, effects: Vec::new() }
+    pub fn new((source, from): (&Battle, MonsterId), (target, to): (&Battle, MonsterId)) -> Self {
+        Self { from, to, moves: (source[from].own.clone(), target[to].own.start), effects: Vec::new() }
+    }
+
+    fn move_index(&self, index: u32) -> u32 {
+        index - self.moves.0.start + self.moves.1
+    }
+
+    fn skill(&self, skill: SkillId) -> Option<SkillId> {
+        self.moves.0.contains(&skill.index()).then(|| SkillId::new(self.to, self.move_index(skill.index())))
     }
 
     /// The new name of an entity, if it moved.
     pub fn apply(&self, entity: Entity) -> Option<Entity> {
         match entity {
             Entity::Monster(id) if id == self.from => Some(Entity::Monster(self.to)),
-            Entity::Skill(id) if id.monster == self.from => {
-                Some(Entity::Skill(SkillId { monster: self.to, ..id }))
-            }
+            Entity::Skill(id) => self.skill(id).map(Entity::Skill),
             Entity::Effect(id) => {
                 self.effects.iter().find(|pair| pair.0 == id).map(|pair| Entity::Effect(pair.1))
             }
@@ -52,16 +61,22 @@ impl Battle {
 
     /// Makes room for a monster that is on neither side, such as the owner of a borrowed skill.
     pub(crate) fn add_guest(&mut self, spec: Rc<MonsterSpec>) -> Result<MonsterId> {
-        let id = u16::try_from(self.monsters.len())
-            .map_err(|_| Diagnostic::new("too many skills from outside this battle"))?;
-        self.monsters.push(Monster::new(spec, Side::One, None));
-        Ok(MonsterId(id))
+        if self.monsters.len() >= SkillId::MOST_MONSTERS || self.moves.len() >= SkillId::MOST_MOVES / 2 {
+            return Err(Diagnostic::new("too many skills from outside this battle"));
+        }
+        Ok(self.add_monster(spec, Side::One, None))
     }
 
     /// Makes the monster `to` stand as `from` stands in `source`. Its handles to others become nil.
     pub(crate) fn adopt(&mut self, source: &Battle, from: MonsterId, to: MonsterId) -> Result<Relocation> {
-        let mut relocation = Relocation::new(from, to);
-        self[to] = Monster { side: self[to].side, hooks: self[to].hooks, ..source[from].clone() };
+        let mut relocation = Relocation::new((source, from), (self, to));
+        let (old, Monster { side, hooks, own, .. }) = (&source[from], self[to].clone());
+        let (next_move, last_skill) =
+            (relocation.move_index(old.next_move), old.last_skill.and_then(|skill| relocation.skill(skill)));
+        self[to] = Monster { side, hooks, own, next_move, last_skill, ..old.clone() };
+        for (old, new) in source.skills_of(from).zip(self.skills_of(to)) {
+            self[new] = Move { owner: to, ..source[old].clone() };
+        }
         for old in source.effects_of(Holder::Monster(from)) {
             let mut effect = source[old].clone();
             (effect.holder, effect.credit) = (Holder::Monster(to), None);
@@ -77,10 +92,8 @@ impl Battle {
                 }
             }
         };
-        let monster = &mut self[to];
-        monster.last_skill = monster.last_skill.map(|skill| SkillId { monster: to, ..skill });
-        monster.moves.iter_mut().for_each(|skill| relocate(&mut skill.state));
-        relocate(&mut monster.strategy_state);
+        self.skills_of(to).for_each(|skill| relocate(&mut self[skill].state));
+        relocate(&mut self[to].strategy_state);
         relocation.effects.iter().for_each(|&(_, new)| relocate(&mut self[new].state));
         Ok(relocation)
     }
@@ -93,6 +106,7 @@ impl Battle {
         let held: Vec<_> = self.effects_of(Holder::Monster(monster)).collect();
         held.into_iter().for_each(|effect| self.unlisten(effect));
         self[monster].prep_for_battle();
+        self.moves.iter_mut().filter(|skill| skill.owner == monster).for_each(Move::prep_for_battle);
         self.equip(monster)
     }
 

@@ -2,16 +2,15 @@
 
 use std::rc::Rc;
 
-use super::tree::{Step, Tree};
+use super::tree::{Lesson, Path, Step};
 use super::{
-    Answer, Battle, Call, Entity, Hook, MonsterId, Pace, Request, Role, Script, ScriptId, Trigger, Value,
+    Answer, Battle, Call, Dialogue, Entity, Hook, MonsterId, Pace, Role, ScriptId, Trigger, Value, Word,
 };
-use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
-use crate::random::Roll;
 
 impl Battle {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new_call(
         &self,
         hook: Hook,
@@ -20,95 +19,131 @@ impl Battle {
         me: MonsterId,
         foe: MonsterId,
     ) -> Call {
-        Call { hook, script, this, me, foe, first_role: self.roles.len() as u32, trigger: Trigger::default() }
+        Call { hook, script, this, me, foe, first_role: self.roles.len() as u32 }
     }
 
-    /// Runs a hook and returns what it returns.
+    /// Runs a hook that another may have set off, and that may set off more.
     #[inline(always)]
-    pub(super) fn run_hook(&mut self, call: &mut Call) -> Result<Value> {
+    pub(super) fn run_nested_hook(&mut self, call: &Call, trigger: &mut Trigger) -> Result<()> {
         let depth = self.host.depth.get();
         self.work_left -= 1;
         if depth >= self.host.limits.hook_depth || self.work_left < 0 {
             self.check_progress(call)?;
         }
         self.host.depth.set(depth + 1);
-        let result = self.walk(call);
+        let outcome = self.run_hook(call, trigger);
         self.host.depth.set(depth);
-        self.roles.truncate(call.first_role as usize);
-        result.map_err(|fault| self.blame(call, fault))
+        outcome
+    }
+
+    /// One shared copy of the walk, for the hooks that are not on every turn's path.
+    #[inline(never)]
+    pub(super) fn run_rare_hook(&mut self, call: &Call, mut trigger: Trigger) -> Result<Value> {
+        self.run_nested_hook(call, &mut trigger).map(|()| trigger.returned)
     }
 
     #[inline(always)]
-    fn walk(&mut self, call: &mut Call) -> Result<Value> {
-        let (mut step, mut request) = {
-            let tree = self.host.tree.borrow();
-            let root = tree.root(call.script, call.hook);
-            (root, tree.request(root))
-        };
-        while let Some(asked) = request {
-            let answer = match self.answer(call, asked) {
-                Ok(answer) => answer,
-                Err(fault) => return self.resume_in_lua(call, step, Err(fault)),
-            };
-            let tree = self.host.tree.borrow();
-            let next = tree.next(step, answer);
+    pub(super) fn run_hook(&mut self, call: &Call, trigger: &mut Trigger) -> Result<()> {
+        let outcome = self.walk(call, trigger);
+        self.roles.truncate(call.first_role as usize);
+        outcome.map_err(|fault| self.blame(call, fault))
+    }
+
+    #[inline(always)]
+    fn walk(&mut self, call: &Call, trigger: &mut Trigger) -> Result<()> {
+        let host = Rc::clone(&self.host);
+        let tree = host.tree.borrow();
+        let mut step = tree.root(call.script, call.hook);
+        while let Some(node) = tree.node(step) {
+            let answer = self.answer(call, trigger, &node.request);
+            let next = answer.as_ref().map_or(Step::UNKNOWN, |&answer| node.next(answer));
             if next == Step::DONE {
-                return Ok(Value::Nil);
+                return Ok(());
             } else if next == Step::UNKNOWN {
                 drop(tree);
-                return self.resume_in_lua(call, step, Ok(answer));
+                return self.resume_in_lua(call, trigger, step, answer);
             }
-            (step, request) = (next, tree.request(next));
+            step = next;
         }
-        let result = self.host.tree.borrow().result(step);
+        let result = tree.result(step);
+        drop(tree);
         match result {
-            Some(result) => self.value_of(call, result),
-            None => self.run_in_lua(call, self.dialogue(call, step == Step::UNKNOWN)),
+            Some(result) => self.take_result(call, trigger, result),
+            None => self.run_in_lua(call, trigger, step == Step::UNKNOWN, Vec::new(), None),
         }
     }
 
     /// Runs the script from its start and feeds it the answers that it has had, without repeating
     /// their effects. A fault is fed to it too, so it is reported at its line, as without the tree.
     #[cold]
-    fn resume_in_lua(&mut self, call: &mut Call, step: Step, last: Result<Answer>) -> Result<Value> {
-        let mut dialogue = self.dialogue(call, true);
+    fn resume_in_lua(
+        &mut self,
+        call: &Call,
+        trigger: &mut Trigger,
+        step: Step,
+        last: Result<Word>,
+    ) -> Result<()> {
         let tree = self.host.tree.borrow();
-        dialogue.path = tree.path_to(step);
-        match last {
-            Ok(answer) => dialogue.path.extend(tree.request(step).map(|request| (request, answer))),
-            Err(fault) => dialogue.fault = Some(fault),
-        }
+        let mut path = tree.path_to(step);
+        path.extend(tree.node(step).zip(last.as_ref().ok()).map(|(node, &answer)| (node.request, answer)));
         drop(tree);
-        self.run_in_lua(call, dialogue)
-    }
-
-    #[inline]
-    fn dialogue(&self, call: &Call, is_learning: bool) -> Dialogue {
-        Dialogue::new(*call, Some(self.host.script(call.script)), is_learning)
+        self.run_in_lua(call, trigger, true, path, last.err())
     }
 
     #[inline(never)]
-    fn run_in_lua(&mut self, call: &mut Call, mut dialogue: Dialogue) -> Result<Value> {
-        let (host, was_learning) = (self.host.clone(), dialogue.is_learning);
+    fn run_in_lua(
+        &mut self,
+        call: &Call,
+        trigger: &mut Trigger,
+        is_learning: bool,
+        path: Path,
+        fault: Option<Diagnostic>,
+    ) -> Result<()> {
+        let host = Rc::clone(&self.host);
+        let script = host.script(call.script);
+        let is_learning = is_learning && script.is_pure && host.pace == Pace::Remember;
+        let mut dialogue = Dialogue {
+            call: *call,
+            trigger: *trigger,
+            script: Some(script),
+            path,
+            heard: 0,
+            fault,
+            is_learning,
+        };
         let result = host.scripts.run(self, &mut dialogue)?;
-        call.trigger = dialogue.call.trigger;
-        if dialogue.is_learning {
-            host.tree.borrow_mut().learn(call.script, call.hook, &dialogue.path, result);
-        } else if was_learning {
-            host.tree.borrow_mut().give_up(call.script, call.hook);
+        if call.hook.has_event() {
+            *trigger = dialogue.trigger;
         }
-        self.value_of(call, result)
+        if is_learning {
+            let path = dialogue.is_learning.then_some(dialogue.path);
+            host.teach(Lesson { script: call.script, hook: call.hook, path, result });
+        }
+        self.take_result(call, trigger, result)
+    }
+
+    #[inline]
+    fn take_result(&self, call: &Call, trigger: &mut Trigger, result: Word) -> Result<()> {
+        if result != Word::NIL {
+            (trigger.returned, trigger.is_cancelled) = (self.value_of(call, result.answer())?, true);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn check_depth(&self) -> Result<()> {
+        let most = self.host.limits.hook_depth;
+        let fault = || exceeded("these hooks set each other off without end", "hook_depth", most);
+        if self.host.depth.get() < most {
+            Ok(())
+        } else {
+            Err(fault().hint("let a hook that answers damage ignore `event.is_reaction`"))
+        }
     }
 
     #[cold]
     fn check_progress(&mut self, call: &Call) -> Result<()> {
-        let most = self.host.limits.hook_depth;
-        if self.host.depth.get() >= most {
-            let fault = exceeded("these hooks set each other off without end", "hook_depth", most);
-            return Err(
-                self.blame(call, fault.hint("let a hook that answers damage ignore `event.is_reaction`"))
-            );
-        }
+        self.check_depth().map_err(|fault| self.blame(call, fault))?;
         self.account_for_work()
     }
 
@@ -121,7 +156,7 @@ impl Battle {
     }
 
     /// The entity that has `role` in `call`, if it still exists.
-    #[inline]
+    #[inline(always)]
     pub(super) fn entity(&self, call: &Call, role: Role) -> Result<Entity> {
         match role.slot {
             Role::THIS => Ok(call.this),
@@ -137,11 +172,17 @@ impl Battle {
     }
 
     /// The monster that has `role`, which is nearly always `me` or `foe`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn monster(&self, call: &Call, role: Role) -> Result<MonsterId> {
-        if role.slot == Role::ME.slot || role.slot == Role::FOE.slot {
-            return Ok(if role.slot == Role::ME.slot { call.me } else { call.foe });
+        match role.slot {
+            1 => Ok(call.me),
+            2 => Ok(call.foe),
+            _ => self.other_monster(call, role),
         }
+    }
+
+    #[cold]
+    fn other_monster(&self, call: &Call, role: Role) -> Result<MonsterId> {
         match self.entity(call, role)? {
             Entity::Monster(monster) => Ok(monster),
             _ => Err(Diagnostic::new("expected a monster")),
@@ -149,30 +190,38 @@ impl Battle {
     }
 
     /// The role of `entity` in `call`, which gets a new one if it has not met it.
+    #[inline(always)]
     pub(super) fn role(&mut self, call: &Call, entity: Entity) -> Result<Role> {
-        let given = [call.this, Entity::Monster(call.me), Entity::Monster(call.foe), Entity::Event];
-        let learnt = &self.roles[call.first_role as usize..];
-        let count = given.len() + learnt.len();
-        let slot = given.iter().chain(learnt).position(|&known| known == entity).unwrap_or(count);
-        if slot == count {
-            self.roles.push(entity);
-        }
-        let slot = slot.try_into().map_err(|_| Diagnostic::new("this hook has too many handles"))?;
+        let slot = match entity {
+            _ if entity == call.this => Role::THIS,
+            Entity::Monster(monster) if monster == call.me => Role::ME.slot,
+            Entity::Monster(monster) if monster == call.foe => Role::FOE.slot,
+            Entity::Event => Role::EVENT.slot,
+            _ => self.learn_of(call, entity)?,
+        };
         Ok(Role { slot, kind: entity.into() })
     }
 
-    #[inline]
-    pub(super) fn answer_of(&mut self, call: &Call, value: Value) -> Result<Answer> {
-        value.try_map(|entity| self.role(call, entity))
+    fn learn_of(&mut self, call: &Call, entity: Entity) -> Result<u16> {
+        let learnt = &self.roles[call.first_role as usize..];
+        let (count, known) = (learnt.len(), learnt.iter().position(|&known| known == entity));
+        if known.is_none() {
+            self.roles.push(entity);
+        }
+        let slot = known.unwrap_or(count) + usize::from(Role::GIVEN);
+        slot.try_into().map_err(|_| Diagnostic::new("this hook has too many handles"))
     }
 
+    #[inline(always)]
+    pub(super) fn word_for(&mut self, call: &Call, value: Value) -> Result<Word> {
+        value.try_map(|entity| self.role(call, entity)).map(Word::from)
+    }
+
+    #[inline(always)]
     pub(super) fn value_of(&self, call: &Call, answer: Answer) -> Result<Value> {
-        answer.try_map(|role| {
-            if role.slot < Role::GIVEN {
-                self.entity(call, role)
-            } else {
-                self.learnt_entity(call, role).ok_or_else(stale)
-            }
+        answer.try_map(|role| match role.slot {
+            ..Role::GIVEN => self.entity(call, role),
+            _ => self.learnt_entity(call, role).ok_or_else(stale),
         })
     }
 }
@@ -181,73 +230,4 @@ impl Battle {
 fn stale() -> Diagnostic {
     Diagnostic::new("this handle is stale: what it stood for has ended")
         .hint("look it up again, as with `me:effect(name)`")
-}
-
-/// A hook that is running in Lua, and what it has asked so far.
-pub(crate) struct Dialogue {
-    pub call: Call,
-    /// The script whose hook it is, if it is a hook.
-    pub script: Option<Rc<Script>>,
-    path: Vec<(Request, Answer)>,
-    /// How much of the path the script has been through.
-    heard: usize,
-    /// What the first request beyond the path failed with.
-    fault: Option<Diagnostic>,
-    is_learning: bool,
-}
-
-impl Dialogue {
-    fn new(call: Call, script: Option<Rc<Script>>, is_learning: bool) -> Self {
-        Self { call, script, path: Vec::new(), heard: 0, fault: None, is_learning }
-    }
-
-    /// Lets a script that is in no hook make requests.
-    pub fn outside<T>(battle: &mut Battle, work: impl FnOnce(&mut Battle, &mut Dialogue) -> T) -> T {
-        let [me, foe] = battle.active;
-        let call = battle.new_call(Hook::Countdown, ScriptId(0), Entity::Field, me, foe);
-        let result = work(battle, &mut Dialogue::new(call, None, false));
-        battle.roles.truncate(call.first_role as usize);
-        battle.free_ended_effects();
-        result
-    }
-
-    /// Answers a request that was made at `place`, which is looked up only to explain it.
-    #[inline]
-    pub fn ask(
-        &mut self,
-        battle: &mut Battle,
-        request: Request,
-        place: impl FnOnce() -> Option<Place>,
-    ) -> Result<Answer> {
-        if self.is_learning {
-            return self.ask_and_learn(battle, request);
-        }
-        if battle.host.pace == Pace::Explain && battle.log.is_some() {
-            return battle.answer_and_explain(&mut self.call, request, place());
-        }
-        battle.answer_for_lua(&mut self.call, request)
-    }
-
-    fn ask_and_learn(&mut self, battle: &mut Battle, request: Request) -> Result<Answer> {
-        self.heard += 1;
-        match self.path.get(self.heard - 1) {
-            Some(&(before, answer)) if before == request => return Ok(answer),
-            Some(_) => {
-                return Err(Diagnostic::new("this hook did not do the same again on the same answers"));
-            }
-            None => self.fault.take().map_or(Ok(()), Err)?,
-        }
-        let answer = battle.answer_for_lua(&mut self.call, request)?;
-        self.path.push((request, answer));
-        self.is_learning = request != Request::Roll(Roll::Fraction) && self.path.len() <= Tree::LONGEST;
-        Ok(answer)
-    }
-
-    pub fn role(&self, battle: &mut Battle, entity: Entity) -> Result<Role> {
-        battle.role(&self.call, entity)
-    }
-
-    pub fn value_of(&self, battle: &Battle, answer: Answer) -> Result<Value> {
-        battle.value_of(&self.call, answer)
-    }
 }

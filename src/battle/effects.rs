@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use super::{
-    Battle, Cause, EffectId, EffectSpec, Event, Holder, Hook, Hooks, MonsterId, ScriptId, SkillId, Stacking,
-    Symbol, Trigger, Value,
+    Battle, Cause, EffectId, EffectSpec, Event, Holder, Hook, Hooks, MonsterId, ScriptId, Side, SkillId,
+    Stacking, Symbol, Trigger, Value,
 };
 use crate::diagnostic::Result;
 use crate::limits::exceeded;
@@ -42,6 +42,17 @@ pub(super) struct Listener {
     pub attached_in: u32,
 }
 
+impl Listener {
+    #[inline(always)]
+    pub fn concerns(&self, monster: MonsterId, side: Side) -> bool {
+        match self.holder {
+            Holder::Monster(holder) => holder == monster,
+            Holder::Side(holder) => holder == side,
+            Holder::Field => true,
+        }
+    }
+}
+
 /// Hooks run by priority, then field before side before monster, then in the order of attaching.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Order {
@@ -74,7 +85,7 @@ impl Battle {
             let mut trigger = Trigger { cause, target: Some(target), ..Trigger::default() };
             let outcome = self.fire(Hook::BeforeEffect, target, &mut trigger);
             if trigger.is_cancelled || outcome.is_err() {
-                self.ended.push(effect.slot);
+                self.ended.push(effect.slot());
                 return outcome.map(|()| None);
             }
         }
@@ -86,7 +97,7 @@ impl Battle {
         let Some(held) = held.filter(is_alike) else {
             return self.start_effect(effect).map(|()| Some(effect));
         };
-        self.ended.push(effect.slot);
+        self.ended.push(effect.slot());
         if spec.stacking == Stacking::Refresh {
             let Effect { source, credit, turns_left, .. } = self[effect];
             (self[held].spec, self[held].source, self[held].credit) = (spec, source, credit);
@@ -107,7 +118,7 @@ impl Battle {
         self.add_effect(Effect {
             holder,
             source: cause.source,
-            credit: cause.effect.map_or(self.acting, |effect| self[effect].credit),
+            credit: self.acting,
             turns_left: (spec.turns > 0).then_some(spec.turns),
             timed_in: self.turn,
             state: spec.script.fresh_state(),
@@ -121,14 +132,14 @@ impl Battle {
         if let Some(slot) = self.free.pop() {
             let old = &mut self.effects[usize::from(slot)];
             *old = Effect { generation: old.generation + 1, ..effect };
-            return Ok(EffectId { slot, generation: old.generation });
+            return Ok(EffectId::new(slot, old.generation));
         }
         let most = self.host.limits.effects.min(u16::MAX.into());
         if self.effects.len() >= most {
             return Err(exceeded("this battle has too many effects", "effects", most));
         }
         self.effects.push(Effect { generation: 0, ..effect });
-        Ok(EffectId { slot: self.effects.len() as u16 - 1, generation: 0 })
+        Ok(EffectId::new(self.effects.len() as u16 - 1, 0))
     }
 
     fn start_effect(&mut self, effect: EffectId) -> Result<()> {
@@ -177,7 +188,7 @@ impl Battle {
     pub(super) fn unlisten(&mut self, effect: EffectId) {
         self[effect].is_attached = false;
         self.listeners.retain(|listener| listener.effect != effect);
-        self.ended.push(effect.slot);
+        self.ended.push(effect.slot());
         self.listeners_changed();
     }
 
@@ -224,11 +235,12 @@ impl Battle {
             match holder {
                 Holder::Field => shared = shared.map(|side| side | hooks),
                 Holder::Side(side) => shared[side] = shared[side] | hooks,
-                Holder::Monster(id) => self.monsters[usize::from(id.0)].hooks.0 |= hooks.0,
+                Holder::Monster(id) => self.monsters[id.0 as usize].hooks.0 |= hooks.0,
             }
         }
         self.monsters.iter_mut().for_each(|monster| monster.hooks = monster.hooks | shared[monster.side]);
         self.hooks = all;
+        self.needs_review |= all.has(Hook::Judge);
     }
 
     fn attach_event(&self, id: EffectId) -> Event {

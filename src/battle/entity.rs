@@ -6,6 +6,7 @@ use serde::Serialize;
 
 /// A seat in a battle. A tie goes to the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
 pub enum Side {
     /// The side that is named first.
     One,
@@ -44,20 +45,52 @@ impl<T> IndexMut<Side> for [T; 2] {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct MonsterId(pub u16);
+// Each id is one word: a processor stalls on reading whole what was just written in parts.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct SkillId {
-    pub monster: MonsterId,
-    pub index: u16,
+pub(crate) struct MonsterId(pub u32);
+
+/// A move: whose it is, and its index among all the battle's moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SkillId(u32);
+
+impl SkillId {
+    pub const MOST_MONSTERS: usize = 1 << 11;
+    pub const MOST_MOVES: usize = 1 << 21;
+
+    #[inline]
+    pub fn new(monster: MonsterId, index: u32) -> Self {
+        Self(index << 11 | monster.0)
+    }
+
+    #[inline]
+    pub fn monster(self) -> MonsterId {
+        MonsterId(self.0 % Self::MOST_MONSTERS as u32)
+    }
+
+    #[inline]
+    pub fn index(self) -> u32 {
+        self.0 >> 11
+    }
 }
 
 /// A slot is used again once its effect has ended; the generation tells the two apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct EffectId {
-    pub slot: u16,
-    pub generation: u16,
+pub(crate) struct EffectId(pub u32);
+
+impl EffectId {
+    pub fn new(slot: u16, generation: u16) -> Self {
+        Self(u32::from(generation) << 16 | u32::from(slot))
+    }
+
+    #[inline]
+    pub fn slot(self) -> u16 {
+        self.0 as u16
+    }
+
+    pub fn generation(self) -> u16 {
+        (self.0 >> 16) as u16
+    }
 }
 
 /// What an effect is attached to.

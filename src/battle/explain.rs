@@ -1,22 +1,23 @@
 //! Says what each request did, for `--explain`.
 
-use super::{Answer, Battle, Call, Event, Request, Role, Value};
+use super::{Answer, Battle, Call, Event, Request, Role, Trigger, Value, Word};
 use crate::diagnostic::{Place, Result};
 use crate::random::Roll;
 
 impl Battle {
     pub(super) fn answer_and_explain(
         &mut self,
-        call: &mut Call,
-        request: Request,
+        call: &Call,
+        trigger: &mut Trigger,
+        request: &Request,
         place: Option<Place>,
-    ) -> Result<Answer> {
+    ) -> Result<Word> {
         // A change is told before its consequences, and a roll once it is known.
-        if let Some(what) = self.describe_change(call, request) {
+        if let Some(what) = self.describe_change(call, trigger, *request) {
             self.explain(call, &place, what);
         }
-        let answer = self.answer_for_lua(call, request)?;
-        match (request, answer) {
+        let answer = self.answer_for_lua(call, trigger, request)?;
+        match (*request, answer.answer()) {
             (Request::Roll(roll @ Roll::Chance(_)), Value::Number(hit)) => {
                 self.explain(call, &place, format!("{roll} gives {}", hit != 0.0))
             }
@@ -39,7 +40,7 @@ impl Battle {
         });
     }
 
-    fn describe_change(&self, call: &Call, request: Request) -> Option<String> {
+    fn describe_change(&self, call: &Call, trigger: &Trigger, request: Request) -> Option<String> {
         let name = |role: Role| {
             let entity = self.entity(call, role).ok()?;
             Some(
@@ -60,15 +61,10 @@ impl Battle {
             }
             Request::Delay(monster, time) => format!("delays {} by {time}", name(monster)?),
             Request::Write(Role::EVENT, _, value) if call.hook == super::Hook::Stat => {
-                format!(
-                    "makes the {} of {} {}",
-                    self.host.text(call.trigger.word?),
-                    name(Role::ME)?,
-                    show(value)?
-                )
+                format!("makes the {} of {} {}", self.host.text(trigger.word?), name(Role::ME)?, show(value)?)
             }
             Request::Write(role, property, value) => {
-                format!("sets {}.{} to {}", name(role)?, <&str>::from(property), show(value)?)
+                format!("sets {}.{property} to {}", name(role)?, show(value)?)
             }
             Request::SetState(index, value) => format!(
                 "sets self.{} to {}",

@@ -2,7 +2,7 @@
 
 use super::effects::Listener;
 use super::{
-    Battle, EffectId, Entity, Event, Holder, Hook, Mode, MonsterId, SkillId, Symbol, Trigger, Value,
+    Battle, Call, Cause, EffectId, Entity, Event, Holder, Hook, Mode, MonsterId, SkillId, Symbol, Trigger,
 };
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -10,60 +10,64 @@ impl Battle {
     /// Runs `hook` of each effect on `me`, its side and the field, until one cancels the event.
     #[inline(always)]
     pub(super) fn fire(&mut self, hook: Hook, me: MonsterId, trigger: &mut Trigger) -> Result<()> {
-        if self[me].hooks.has(hook) { self.fire_each(hook, me, trigger).map(drop) } else { Ok(()) }
+        if self[me].hooks.has(hook) { self.fire_each(hook, me, trigger) } else { Ok(()) }
     }
 
-    /// Returns the first value that a hook returns, which only a judge does.
     #[inline(never)]
-    pub(super) fn fire_each(&mut self, hook: Hook, me: MonsterId, trigger: &mut Trigger) -> Result<Value> {
+    fn fire_each(&mut self, hook: Hook, me: MonsterId, trigger: &mut Trigger) -> Result<()> {
         let (side, newest) = (self[me].side, self.changes_to_listeners);
         let mut next = 0;
         while let Some(listener) = self.listeners.get(next).filter(|_| !trigger.is_cancelled) {
             next += 1;
-            if !listener.hooks.has(hook) {
+            if !listener.hooks.has(hook) || !listener.concerns(me, side) {
                 continue;
             }
-            let Listener { order, holder, effect, script, attached_in, .. } = *listener;
-            let concerns_me = match holder {
-                Holder::Monster(monster) => monster == me,
-                Holder::Side(held_by) => held_by == side,
-                Holder::Field => true,
-            };
-            let is_too_new = order.serial >= newest || (hook == Hook::AfterTurn && attached_in == self.turn);
-            if !concerns_me || is_too_new {
+            let Listener { order, effect, script, attached_in, .. } = *listener;
+            if order.serial >= newest || (hook == Hook::AfterTurn && attached_in == self.turn) {
                 continue;
             }
             let changes = self.changes_to_listeners;
             if hook == Hook::Countdown {
                 self.count_down(effect)?;
             } else {
-                let mut call =
-                    self.new_call(hook, script, Entity::Effect(effect), me, self.active[side.other()]);
-                call.trigger = *trigger;
-                let logged = self.events().len();
-                let is_reaction = u32::from(hook.answers_damage());
-                self.reactions += is_reaction;
-                let result = self.run_hook(&mut call);
-                self.reactions -= is_reaction;
+                let call = self.new_call(hook, script, Entity::Effect(effect), me, self.active[side.other()]);
                 if self.log.is_some() {
-                    let influence = self.events().len();
-                    self.record_influence(hook, effect, me, trigger, &call.trigger);
-                    // It heads whatever else the hook did, such as ending its own effect.
-                    if let Some(log) = &mut self.log {
-                        let added = log.len() - influence;
-                        log[logged..].rotate_right(added);
-                    }
-                }
-                *trigger = call.trigger;
-                if !matches!(result, Ok(Value::Nil)) {
-                    return result;
+                    self.run_recorded(&call, effect, trigger)?
+                } else {
+                    self.run_for(&call, effect, trigger)?
                 }
             }
             if changes != self.changes_to_listeners {
                 next = self.listeners.partition_point(|other| other.order <= order);
             }
         }
-        Ok(Value::Nil)
+        Ok(())
+    }
+
+    /// Runs an effect's hook, whose damage is to the credit of the skill that attached the effect.
+    #[inline(always)]
+    fn run_for(&mut self, call: &Call, effect: EffectId, trigger: &mut Trigger) -> Result<()> {
+        let (acting, reactions) = (self.acting, self.reactions);
+        (self.acting, self.reactions) =
+            (self[effect].credit, reactions + u32::from(call.hook.answers_damage()));
+        let outcome = self.run_nested_hook(call, trigger);
+        (self.acting, self.reactions) = (acting, reactions);
+        outcome
+    }
+
+    /// Like `run_for`, and says in the transcript what the hook did to its event. That heads
+    /// whatever else it did, such as ending its own effect.
+    #[inline(never)]
+    fn run_recorded(&mut self, call: &Call, effect: EffectId, trigger: &mut Trigger) -> Result<()> {
+        let (before, position) = (*trigger, self.events().len());
+        self.run_for(call, effect, trigger)?;
+        if self.log.is_some()
+            && let Some(event) = self.influence(call, effect, &before, trigger)
+        {
+            self.record(|_| event);
+            self.log.iter_mut().for_each(|log| log[position..].rotate_right(1));
+        }
+        Ok(())
     }
 
     /// Runs a hook of one effect alone.
@@ -77,12 +81,13 @@ impl Battle {
             Holder::Side(side) => self.active[side],
             Holder::Field => effect.source.unwrap_or(self.active[0]),
         };
-        let mut call = self.new_call(hook, effect.spec.script.id, Entity::Effect(id), me, self.foe_of(me));
-        call.trigger.cause.source = effect.source;
-        self.run_rare_hook(&mut call).map(drop)
+        let call = self.new_call(hook, effect.spec.script.id, Entity::Effect(id), me, self.foe_of(me));
+        let cause = Cause { source: effect.source, ..Cause::default() };
+        self.run_recorded(&call, id, &mut Trigger { cause, ..Trigger::default() })
     }
 
     /// A stat as the effects make it. Inside a `stat` hook, stats read as they are on the sheet.
+    #[inline]
     pub(super) fn stat(
         &mut self,
         me: MonsterId,
@@ -104,6 +109,7 @@ impl Battle {
         if self.hooks.has(Hook::Stat) { self.modified_speed_score(me) } else { Ok(self[me].speed_score) }
     }
 
+    #[inline(never)]
     fn modified_speed_score(&mut self, me: MonsterId) -> Result<f64> {
         let score = self.stat(me, Symbol::SPEED_SCORE, self[me].speed_score, None)?;
         if score > 0.0 {
@@ -124,21 +130,15 @@ impl Battle {
             .fold(fault, |fault, listener| self.host.scripts.point_at(listener.script, hook, fault))
     }
 
-    /// Says in the transcript what a hook did to its event.
-    #[cold]
-    fn record_influence(
-        &mut self,
-        hook: Hook,
-        effect: EffectId,
-        me: MonsterId,
-        before: &Trigger,
-        after: &Trigger,
-    ) {
+    fn influence(&self, call: &Call, effect: EffectId, before: &Trigger, after: &Trigger) -> Option<Event> {
+        let Call { hook, me, .. } = *call;
+        if !hook.can_cancel() {
+            return None;
+        }
         let by = self[effect].spec.sheet.name.text.clone();
         let monster = self.monster_status(before.target.filter(|_| hook != Hook::BeforeSkill).unwrap_or(me));
         let name = |skill: SkillId| self[skill].spec.sheet.name.text.clone();
-        let event = match hook {
-            Hook::Stat => return,
+        Some(match hook {
             _ if after.is_cancelled => {
                 let what = match hook {
                     Hook::BeforeTurn => "turn".into(),
@@ -159,8 +159,7 @@ impl Battle {
                 to: after.amount,
                 is_healing: hook == Hook::BeforeHealing,
             },
-            _ => return,
-        };
-        self.record(|_| event);
+            _ => return None,
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Every change of health passes through here.
 
-use super::{Battle, Cause, Event, Hook, Hooks, MonsterId, Trigger};
+use super::{Battle, Cause, Entity, Event, Hook, Hooks, MonsterId, Trigger};
 use crate::diagnostic::Result;
 
 /// An amount that hooks have worked on, rounded to the nearest whole number of 0 or more.
@@ -9,28 +9,60 @@ pub(super) fn whole(amount: f64) -> i32 {
 }
 
 impl Battle {
-    /// Heals or hurts `target`, and returns the change that this really made.
+    /// Heals or hurts `target` for the skill or effect `by`, whose hook is running for `me`.
+    /// Returns the change that this really made.
     #[inline(always)]
-    pub(super) fn adjust_health(&mut self, target: MonsterId, amount: i32, cause: Cause) -> Result<i32> {
-        if self.hooks.overlaps(Hooks::HEALTH) || self.log.is_some() {
-            return self.adjust_health_in_full(target, amount, cause);
+    pub(super) fn adjust_health(
+        &mut self,
+        target: MonsterId,
+        amount: i32,
+        by: Entity,
+        me: MonsterId,
+    ) -> Result<i32> {
+        let is_heard = self.hooks.overlaps(Hooks::HEALTH) && self.is_heard(target, amount, me);
+        if is_heard || self.log.is_some() {
+            return self.adjust_health_in_full(target, amount, by, me);
         }
-        Ok(if amount > 0 && self.is_past_healing(target) {
-            0
-        } else {
-            self.change_health(target, amount, cause)
-        })
+        Ok(if amount > 0 && self.is_past_healing(target) { 0 } else { self.change_health(target, amount) })
+    }
+
+    #[inline(always)]
+    fn is_heard(&self, target: MonsterId, amount: i32, me: MonsterId) -> bool {
+        use Hook::*;
+        if amount > 0 {
+            return self[target].hooks.overlaps(Hooks::of(&[BeforeHealing, AfterHealing]));
+        }
+        self[target].hooks.overlaps(Hooks::of(&[BeforeTaking, AfterTaking, OnFaint]))
+            || self[me].hooks.overlaps(Hooks::of(&[BeforeDealing, AfterDealing]))
+    }
+
+    /// Who is behind what `by` does. An effect acts for whoever attached it.
+    #[inline(always)]
+    pub(super) fn cause(&self, by: Entity, me: MonsterId) -> Cause {
+        match by {
+            Entity::Skill(skill) => Cause { source: Some(me), skill: Some(skill), effect: None },
+            Entity::Effect(effect) => {
+                Cause { source: self[effect].source, skill: None, effect: Some(effect) }
+            }
+            _ => Cause::default(),
+        }
     }
 
     #[inline(never)]
-    fn adjust_health_in_full(&mut self, target: MonsterId, amount: i32, cause: Cause) -> Result<i32> {
+    fn adjust_health_in_full(
+        &mut self,
+        target: MonsterId,
+        amount: i32,
+        by: Entity,
+        me: MonsterId,
+    ) -> Result<i32> {
         if amount == 0
             || (amount < 0 && !self[target].is_alive())
             || (amount > 0 && self.is_past_healing(target))
         {
             return Ok(0);
         }
-        let is_reaction = self.reactions > 0;
+        let (cause, is_reaction) = (self.cause(by, me), self.reactions > 0);
         let mut trigger = Trigger {
             amount: f64::from(amount).abs(),
             cause,
@@ -52,12 +84,12 @@ impl Battle {
         if trigger.is_cancelled || (amount > 0 && self.is_past_healing(target)) {
             return Ok(0);
         }
-        let change = self.change_health(target, amount.signum() * whole(trigger.amount), cause);
+        let change = self.change_health(target, amount.signum() * whole(trigger.amount));
         if change == 0 {
             return Ok(0);
         }
         let has_fallen = !self[target].is_alive();
-        self.record(|battle| battle.health_event(target, change, cause));
+        self.record(|battle| battle.health_event(target, change, trigger.cause));
         trigger.amount = f64::from(change).abs();
         if let Some(dealer) = dealer {
             self.fire(Hook::AfterDealing, dealer, &mut trigger)?;
@@ -70,21 +102,21 @@ impl Battle {
     }
 
     #[inline(always)]
-    fn change_health(&mut self, target: MonsterId, amount: i32, cause: Cause) -> i32 {
+    fn change_health(&mut self, target: MonsterId, amount: i32) -> i32 {
         let monster = &mut self[target];
         let change = amount.max(-monster.hp).min(monster.max_hp - monster.hp);
         monster.hp += change;
-        let side = monster.side;
+        let (side, has_fallen) = (monster.side, monster.hp == 0);
+        self.needs_review |= has_fallen;
         self.is_stirred |= change != 0;
-        let credited = cause.effect.map_or(self.acting, |effect| self[effect].credit);
-        if let Some(skill) = credited.filter(|skill| self[skill.monster].side != side) {
-            self[skill].tally.damage += u64::from(change.min(0).unsigned_abs());
+        if let Some(skill) = self.acting.filter(|_| amount < 0) {
+            self[skill].damage[side] += u64::from(change.unsigned_abs());
         }
         change
     }
 
     /// In a battle a monster at 0 heals only through `on_faint`.
-    #[inline]
+    #[inline(always)]
     fn is_past_healing(&self, monster: MonsterId) -> bool {
         !self[monster].is_alive() && self.is_fighting() && self.fainting != Some(monster)
     }
@@ -107,8 +139,8 @@ impl Battle {
             skill: cause.skill.map(|skill| self[skill].spec.sheet.name.text.clone()),
             effect: cause.effect.map(|effect| self[effect].spec.sheet.name.text.clone()),
             is_evident: cause.skill.is_some_and(|skill| {
-                let expected = if change < 0 { self.foe_of(skill.monster) } else { skill.monster };
-                target == expected && self.acting.is_none_or(|acting| acting.monster == skill.monster)
+                target == if change < 0 { self.foe_of(skill.monster()) } else { skill.monster() }
+                    && self.acting.is_none_or(|acting| acting.monster() == skill.monster())
             }),
         }
     }

@@ -4,7 +4,7 @@ use std::ops::BitOr;
 
 use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
 
-use super::{EffectId, Entity, MonsterId, ScriptId, SkillId, Symbol};
+use super::{EffectId, Entity, MonsterId, ScriptId, SkillId, Symbol, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case", const_into_str)]
@@ -79,6 +79,7 @@ impl Hooks {
         ])
     };
 
+    #[inline(always)]
     pub const fn of(mut hooks: &[Hook]) -> Hooks {
         let mut bits = 0;
         while let [first, rest @ ..] = hooks {
@@ -125,7 +126,9 @@ pub(crate) struct Trigger {
     /// The stat that is asked for, or the reason that a judge is given.
     pub word: Option<Symbol>,
     pub is_reaction: bool,
+    /// No more hooks are to hear of it: one has cancelled it, or returned a value.
     pub is_cancelled: bool,
+    pub returned: Value,
 }
 
 /// One call of a hook.
@@ -139,5 +142,4 @@ pub(crate) struct Call {
     pub foe: MonsterId,
     /// Where the entities that it learns of start in the battle's list of them.
     pub(super) first_role: u32,
-    pub trigger: Trigger,
 }

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::tree::Tree;
+use super::tree::{Lesson, Tree};
 use super::value::Symbols;
-use super::{Answer, Battle, Dialogue, EffectSpec, Hook, Name, Script, ScriptId, SkillSpec, Symbol, Value};
+use super::{Battle, Dialogue, EffectSpec, Hook, Name, Script, ScriptId, SkillSpec, Symbol, Value, Word};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{Limits, MEGABYTE};
 use crate::random::Roll;
@@ -15,7 +15,7 @@ use crate::random::Roll;
 /// What scripts supply to a battle.
 pub(crate) trait Scripts {
     /// Runs a hook, which reaches the battle only through `dialogue`. Returns what it returns.
-    fn run(&self, battle: &mut Battle, dialogue: &mut Dialogue) -> Result<Answer>;
+    fn run(&self, battle: &mut Battle, dialogue: &mut Dialogue) -> Result<Word>;
 
     /// Points `fault` at the line where a script defines a hook.
     fn point_at(&self, script: ScriptId, hook: Hook, fault: Diagnostic) -> Diagnostic;
@@ -55,6 +55,8 @@ pub(crate) struct Host {
     pub limits: Limits,
     pub(super) pace: Pace,
     pub(super) tree: RefCell<Tree>,
+    /// What the tree is to learn once no hook is walking it.
+    lessons: RefCell<Vec<Lesson>>,
     /// How many hooks are running, one inside the other.
     pub(super) depth: Cell<usize>,
     pub has_fixed_dice: Cell<bool>,
@@ -79,6 +81,7 @@ impl Host {
             limits,
             pace,
             tree: RefCell::new(Tree::new(limits.remembered_requests)),
+            lessons: RefCell::default(),
             depth: Cell::new(0),
             has_fixed_dice: Cell::new(false),
             symbols: RefCell::default(),
@@ -104,13 +107,15 @@ impl Host {
 
     /// The one script that is like `script`, whose own id is ignored.
     pub fn intern(&self, script: Script) -> Rc<Script> {
-        let values = script.params.iter().map(|(_, value)| value.try_map(Err).map_or(0, Answer::key));
+        let values = script
+            .params
+            .iter()
+            .map(|(_, value)| value.try_map(Err).map_or(0, |answer| Word::from(answer).0));
         let key: Vec<u64> = [script.class as u64, script.hooks.0.into()].into_iter().chain(values).collect();
         let Known { scripts, by_key, .. } = &mut *self.known.borrow_mut();
         let id = *by_key.entry(key).or_insert_with(|| {
             let id = ScriptId(scripts.len() as u32);
             self.grow(512 + 64 * (script.params.len() + script.state.len()));
-            self.tree.borrow_mut().add_script(script.is_pure && self.pace == Pace::Remember);
             scripts.push(Rc::new(Script { id, ..script }));
             id
         });
@@ -153,6 +158,25 @@ impl Host {
 
     pub(super) fn effect(&self, id: SpecId) -> Rc<EffectSpec> {
         self.known.borrow().effects[id.0 as usize].clone()
+    }
+
+    pub(super) fn teach(&self, lesson: Lesson) {
+        let mut lessons = self.lessons.borrow_mut();
+        // One that is dropped is only learnt later.
+        if lessons.len() < 1000 {
+            lessons.push(lesson);
+        }
+        drop(lessons);
+        self.learn_lessons();
+    }
+
+    #[inline]
+    pub(super) fn learn_lessons(&self) {
+        if !self.lessons.borrow().is_empty()
+            && let Ok(mut tree) = self.tree.try_borrow_mut()
+        {
+            self.lessons.borrow_mut().drain(..).for_each(|lesson| tree.learn(lesson));
+        }
     }
 
     /// Counts memory that lasts as long as the host.

@@ -5,6 +5,7 @@
 mod answer;
 mod bench;
 mod call;
+mod dialogue;
 mod effects;
 mod entity;
 mod event;
@@ -30,7 +31,7 @@ use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
 pub(crate) use bench::Relocation;
-pub(crate) use call::Dialogue;
+pub(crate) use dialogue::Dialogue;
 use effects::{Effect, Listener};
 pub use entity::Side;
 pub(crate) use entity::{EffectId, Entity, Holder, Kind, MonsterId, Role, SkillId};
@@ -45,7 +46,7 @@ pub(crate) use request::{Castable, Property, Request, Use};
 pub(crate) use spec::{EffectSpec, MonsterSpec, Script, ScriptId, Sheet, SkillSpec, Stacking, StrategySpec};
 pub use spec::{Team, Terms};
 pub use turn::Choice;
-pub(crate) use value::{Answer, Name, Symbol, Value};
+pub(crate) use value::{Answer, Name, Symbol, Value, Word};
 pub use verdict::{DrawReason, Outcome};
 
 use crate::random::Dice;
@@ -61,6 +62,8 @@ pub struct Battle {
 
     /// The first side's members, then the second's.
     monsters: Vec<Monster>,
+    /// The moves of each in turn, and after them those that have been cast.
+    moves: Vec<Move>,
     pub(crate) active: [MonsterId; 2],
     turn: u32,
     /// The time of the turn that is being played.
@@ -83,12 +86,15 @@ pub struct Battle {
     /// Whether anything has changed in this turn, or been rolled or timed.
     is_stirred: bool,
     /// How many turns each side has had since then.
-    calm_turns: [u16; 2],
+    calm_turns: [u32; 2],
+    /// Whether the turn must end with more than a glance: someone has fallen, or there is a judge.
+    needs_review: bool,
     /// Whether a choice has come from outside.
     is_steered: bool,
 
     // What is under way.
     mode: Mode,
+    /// The move that gets the credit for damage.
     acting: Option<SkillId>,
     fainting: Option<MonsterId>,
     is_casting: bool,
@@ -118,17 +124,13 @@ enum Mode {
 impl Battle {
     /// A battle that is ready to `start`.
     pub(crate) fn new(host: Rc<Host>, teams: [Team; 2], terms: &Terms, keeps_events: bool) -> Self {
-        let monsters = Side::BOTH.into_iter().flat_map(|side| {
-            teams[side].members.iter().map(move |spec| {
-                let strategy =
-                    terms.forced[side].as_ref().or(spec.strategy.as_ref()).or(terms.fallback.as_ref());
-                Monster::new(spec.clone(), side, strategy)
-            })
-        });
-        Self {
+        let mut battle = Self {
             host,
-            monsters: monsters.collect(),
-            active: [MonsterId(0), MonsterId(teams[Side::One].members.len() as u16)],
+            monsters: Vec::with_capacity(teams.iter().map(|team| team.members.len()).sum()),
+            moves: Vec::with_capacity(
+                teams.iter().flat_map(|team| &team.members).map(|spec| spec.moves.len()).sum(),
+            ),
+            active: [MonsterId(0), MonsterId(teams[Side::One].members.len() as u32)],
             teams: Rc::new(teams),
             rules: terms.rules.iter().filter(|rule| rule.script.hooks != Hooks::default()).cloned().collect(),
             turn_limit: terms.turn_limit(),
@@ -148,6 +150,7 @@ impl Battle {
             changes_to_listeners: 0,
             is_stirred: false,
             calm_turns: [0; 2],
+            needs_review: false,
             is_steered: false,
             mode: Mode::Acting,
             acting: None,
@@ -159,7 +162,15 @@ impl Battle {
             work_left: 0,
             next_review: 0,
             turns_charged: 0,
+        };
+        for (side, team) in Side::BOTH.into_iter().zip(&*battle.teams.clone()) {
+            for spec in &team.members {
+                let strategy =
+                    terms.forced[side].as_ref().or(spec.strategy.as_ref()).or(terms.fallback.as_ref());
+                battle.add_monster(spec.clone(), side, strategy);
+            }
         }
+        battle
     }
 
     pub(crate) fn is_fighting(&self) -> bool {
@@ -191,10 +202,9 @@ impl Battle {
     /// Roughly the bytes that it takes.
     pub(crate) fn size(&self) -> usize {
         let values = |state: &Vec<Value>| state.len() * size_of::<Value>();
-        let moves = self.monsters.iter().flat_map(|monster| &monster.moves);
         size_of::<Self>()
             + self.monsters.len() * size_of::<Monster>()
-            + moves.map(|skill| size_of::<Move>() + values(&skill.state)).sum::<usize>()
+            + self.moves.iter().map(|skill| size_of::<Move>() + values(&skill.state)).sum::<usize>()
             + self.effects.iter().map(|effect| 2 * size_of::<Effect>() + values(&effect.state)).sum::<usize>()
             + self.log_size()
     }
@@ -209,7 +219,7 @@ macro_rules! index_by {
         impl Index<$id> for Battle {
             type Output = $output;
 
-            #[inline]
+            #[inline(always)]
             fn index(&self, $name: $id) -> &$output {
                 let $battle = self;
                 &$place
@@ -217,7 +227,7 @@ macro_rules! index_by {
         }
 
         impl IndexMut<$id> for Battle {
-            #[inline]
+            #[inline(always)]
             fn index_mut(&mut self, $name: $id) -> &mut $output {
                 let $battle = self;
                 &mut $place
@@ -226,6 +236,6 @@ macro_rules! index_by {
     };
 }
 
-index_by!(MonsterId => Monster, |battle, id| battle.monsters[usize::from(id.0)]);
-index_by!(SkillId => Move, |battle, id| battle[id.monster].moves[usize::from(id.index)]);
-index_by!(EffectId => Effect, |battle, id| battle.effects[usize::from(id.slot)]);
+index_by!(MonsterId => Monster, |battle, id| battle.monsters[id.0 as usize]);
+index_by!(SkillId => Move, |battle, id| battle.moves[id.index() as usize]);
+index_by!(EffectId => Effect, |battle, id| battle.effects[usize::from(id.slot())]);

@@ -1,8 +1,12 @@
 //! A monster and its moves, as they stand in one battle.
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Hook, Hooks, MonsterSpec, ScriptId, Side, SkillId, SkillSpec, SkillStatus, StrategySpec, Value};
+use super::{
+    Battle, Hook, Hooks, MonsterId, MonsterSpec, ScriptId, Side, SkillId, SkillSpec, SkillStatus,
+    StrategySpec, Value,
+};
 
 /// What a move has done, over all the battles that one `Battle` has played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,9 +23,13 @@ pub struct Tally {
 #[derive(Clone)]
 pub(crate) struct Move {
     pub spec: Rc<SkillSpec>,
+    pub owner: MonsterId,
     pub usage_left: i32,
     pub state: Vec<Value>,
-    pub tally: Tally,
+    pub uses: u64,
+    pub wasted: u64,
+    /// The health that it has taken from each side.
+    pub damage: [u64; 2],
     // Copied from the spec, to save each turn two steps through pointers.
     pub strength: i32,
     pub script: ScriptId,
@@ -29,15 +37,26 @@ pub(crate) struct Move {
 }
 
 impl Move {
-    pub fn new(spec: Rc<SkillSpec>) -> Self {
+    pub fn new(spec: Rc<SkillSpec>, owner: MonsterId) -> Self {
         Self {
             usage_left: spec.usage_limit,
             state: spec.script.fresh_state(),
-            tally: Tally::default(),
+            owner,
+            uses: 0,
+            wasted: 0,
+            damage: [0; 2],
             strength: spec.strength,
             script: spec.script.id,
             hooks: spec.script.hooks,
             spec,
+        }
+    }
+
+    #[inline]
+    pub fn prep_for_battle(&mut self) {
+        self.usage_left = self.spec.usage_limit;
+        if !self.state.is_empty() {
+            self.spec.script.reset_state(&mut self.state);
         }
     }
 
@@ -55,11 +74,9 @@ pub(crate) struct Monster {
     pub max_hp: i32,
     pub speed_score: f64,
     pub next_turn_time: f64,
-    /// Its own moves, and after them those that it has cast.
-    pub moves: Vec<Move>,
-    /// How many of the moves are its own.
-    pub known: u16,
-    pub next_move: u16,
+    /// Which of the battle's moves are its own, and which of those comes next.
+    pub own: Range<u32>,
+    pub next_move: u32,
     pub last_skill: Option<SkillId>,
     /// The hooks of the effects on it, its side and the field.
     pub hooks: Hooks,
@@ -69,7 +86,12 @@ pub(crate) struct Monster {
 }
 
 impl Monster {
-    pub fn new(spec: Rc<MonsterSpec>, side: Side, strategy: Option<&Rc<StrategySpec>>) -> Self {
+    pub fn new(
+        spec: Rc<MonsterSpec>,
+        side: Side,
+        strategy: Option<&Rc<StrategySpec>>,
+        first_move: u32,
+    ) -> Self {
         let strategy = strategy.filter(|strategy| strategy.script.hooks.has(Hook::Choose)).cloned();
         Self {
             side,
@@ -77,9 +99,8 @@ impl Monster {
             max_hp: spec.max_hp,
             speed_score: spec.speed_score,
             next_turn_time: spec.speed_score,
-            moves: spec.moves.iter().cloned().map(Move::new).collect(),
-            known: spec.moves.len() as u16,
-            next_move: 0,
+            own: first_move..first_move + spec.moves.len() as u32,
+            next_move: first_move,
             last_skill: None,
             hooks: Hooks::default(),
             strategy_state: strategy
@@ -99,38 +120,52 @@ impl Monster {
         self.hp > 0
     }
 
-    pub fn own_moves(&self) -> &[Move] {
-        &self.moves[..self.known.into()]
-    }
-
+    /// All but its moves, which are the battle's.
+    #[inline]
     pub fn prep_for_battle(&mut self) {
         self.hp = self.max_hp;
         self.next_turn_time = self.speed_score;
-        self.next_move = 0;
+        self.next_move = self.own.start;
         self.last_skill = None;
-        self.moves.truncate(self.known.into());
-        for skill in &mut self.moves {
-            skill.usage_left = skill.spec.usage_limit;
-            if !skill.state.is_empty() {
-                skill.state = skill.spec.script.fresh_state();
-            }
-        }
         if let Some(strategy) = &self.strategy {
-            self.strategy_state = strategy.script.fresh_state();
+            strategy.script.reset_state(&mut self.strategy_state);
         }
     }
 
     /// The next of its moves in their order, spent or not.
-    #[inline]
-    pub fn cycle(&mut self) -> Option<u16> {
+    #[inline(always)]
+    pub fn cycle(&mut self) -> Option<u32> {
         let index = self.next_move;
         self.continue_after(index);
-        (index < self.known).then_some(index)
+        (index < self.own.end).then_some(index)
     }
 
     /// Lets the cycle go on from the move after `index`.
-    #[inline]
-    pub fn continue_after(&mut self, index: u16) {
-        self.next_move = if index + 1 < self.known { index + 1 } else { 0 };
+    #[inline(always)]
+    pub fn continue_after(&mut self, index: u32) {
+        self.next_move = if index + 1 < self.own.end { index + 1 } else { self.own.start };
+    }
+}
+
+impl Battle {
+    pub(super) fn add_monster(
+        &mut self,
+        spec: Rc<MonsterSpec>,
+        side: Side,
+        strategy: Option<&Rc<StrategySpec>>,
+    ) -> MonsterId {
+        let (id, first_move) = (MonsterId(self.monsters.len() as u32), self.moves.len() as u32);
+        self.moves.extend(spec.moves.iter().map(|skill| Move::new(skill.clone(), id)));
+        self.monsters.push(Monster::new(spec, side, strategy, first_move));
+        id
+    }
+
+    pub(crate) fn skills_of(&self, monster: MonsterId) -> impl Iterator<Item = SkillId> + use<> {
+        self[monster].own.clone().map(move |index| SkillId::new(monster, index))
+    }
+
+    pub(super) fn tally(&self, skill: SkillId) -> Tally {
+        let Move { uses, wasted, damage, owner, .. } = self[skill];
+        Tally { uses, wasted, damage: damage[self[owner].side.other()] }
     }
 }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::turn::Action;
 use super::{
-    Battle, Choice, Entity, Event, Holder, Hook, Hooks, Moment, MonsterId, Outcome, Side, SkillId,
-    SkillStatus, Status, Tally, Value,
+    Battle, Choice, Entity, Event, Holder, Hook, Hooks, Moment, MonsterId, Move, Outcome, Side, SkillStatus,
+    Status, Tally, Value,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{MEGABYTE, exceeded};
@@ -89,8 +89,15 @@ impl Battle {
 
     /// Does `work` within a budget, and says in which turn of which battle it failed.
     pub(super) fn play_turns<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        // A hook in a `run` script can play battles of its own.
+        let depth = self.host.depth.get();
+        if depth > 0 {
+            self.check_depth()?;
+        }
         let began = self.host.scripts.begin_job();
+        self.host.depth.set(depth + 1);
         let result = work(self).and_then(|value| self.account_for_work().map(|()| value));
+        self.host.depth.set(depth);
         self.host.scripts.end_job(began);
         result.map_err(|fault| {
             let [one, two] = &*self.teams;
@@ -109,13 +116,15 @@ impl Battle {
         (self.turn, self.turns_charged, self.now, self.outcome) = (0, 0, 0.0, None);
         (self.calm_turns, self.is_steered) = ([0; 2], false);
         (self.work_left, self.next_review) = (STRETCH.into(), self.turn_limit.min(STRETCH.into()));
-        self.active = [MonsterId(0), MonsterId(self.teams[Side::One].members.len() as u16)];
+        self.active = [MonsterId(0), MonsterId(self.teams[Side::One].members.len() as u32)];
         (self.hooks, self.changes_to_listeners) = (Hooks::default(), 0);
         self.listeners.clear();
         self.effects.clear();
         self.ended.clear();
         self.free.clear();
         self.log.iter_mut().for_each(Vec::clear);
+        self.moves.truncate(self.first_cast_move());
+        self.moves.iter_mut().for_each(Move::prep_for_battle);
         for monster in &mut self.monsters {
             monster.prep_for_battle();
             monster.hooks = Hooks::default();
@@ -124,7 +133,7 @@ impl Battle {
         for index in 0..self.rules.len() {
             self.attach_own(Holder::Field, self.rules[index].clone())?;
         }
-        (0..self.monsters.len() as u16).try_for_each(|index| self.equip(MonsterId(index)))?;
+        (0..self.monsters.len() as u32).try_for_each(|index| self.equip(MonsterId(index)))?;
         for side in Side::BOTH {
             let lead = self.active[side];
             self[lead].next_turn_time += self.speed_score(lead)? - self[lead].speed_score;
@@ -135,8 +144,7 @@ impl Battle {
 
     /// The scripts' part in getting a monster ready.
     pub(crate) fn equip(&mut self, monster: MonsterId) -> Result<()> {
-        for index in 0..self[monster].known {
-            let skill = SkillId { monster, index };
+        for skill in self.skills_of(monster) {
             if self[skill].hooks.has(Hook::Refresh) {
                 self.refresh(skill, false)?;
             }
@@ -153,6 +161,7 @@ impl Battle {
         let turns = self.turn - std::mem::replace(&mut self.turns_charged, self.turn);
         (self.work_left, self.next_review) =
             (STRETCH.into(), self.turn_limit.min(self.turn.saturating_add(STRETCH.into())));
+        self.host.learn_lessons();
         let megabytes = self.host.limits.memory_megabytes;
         if self.log_size() / MEGABYTE > megabytes / 2 {
             return Err(exceeded("this battle has too many events", "memory_megabytes", megabytes));
@@ -190,7 +199,7 @@ impl Battle {
         let describe = |id| Fighter {
             status: self.monster_status(id),
             is_active: self.active[side] == id,
-            moves: self[id].own_moves().iter().map(|skill| (skill.status(), skill.tally)).collect(),
+            moves: self.skills_of(id).map(|skill| (self[skill].status(), self.tally(skill))).collect(),
             effects: self
                 .effects_of(Holder::Monster(id))
                 .map(|effect| (self[effect].spec.sheet.name.text.clone(), self[effect].turns_left))
@@ -201,10 +210,7 @@ impl Battle {
 
     /// Whether this move of the monster that acts next has uses left, and is not sure to be cancelled.
     pub fn is_usable(&mut self, index: usize) -> Result<bool> {
-        let monster = self.active[self.next_to_act()];
-        let Some(index) = u16::try_from(index).ok().filter(|&index| index < self[monster].known) else {
-            return Ok(false);
-        };
-        self.play_turns(|battle| battle.can_use(SkillId { monster, index }))
+        let skill = self.skills_of(self.active[self.next_to_act()]).nth(index);
+        skill.map_or(Ok(false), |skill| self.play_turns(|battle| battle.can_use(skill)))
     }
 }

@@ -1,15 +1,15 @@
 //! Reads and writes the fields of a battle's entities for a script.
 
 use super::{
-    Battle, Call, Entity, Hook, Mode, MonsterId, Outcome, Property, Script, Sheet, SkillId, Symbol, Value,
+    Battle, Call, Entity, Hook, Mode, MonsterId, Outcome, Property, Script, Sheet, Symbol, Trigger, Value,
 };
 use crate::diagnostic::{Diagnostic, Result};
 
 impl Battle {
-    pub(super) fn read(&mut self, call: &Call, entity: Entity, property: Property) -> Result<Value> {
+    #[inline(always)]
+    pub(super) fn read(&mut self, entity: Entity, property: Property) -> Result<Value> {
         use Property as P;
         let monster = |monster: Option<MonsterId>| Value::maybe(monster.map(Entity::Monster));
-        let trigger = &call.trigger;
         Ok(match (entity, property) {
             (Entity::Monster(id), P::Hp) => Value::number(self[id].hp),
             (Entity::Monster(id), P::MaxHp) => Value::number(self[id].max_hp),
@@ -22,7 +22,7 @@ impl Battle {
             (Entity::Monster(id), P::Image) => self[id].spec.image.map_or(Value::Nil, Value::Text),
             (Entity::Monster(id), P::LastSkill) => Value::maybe(self[id].last_skill.map(Entity::Skill)),
             (Entity::Monster(id), P::Side) => Value::Entity(Entity::Side(self[id].side)),
-            (Entity::Skill(id), P::Strength) => Value::number(self.strength(id, id.monster)?),
+            (Entity::Skill(id), P::Strength) => Value::number(self.strength(id, id.monster())?),
             (Entity::Skill(id), P::UsageLimit) => Value::number(self[id].spec.usage_limit),
             (Entity::Skill(id), P::UsageLeft) => Value::number(self[id].usage_left),
             (Entity::Effect(id), P::Turns) => self[id].turns_left.map_or(Value::Nil, Value::number),
@@ -43,13 +43,6 @@ impl Battle {
             (Entity::Field, P::Winner) => {
                 Value::maybe(self.outcome.and_then(Outcome::winner).map(Entity::Side))
             }
-            (Entity::Event, P::Amount | P::Value) => Value::Number(trigger.amount),
-            (Entity::Event, P::Source) => monster(trigger.cause.source),
-            (Entity::Event, P::Target) => monster(trigger.target),
-            (Entity::Event, P::Skill) => Value::maybe(trigger.cause.skill.map(Entity::Skill)),
-            (Entity::Event, P::Effect) => Value::maybe(trigger.cause.effect.map(Entity::Effect)),
-            (Entity::Event, P::IsReaction) => Value::Bool(trigger.is_reaction),
-            (Entity::Event, P::Stat) => trigger.word.map_or(Value::Nil, Value::Text),
             (_, P::Field) => Value::Entity(Entity::Field),
             (_, P::Name) => self.sheet(entity).map_or(Value::Missing, |sheet| Value::Text(sheet.name.symbol)),
             (_, P::Type) => {
@@ -63,7 +56,7 @@ impl Battle {
     pub(super) fn list(&self, entity: Entity, list: Property) -> Box<dyn Iterator<Item = Entity> + '_> {
         match (entity, list, entity.holder()) {
             (Entity::Monster(monster), Property::Moves, _) => {
-                Box::new((0..self[monster].known).map(move |index| Entity::Skill(SkillId { monster, index })))
+                Box::new(self.skills_of(monster).map(Entity::Skill))
             }
             (Entity::Side(side), Property::Members, _) => Box::new(self.members(side).map(Entity::Monster)),
             (_, Property::Effects, Some(holder)) => Box::new(self.effects_of(holder).map(Entity::Effect)),
@@ -71,60 +64,55 @@ impl Battle {
         }
     }
 
-    pub(super) fn write(
-        &mut self,
-        call: &mut Call,
-        entity: Entity,
+    #[inline(always)]
+    pub(super) fn write_event(
+        &self,
+        call: &Call,
+        trigger: &mut Trigger,
         property: Property,
         value: Value,
     ) -> Result<()> {
         use Hook::*;
-        let name: &str = property.into();
-        let number = |what: &str, is_valid: fn(f64) -> bool| match value {
-            Value::Number(number) if number.is_finite() && is_valid(number) => Ok(number),
-            _ => Err(Diagnostic::new(format!("`{name}` must be {what}"))),
-        };
-        let count = || {
-            number("a whole number of 0 or more", |n| {
-                n.fract() == 0.0 && (0.0..=i32::MAX.into()).contains(&n)
-            })
-        };
-        if entity != Entity::Event {
-            self.may_act()?;
+        match (property, call.hook, value) {
+            (Property::Amount, BeforeDealing | BeforeTaking | BeforeHealing, _)
+            | (Property::Value, Stat, _) => {
+                trigger.amount = finite(property, value)?;
+            }
+            (Property::Skill, BeforeSkill, Value::Entity(Entity::Skill(skill)))
+                if self[call.me].own.contains(&skill.index()) =>
+            {
+                trigger.cause.skill = Some(skill);
+            }
+            (Property::Skill, BeforeSkill, _) => {
+                let fault = Diagnostic::new("`event.skill` must be one of `me.moves`");
+                return Err(fault.hint("`event:cancel()` stops the skill; `me:cast` uses another's"));
+            }
+            _ => {
+                return Err(Diagnostic::new(format!(
+                    "`event.{property}` cannot be changed in `{}`",
+                    call.hook
+                )));
+            }
         }
-        match (entity, property, call.hook) {
-            (Entity::Event, Property::Amount, BeforeDealing | BeforeTaking | BeforeHealing)
-            | (Entity::Event, Property::Value, Stat) => {
-                call.trigger.amount = number("a finite number", |_| true)?;
+        Ok(())
+    }
+
+    pub(super) fn write(&mut self, entity: Entity, property: Property, value: Value) -> Result<()> {
+        self.may_act()?;
+        match (entity, property) {
+            (Entity::Monster(id), Property::NextTurnTime) => {
+                self[id].next_turn_time = finite(property, value)?
             }
-            (Entity::Event, Property::Skill, BeforeSkill) => match value {
-                Value::Entity(Entity::Skill(skill))
-                    if skill.monster == call.me && skill.index < self[call.me].known =>
-                {
-                    call.trigger.cause.skill = Some(skill)
-                }
-                _ => {
-                    return Err(Diagnostic::new("`event.skill` must be one of `me.moves`")
-                        .hint("`event:cancel()` stops the skill; `me:cast` uses another's"));
-                }
-            },
-            (Entity::Event, ..) => {
-                return Err(Diagnostic::new(format!("`event.{name}` cannot be changed in `{}`", call.hook)));
-            }
-            (Entity::Monster(id), Property::NextTurnTime, _) => {
-                self[id].next_turn_time = number("a finite number", |_| true)?
-            }
-            (Entity::Skill(id), Property::UsageLeft, _) => {
-                let left = count()? as i32;
+            (Entity::Skill(id), Property::UsageLeft) => {
+                let left = count(property, value)?;
                 self.is_stirred |= std::mem::replace(&mut self[id].usage_left, left) != left;
             }
-            (Entity::Effect(id), Property::Turns, _) => {
-                match (value != Value::Nil).then(count).transpose()? {
-                    Some(0.0) => self.detach(id)?,
-                    turns => self.set_duration(id, turns.map(|turns| turns as u32)),
-                }
-            }
-            _ => return Err(Diagnostic::new(format!("`{name}` is read-only"))),
+            (Entity::Effect(id), Property::Turns) if value == Value::Nil => self.set_duration(id, None),
+            (Entity::Effect(id), Property::Turns) => match count(property, value)? {
+                0 => self.detach(id)?,
+                turns => self.set_duration(id, Some(turns.unsigned_abs())),
+            },
+            _ => return Err(Diagnostic::new(format!("`{property}` is read-only"))),
         }
         Ok(())
     }
@@ -137,7 +125,7 @@ impl Battle {
                 return self.stat(id, name, base, None).map(Value::Number);
             }
             (Entity::Skill(id), Some(Value::Number(base))) => {
-                return self.stat(id.monster, name, base, Some(id)).map(Value::Number);
+                return self.stat(id.monster(), name, base, Some(id)).map(Value::Number);
             }
             (_, Some(value)) => return Ok(value),
             (_, None) => {}
@@ -158,6 +146,7 @@ impl Battle {
         self.script(entity)?.state.iter().position(|state| state.0.symbol == name)
     }
 
+    #[inline(always)]
     pub(super) fn state(&self, entity: Entity) -> &[Value] {
         match entity {
             Entity::Skill(id) => &self[id].state,
@@ -167,6 +156,7 @@ impl Battle {
         }
     }
 
+    #[inline(always)]
     pub(super) fn set_state(&mut self, entity: Entity, index: usize, value: Value) -> Result<()> {
         if value == Value::Entity(Entity::Event) {
             return Err(Diagnostic::new("an event ends with its hook, so it cannot be kept in `state`"));
@@ -208,11 +198,13 @@ impl Battle {
     /// Whether an entity that a script has kept is still there.
     pub(crate) fn exists(&self, entity: Entity) -> bool {
         match entity {
-            Entity::Skill(id) => usize::from(id.index) < self[id.monster].moves.len(),
+            Entity::Skill(id) => {
+                self.moves.get(id.index() as usize).is_some_and(|skill| skill.owner == id.monster())
+            }
             Entity::Effect(id) => self
                 .effects
-                .get(usize::from(id.slot))
-                .is_some_and(|effect| effect.generation == id.generation),
+                .get(usize::from(id.slot()))
+                .is_some_and(|effect| effect.generation == id.generation()),
             _ => true,
         }
     }
@@ -227,5 +219,34 @@ impl Battle {
             Entity::Event => "event".to_owned(),
             _ => self.sheet(entity).map_or_else(String::new, |sheet| sheet.name.text.to_string()),
         }
+    }
+}
+
+#[inline(always)]
+pub(super) fn read_event(trigger: &Trigger, property: Property) -> Value {
+    match property {
+        Property::Amount | Property::Value => Value::Number(trigger.amount),
+        Property::Source => Value::maybe(trigger.cause.source.map(Entity::Monster)),
+        Property::Target => Value::maybe(trigger.target.map(Entity::Monster)),
+        Property::Skill => Value::maybe(trigger.cause.skill.map(Entity::Skill)),
+        Property::Effect => Value::maybe(trigger.cause.effect.map(Entity::Effect)),
+        Property::IsReaction => Value::Bool(trigger.is_reaction),
+        Property::Stat => trigger.word.map_or(Value::Nil, Value::Text),
+        _ => Value::Missing,
+    }
+}
+
+#[inline(always)]
+fn finite(property: Property, value: Value) -> Result<f64> {
+    match value {
+        Value::Number(number) if number.is_finite() => Ok(number),
+        _ => Err(Diagnostic::new(format!("`{property}` must be a finite number"))),
+    }
+}
+
+fn count(property: Property, value: Value) -> Result<i32> {
+    match value {
+        Value::Number(number) if number >= 0.0 && f64::from(number as i32) == number => Ok(number as i32),
+        _ => Err(Diagnostic::new(format!("`{property}` must be a whole number of 0 or more"))),
     }
 }

@@ -1,11 +1,12 @@
 //! The one door between a script and a battle: all that a script can ask.
 
-use strum::{EnumString, IntoStaticStr};
+use strum::{Display, EnumString, IntoStaticStr};
 
 use super::{Answer, Role, SpecId, Symbol};
 use crate::random::Roll;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u8)]
 pub(crate) enum Request {
     Read(Role, Property),
     Write(Role, Property, Answer),
@@ -77,7 +78,7 @@ pub(crate) enum Castable {
 }
 
 /// A field of one of the host's objects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Property {
     Name,

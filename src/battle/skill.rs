@@ -4,74 +4,65 @@ use std::rc::Rc;
 
 use super::monster::Move;
 use super::{
-    Battle, Call, Cause, Entity, Event, Hook, Mode, MonsterId, SkillId, SkillSpec, SkillStatus, Symbol, Use,
-    Value,
+    Battle, Call, Entity, Event, Hook, Mode, MonsterId, ScriptId, SkillId, SkillSpec, SkillStatus, Symbol,
+    Trigger, Use, Value,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
 
 impl Battle {
-    /// Spends a use and applies the skill, or does nothing if it has none. Says whether it acted.
+    /// The turn's skill spends a use and acts, or does nothing if it has none. Says whether it acted.
     #[inline(always)]
     pub(super) fn use_skill(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<bool> {
-        if self[skill].hooks.has(Hook::UseSkill) {
-            let had_uses = self[skill].usage_left > 0;
-            return self.run_own_hook(Hook::UseSkill, skill, me, foe).map(|_| had_uses);
-        }
-        self.base_use_skill(skill, me, foe)
-    }
-
-    #[inline(always)]
-    fn base_use_skill(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<bool> {
-        let uses = &mut self[skill].usage_left;
-        if *uses == 0 {
+        let Move { hooks, usage_left, .. } = self[skill];
+        if hooks.has(Hook::UseSkill) {
+            self.call_skill(Use::UseSkill, skill, me, foe)?;
+        } else if !self.spend_use(skill) {
             return Ok(false);
+        } else if hooks.has(Hook::ApplyChanges) {
+            let call = self.skill_call(Hook::ApplyChanges, skill, me, foe)?;
+            self.run_hook(&call, &mut Trigger::default())?;
+        } else {
+            self.attack(skill, me, foe)?;
         }
-        *uses -= 1;
-        self.is_stirred = true;
-        self.apply_changes(skill, me, foe).map(|()| true)
+        Ok(usage_left > 0)
     }
 
     #[inline(always)]
-    fn apply_changes(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<()> {
-        if self[skill].hooks.has(Hook::ApplyChanges) {
-            let mut call = self.skill_call(Hook::ApplyChanges, skill, me, foe)?;
-            return self.run_hook(&mut call).map(drop);
+    fn spend_use(&mut self, skill: SkillId) -> bool {
+        let uses = &mut self[skill].usage_left;
+        let has_one = *uses > 0;
+        if has_one {
+            *uses -= 1;
+            self.is_stirred = true;
         }
-        let strength = self.strength(skill, me)?;
-        self.attack(skill, strength, me, foe)
+        has_one
     }
 
     /// What the base skill does.
     #[inline(always)]
-    fn attack(&mut self, skill: SkillId, strength: i32, me: MonsterId, foe: MonsterId) -> Result<()> {
-        self.adjust_health(foe, -strength, Cause { source: Some(me), skill: Some(skill), effect: None })
-            .map(drop)
+    fn attack(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<()> {
+        let strength = self.strength(skill, me)?;
+        self.adjust_health(foe, -strength, Entity::Skill(skill), me).map(drop)
     }
 
     /// A call in which `self.strength` is what the effects make of it as the call starts.
     #[inline(always)]
     fn skill_call(&mut self, hook: Hook, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<Call> {
-        let mut script = self[skill].script;
-        if self.hooks.has(Hook::Stat) {
-            let strength = self.strength(skill, me)?;
-            if strength != self[skill].strength {
-                script = self.host.with_strength(script, strength);
-            }
-        }
+        let script =
+            if self.hooks.has(Hook::Stat) { self.modified_script(skill, me)? } else { self[skill].script };
         Ok(self.new_call(hook, script, Entity::Skill(skill), me, foe))
     }
 
     #[inline(never)]
-    fn run_own_hook(&mut self, hook: Hook, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<Value> {
-        let mut call = self.skill_call(hook, skill, me, foe)?;
-        self.run_rare_hook(&mut call)
+    fn modified_script(&mut self, skill: SkillId, user: MonsterId) -> Result<ScriptId> {
+        let (strength, script) = (self.strength(skill, user)?, self[skill].script);
+        Ok(if strength == self[skill].strength { script } else { self.host.with_strength(script, strength) })
     }
 
-    /// One shared copy of the walk, for the hooks that are not on every turn's path.
-    #[inline(never)]
-    pub(super) fn run_rare_hook(&mut self, call: &mut Call) -> Result<Value> {
-        self.run_hook(call)
+    fn run_own_hook(&mut self, hook: Hook, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<Value> {
+        let call = self.skill_call(hook, skill, me, foe)?;
+        self.run_rare_hook(&call, Trigger::default())
     }
 
     /// One of a skill's methods, called by a script.
@@ -88,13 +79,17 @@ impl Battle {
             Use::UseSkill if hooks.has(Hook::UseSkill) => {
                 self.run_own_hook(Hook::UseSkill, skill, me, foe).map(drop)
             }
-            Use::UseSkill | Use::BaseUseSkill => self.base_use_skill(skill, me, foe).map(drop),
+            Use::UseSkill | Use::BaseUseSkill => {
+                if self.spend_use(skill) {
+                    self.call_skill(Use::ApplyChanges, skill, me, foe)
+                } else {
+                    Ok(())
+                }
+            }
             Use::ApplyChanges if hooks.has(Hook::ApplyChanges) => {
                 self.run_own_hook(Hook::ApplyChanges, skill, me, foe).map(drop)
             }
-            Use::ApplyChanges | Use::BaseApplyChanges => {
-                self.strength(skill, me).and_then(|strength| self.attack(skill, strength, me, foe))
-            }
+            Use::ApplyChanges | Use::BaseApplyChanges => self.attack(skill, me, foe),
         }
     }
 
@@ -104,16 +99,17 @@ impl Battle {
         if self.is_casting {
             return Ok(false);
         }
-        let (known, most) = (usize::from(self[me].known), self.host.limits.team_size.min(u16::MAX.into()));
-        let moves = &mut self[me].moves;
-        let index =
-            (known..moves.len()).find(|&index| Rc::ptr_eq(&moves[index].spec, &spec)).unwrap_or(moves.len());
-        if index - known >= most {
-            return Err(exceeded("one monster has cast too many different skills", "team_size", most));
-        } else if index == moves.len() {
-            moves.push(Move::new(spec));
+        let (first_cast, count) = (self.first_cast_move(), self.moves.len());
+        let is_it =
+            |&index: &usize| self.moves[index].owner == me && Rc::ptr_eq(&self.moves[index].spec, &spec);
+        let index = (first_cast..count).find(is_it).unwrap_or(count);
+        let most = self.host.limits.effects.min(SkillId::MOST_MOVES / 4);
+        if index - first_cast >= most {
+            return Err(exceeded("too many different skills have been cast", "effects", most));
+        } else if index == count {
+            self.moves.push(Move::new(spec, me));
         }
-        let skill = SkillId { monster: me, index: index as u16 };
+        let skill = SkillId::new(me, index as u32);
         self.record(|battle| Event::Cast {
             user: battle.monster_status(me),
             skill: battle[skill].spec.sheet.name.text.clone(),
@@ -124,10 +120,14 @@ impl Battle {
         outcome.map(|()| true)
     }
 
+    pub(super) fn first_cast_move(&self) -> usize {
+        self.monsters.last().map_or(0, |last| last.own.end as usize)
+    }
+
     pub(super) fn refresh(&mut self, skill: SkillId, is_base: bool) -> Result<()> {
         if !is_base && self[skill].hooks.has(Hook::Refresh) {
             return self
-                .run_own_hook(Hook::Refresh, skill, skill.monster, self.foe_of(skill.monster))
+                .run_own_hook(Hook::Refresh, skill, skill.monster(), self.foe_of(skill.monster()))
                 .map(drop);
         }
         let limit = self[skill].spec.usage_limit;
@@ -139,7 +139,7 @@ impl Battle {
     pub(super) fn skill_status(&mut self, skill: SkillId) -> Result<SkillStatus> {
         let mut status = self[skill].status();
         if self[skill].hooks.has(Hook::Tostring) {
-            let (me, foe) = (skill.monster, self.foe_of(skill.monster));
+            let (me, foe) = (skill.monster(), self.foe_of(skill.monster()));
             let Value::Text(label) =
                 self.in_mode(Mode::Asking, |battle| battle.run_own_hook(Hook::Tostring, skill, me, foe))?
             else {

@@ -28,6 +28,11 @@ impl Script {
     pub fn fresh_state(&self) -> Vec<Value> {
         self.state.iter().map(|(_, value)| *value).collect()
     }
+
+    pub fn reset_state(&self, state: &mut Vec<Value>) {
+        state.clear();
+        state.extend(self.state.iter().map(|(_, value)| *value));
+    }
 }
 
 /// What every kind of thing has: a name, and the facts that a pack gives it.

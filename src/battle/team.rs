@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 
 impl Battle {
     pub(crate) fn members(&self, side: Side) -> impl Iterator<Item = MonsterId> + Clone + use<> {
-        let [ones, twos] = [0, 1].map(|side| self.teams[side].members.len() as u16);
+        let [ones, twos] = [0, 1].map(|side| self.teams[side].members.len() as u32);
         if side == Side::One { 0..ones } else { ones..ones + twos }.map(MonsterId)
     }
 

@@ -2,7 +2,7 @@
 
 use strum::EnumCount;
 
-use super::{Answer, Hook, Request, ScriptId, Value};
+use super::{Hook, Property, Request, ScriptId, Word};
 
 /// A step of a hook: a node, or one of the constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,33 +19,72 @@ impl Step {
     const RETURNS: u32 = 1 << 31;
 }
 
-struct Node {
-    request: Request,
-    /// An open-addressed table whose length is a power of two. Most hold one edge, and looking one
-    /// up takes no branch that depends on which it is, so dice cost no mispredictions.
-    edges: Box<[Edge]>,
+pub(super) struct Node {
+    pub request: Request,
+    /// The edge that it nearly always takes, if it has one, which the processor then predicts.
+    usual: Edge,
+    /// All the others, in an open-addressed table whose length is a power of two. Looking one up
+    /// takes no branch that depends on which it is, so dice cost no mispredictions.
+    others: Box<[Edge]>,
+}
+
+impl Node {
+    /// Where the hook goes on this answer.
+    #[inline(always)]
+    pub fn next(&self, answer: Word) -> Step {
+        if self.usual.answer == answer {
+            return self.usual.to;
+        }
+        let mut at = hash(answer);
+        loop {
+            match self.others.get(at & self.others.len().wrapping_sub(1)) {
+                Some(edge) if edge.answer == answer => return edge.to,
+                Some(edge) if edge.answer != Word::NONE => at += 1,
+                _ => return Step::UNKNOWN,
+            }
+        }
+    }
+
+    /// Whether the first answer, of which it has `seen` others, is likely to be nearly all of them.
+    fn is_usual(&self, answer: Word, seen: u32) -> bool {
+        match self.request {
+            Request::AdjustHealth(_, amount) => answer == Word::number(amount),
+            Request::Roll(_) | Request::Read(_, Property::Hp) => false,
+            _ => seen == 0,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Edge {
-    key: u64,
+    answer: Word,
     to: Step,
 }
 
-/// No answer has this key.
-const VACANT: Edge = Edge { key: u64::MAX, to: Step::UNKNOWN };
+const VACANT: Edge = Edge { answer: Word::NONE, to: Step::UNKNOWN };
 
 /// What only growing the tree needs of a node.
 struct Origin {
-    parent: Option<(Step, Answer)>,
+    parent: Option<(Step, Word)>,
     edges: u32,
+}
+
+/// The requests of one call, and the answers that it got.
+pub(super) type Path = Vec<(Request, Word)>;
+
+/// One whole call of a hook. With no path, the hook is not worth remembering.
+pub(super) struct Lesson {
+    pub script: ScriptId,
+    pub hook: Hook,
+    pub path: Option<Path>,
+    pub result: Word,
 }
 
 pub(super) struct Tree {
     roots: Vec<[Step; Hook::COUNT]>,
     nodes: Vec<Node>,
     origins: Vec<Origin>,
-    results: Vec<Answer>,
+    results: Vec<Word>,
     /// The edges under each root, and in all.
     sizes: Vec<[u32; Hook::COUNT]>,
     size: usize,
@@ -69,53 +108,32 @@ impl Tree {
         }
     }
 
-    pub fn add_script(&mut self, is_remembered: bool) {
-        self.roots.push([if is_remembered { Step::UNKNOWN } else { Step::IN_LUA }; Hook::COUNT]);
-        self.sizes.push([0; Hook::COUNT]);
-    }
-
     pub fn is_full(&self) -> bool {
         self.size > self.most
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn root(&self, script: ScriptId, hook: Hook) -> Step {
-        self.roots[script.0 as usize][hook as usize]
+        self.roots.get(script.0 as usize).map_or(Step::UNKNOWN, |roots| roots[hook as usize])
     }
 
-    /// What the hook asks at `step`, unless it has come to an end.
-    #[inline]
-    pub fn request(&self, step: Step) -> Option<Request> {
-        self.nodes.get(step.0 as usize).map(|node| node.request)
+    /// The node at `step`, unless the hook has come to an end.
+    #[inline(always)]
+    pub fn node(&self, step: Step) -> Option<&Node> {
+        self.nodes.get(step.0 as usize)
     }
 
     /// What the hook returns at `step`, if that is where it does.
-    pub fn result(&self, step: Step) -> Option<Answer> {
+    pub fn result(&self, step: Step) -> Option<Word> {
         if step == Step::DONE {
-            Some(Value::Nil)
+            Some(Word::NIL)
         } else {
             self.results.get((step.0 ^ Step::RETURNS) as usize).copied()
         }
     }
 
-    /// Where the hook goes from `step` on this answer.
-    #[inline]
-    pub fn next(&self, step: Step, answer: Answer) -> Step {
-        let (edges, key) = (&self.nodes[step.0 as usize].edges, answer.key());
-        let mut at = hash(key);
-        loop {
-            let edge = edges[at & (edges.len() - 1)];
-            if edge.key == key {
-                return edge.to;
-            } else if edge.key == VACANT.key || edges.len() == 1 {
-                return Step::UNKNOWN;
-            }
-            at += 1;
-        }
-    }
-
     /// The requests and answers that lead to `step`.
-    pub fn path_to(&self, mut step: Step) -> Vec<(Request, Answer)> {
+    pub fn path_to(&self, mut step: Step) -> Path {
         let mut path = Vec::new();
         while let Some((parent, answer)) = self.origins[step.0 as usize].parent {
             path.push((self.nodes[parent.0 as usize].request, answer));
@@ -126,12 +144,15 @@ impl Tree {
     }
 
     /// From now on this hook runs in Lua.
-    pub fn give_up(&mut self, script: ScriptId, hook: Hook) {
+    fn give_up(&mut self, script: ScriptId, hook: Hook) {
         self.roots[script.0 as usize][hook as usize] = Step::IN_LUA;
     }
 
-    /// Adds one whole call of a hook.
-    pub fn learn(&mut self, script: ScriptId, hook: Hook, path: &[(Request, Answer)], result: Answer) {
+    pub fn learn(&mut self, Lesson { script, hook, path, result }: Lesson) {
+        let rows = self.roots.len().max(script.0 as usize + 1);
+        self.roots.resize(rows, [Step::UNKNOWN; Hook::COUNT]);
+        self.sizes.resize(rows, [0; Hook::COUNT]);
+        let Some(path) = path else { return self.give_up(script, hook) };
         let (row, column) = (script.0 as usize, hook as usize);
         if self.is_full() || self.roots[row][column] == Step::IN_LUA {
             return;
@@ -145,14 +166,16 @@ impl Tree {
                     None => self.add_result(result),
                 };
                 match parent {
-                    Some((from, answer)) => self.add_edge(from, Edge { key: Answer::key(answer), to: step }),
+                    Some((from, answer)) => self.add_edge(from, Edge { answer, to: step }),
                     None => self.roots[row][column] = step,
                 }
             }
-            let Some(&(_, answer)) = asked.filter(|(request, _)| self.request(step) == Some(*request)) else {
+            let Some((node, &(_, answer))) =
+                self.node(step).zip(asked).filter(|(node, asked)| node.request == asked.0)
+            else {
                 break;
             };
-            (parent, step) = (Some((step, answer)), self.next(step, answer));
+            (parent, step) = (Some((step, answer)), node.next(answer));
         }
         self.sizes[row][column] += (self.size - size_before) as u32;
         if self.sizes[row][column] as usize > self.most / 8 {
@@ -160,14 +183,14 @@ impl Tree {
         }
     }
 
-    fn add_node(&mut self, request: Request, parent: Option<(Step, Answer)>) -> Step {
-        self.nodes.push(Node { request, edges: Box::new([VACANT]) });
+    fn add_node(&mut self, request: Request, parent: Option<(Step, Word)>) -> Step {
+        self.nodes.push(Node { request, usual: VACANT, others: Box::default() });
         self.origins.push(Origin { parent, edges: 0 });
         Step(self.nodes.len() as u32 - 1)
     }
 
-    fn add_result(&mut self, result: Answer) -> Step {
-        if result == Value::Nil {
+    fn add_result(&mut self, result: Word) -> Step {
+        if result == Word::NIL {
             return Step::DONE;
         }
         self.results.push(result);
@@ -175,28 +198,37 @@ impl Tree {
     }
 
     fn add_edge(&mut self, from: Step, edge: Edge) {
-        let (edges, count) =
-            (&mut self.nodes[from.0 as usize].edges, &mut self.origins[from.0 as usize].edges);
+        let (node, count) = (&mut self.nodes[from.0 as usize], &mut self.origins[from.0 as usize].edges);
+        let is_usual = node.is_usual(edge.answer, *count);
         *count += 1;
         self.size += 1;
-        if *count > 1 && *count as usize * 2 > edges.len() {
-            let old = std::mem::replace(edges, vec![VACANT; (edges.len() * 2).max(8)].into());
-            old.iter().filter(|edge| edge.key != VACANT.key).for_each(|&edge| insert(edges, edge));
+        if is_usual {
+            node.usual = edge;
+            return;
         }
-        insert(edges, edge);
+        if *count as usize * 2 > node.others.len() {
+            let old = std::mem::replace(
+                &mut node.others,
+                vec![VACANT; (*count as usize * 3).next_power_of_two()].into(),
+            );
+            old.iter()
+                .filter(|edge| edge.answer != Word::NONE)
+                .for_each(|&edge| insert(&mut node.others, edge));
+        }
+        insert(&mut node.others, edge);
     }
 }
 
 fn insert(edges: &mut [Edge], edge: Edge) {
-    let mut at = hash(edge.key);
-    while edges[at & (edges.len() - 1)].key != VACANT.key {
+    let mut at = hash(edge.answer);
+    while edges[at & (edges.len() - 1)].answer != Word::NONE {
         at += 1;
     }
     edges[at & (edges.len() - 1)] = edge;
 }
 
 /// Small whole numbers differ only in their top bits, which this brings down.
-#[inline]
-fn hash(key: u64) -> usize {
-    ((key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize
+#[inline(always)]
+fn hash(Word(word): Word) -> usize {
+    ((word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize
 }

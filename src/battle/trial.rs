@@ -48,7 +48,7 @@ impl Battle {
 
     /// Whether a skill has uses left, and no hook is sure to cancel it.
     pub(super) fn can_use(&mut self, skill: SkillId) -> Result<bool> {
-        if self[skill].usage_left == 0 || !self[skill.monster].hooks.has(Hook::BeforeSkill) {
+        if self[skill].usage_left == 0 || !self[skill.monster()].hooks.has(Hook::BeforeSkill) {
             return Ok(self[skill].usage_left > 0);
         }
         self.step_aside(Dice::new(0));

@@ -16,13 +16,13 @@ pub enum Choice {
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Cycle,
-    Use(u16),
+    Use(SkillId),
     Switch(MonsterId),
 }
 
 impl Battle {
     /// The side that acts next. A tie goes to the first.
-    #[inline]
+    #[inline(always)]
     pub fn next_to_act(&self) -> Side {
         let [one, two] = self.active;
         if self[two].next_turn_time < self[one].next_turn_time { Side::Two } else { Side::One }
@@ -45,6 +45,7 @@ impl Battle {
         self.finish_turn(side, me, action)
     }
 
+    #[inline(never)]
     fn is_stopped_before_turn(&mut self, me: MonsterId) -> Result<bool> {
         let mut trigger = Trigger::default();
         self.fire(Hook::BeforeTurn, me, &mut trigger)?;
@@ -61,15 +62,15 @@ impl Battle {
     pub(super) fn finish_turn(&mut self, side: Side, me: MonsterId, action: Option<Action>) -> Result<()> {
         let index = match action {
             Some(Action::Cycle) => self[me].cycle(),
-            Some(Action::Use(index)) => {
-                self[me].continue_after(index);
-                Some(index)
+            Some(Action::Use(skill)) => {
+                self[me].continue_after(skill.index());
+                Some(skill.index())
             }
             Some(Action::Switch(member)) => self.switch(side, Some(member)).map(|_| None)?,
             None => None,
         };
         if let Some(index) = index {
-            self.take_action(SkillId { monster: me, index }, side)?;
+            self.take_action(SkillId::new(me, index), me, side)?;
         }
         if self.hooks != Hooks::default() || !self.ended.is_empty() {
             self.after_turn(me)?;
@@ -78,15 +79,14 @@ impl Battle {
     }
 
     #[inline(always)]
-    fn take_action(&mut self, mut skill: SkillId, side: Side) -> Result<()> {
-        let me = skill.monster;
+    fn take_action(&mut self, mut skill: SkillId, me: MonsterId, side: Side) -> Result<()> {
         if self.hooks.has(Hook::BeforeSkill) {
             let Some(allowed) = self.before_skill(skill)? else {
-                self[skill].tally.wasted += 1;
+                self[skill].wasted += 1;
                 return Ok(());
             };
             if allowed != skill {
-                self[me].continue_after(allowed.index);
+                self[me].continue_after(allowed.index());
             }
             skill = allowed;
         }
@@ -98,10 +98,10 @@ impl Battle {
         let has_acted = self.use_skill(skill, me, foe);
         self.acting = None;
         if !has_acted? {
-            self[skill].tally.wasted += 1;
+            self[skill].wasted += 1;
             return Ok(());
         }
-        self[skill].tally.uses += 1;
+        self[skill].uses += 1;
         self[me].last_skill = Some(skill);
         if self.hooks.has(Hook::AfterSkill) {
             self.fire(Hook::AfterSkill, me, &mut skill_trigger(skill, foe))?;
@@ -112,7 +112,7 @@ impl Battle {
     /// The skill that the hooks let its monster use in place of `skill`, if any.
     #[inline(never)]
     pub(super) fn before_skill(&mut self, skill: SkillId) -> Result<Option<SkillId>> {
-        let me = skill.monster;
+        let me = skill.monster();
         let mut trigger = skill_trigger(skill, self.foe_of(me));
         self.fire(Hook::BeforeSkill, me, &mut trigger)?;
         Ok(trigger.cause.skill.filter(|_| !trigger.is_cancelled && !self.is_out_of_action(me)))
@@ -121,7 +121,7 @@ impl Battle {
     #[inline(never)]
     fn record_use(&mut self, skill: SkillId, foe: MonsterId) -> Result<()> {
         let status = self.skill_status(skill)?;
-        let (user, target) = (self.monster_status(skill.monster), self.monster_status(foe));
+        let (user, target) = (self.monster_status(skill.monster()), self.monster_status(foe));
         self.record(|_| Event::Use { user, skill: status, target });
         Ok(())
     }
@@ -142,9 +142,9 @@ impl Battle {
         let Some(script) = self[me].strategy.as_ref().map(|strategy| strategy.script.id) else {
             return Ok(Action::Cycle);
         };
-        let mut call = self.new_call(Hook::Choose, script, Entity::Strategy(me), me, self.foe_of(me));
+        let call = self.new_call(Hook::Choose, script, Entity::Strategy(me), me, self.foe_of(me));
         let chosen = self.in_mode(Mode::Choosing, |battle| {
-            let chosen = battle.run_rare_hook(&mut call);
+            let chosen = battle.run_rare_hook(&call, Trigger::default());
             battle.end_try();
             chosen
         })?;
@@ -154,7 +154,8 @@ impl Battle {
     /// What a script means by a choice: a move, its number or its name; a member; or nil, to cycle.
     pub(super) fn action_of(&self, me: MonsterId, choice: Value) -> Result<Action> {
         let monster = &self[me];
-        let index = match choice {
+        let mut own = self.skills_of(me);
+        let skill = match choice {
             Value::Nil => return Ok(Action::Cycle),
             Value::Entity(Entity::Monster(member)) if self.can_enter(monster.side, member) => {
                 return Ok(Action::Switch(member));
@@ -167,28 +168,24 @@ impl Battle {
                 ))
                 .hint("choose a living member of its own bench"));
             }
-            Value::Entity(Entity::Skill(skill)) if skill.monster == me => Some(skill.index),
-            Value::Number(number) if number.fract() == 0.0 && number >= 1.0 => Some(number as u16 - 1),
-            Value::Text(name) => monster
-                .own_moves()
-                .iter()
-                .position(|skill| skill.spec.sheet.name.symbol == name)
-                .map(|index| index as u16),
+            Value::Entity(Entity::Skill(skill)) => own.find(|&known| known == skill),
+            Value::Number(number) if number.fract() == 0.0 && number >= 1.0 => own.nth(number as usize - 1),
+            Value::Text(name) => own.find(|&skill| self[skill].spec.sheet.name.symbol == name),
             _ => None,
         };
         let wrong = || {
             Diagnostic::new(format!(
                 "this choice is not one of the {} moves of {}",
-                monster.known,
+                monster.own.len(),
                 monster.name()
             ))
             .hint("choose one of `me.moves`, a member of `me.side.members`, or nil to cycle")
         };
-        index.filter(|&index| index < monster.known).map(Action::Use).ok_or_else(wrong)
+        skill.map(Action::Use).ok_or_else(wrong)
     }
 }
 
 fn skill_trigger(skill: SkillId, foe: MonsterId) -> Trigger {
-    let cause = Cause { source: Some(skill.monster), skill: Some(skill), effect: None };
+    let cause = Cause { source: Some(skill.monster()), skill: Some(skill), effect: None };
     Trigger { cause, target: Some(foe), ..Trigger::default() }
 }

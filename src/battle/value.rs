@@ -5,11 +5,14 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Entity, Role};
+use strum::VariantArray;
+
+use super::{Entity, Kind, Role};
 
 /// A value as a battle stores it; with roles for its entities, as a script sees it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Value<E = Entity> {
+    #[default]
     Nil,
     Bool(bool),
     /// Never NaN.
@@ -25,7 +28,7 @@ pub(crate) enum Value<E = Entity> {
 pub(crate) type Answer = Value<Role>;
 
 impl<E> Value<E> {
-    #[inline]
+    #[inline(always)]
     pub fn try_map<F, X>(self, convert: impl FnOnce(E) -> Result<F, X>) -> Result<Value<F>, X> {
         Ok(match self {
             Value::Nil => Value::Nil,
@@ -48,19 +51,51 @@ impl<E> Value<E> {
     }
 }
 
-impl Answer {
-    /// A word that no other answer has. All but numbers lie among the bit patterns of NaN.
-    #[inline]
-    pub fn key(self) -> u64 {
-        let boxed = |tag: u64, payload: u32| (0xfff8 + tag) << 48 | u64::from(payload) << 16;
-        match self {
-            Value::Number(value) => value.to_bits(),
-            Value::Nil => boxed(1, 0),
-            Value::Missing => boxed(1, 1),
-            Value::Bool(value) => boxed(2, value.into()),
-            Value::Text(text) => boxed(3, text.0),
-            Value::Table(table) => boxed(4, table),
-            Value::Entity(role) => boxed(5, u32::from(role.slot) << 8 | role.kind as u32),
+/// An answer in one word, which passes in a register and compares in one step.
+/// All but numbers lie among the bit patterns of NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Word(pub u64);
+
+impl Word {
+    pub const NIL: Word = Word::boxed(1, 0);
+    /// No answer is this.
+    pub const NONE: Word = Word::boxed(7, 0);
+
+    const fn boxed(tag: u64, payload: u32) -> Word {
+        Word((0xfff8 + tag) << 48 | payload as u64)
+    }
+
+    #[inline(always)]
+    pub fn number(value: impl Into<f64>) -> Word {
+        Word(value.into().to_bits())
+    }
+
+    #[inline(always)]
+    pub fn answer(self) -> Answer {
+        let payload = self.0 as u32;
+        match (self.0 >> 48).saturating_sub(0xfff8) {
+            0 => Value::Number(f64::from_bits(self.0)),
+            1 => Value::Nil,
+            2 => Value::Bool(payload != 0),
+            3 => Value::Text(Symbol(payload)),
+            4 => Value::Table(payload),
+            5 => Value::Entity(Role { slot: payload as u16, kind: Kind::VARIANTS[(payload >> 16) as usize] }),
+            _ => Value::Missing,
+        }
+    }
+}
+
+impl From<Answer> for Word {
+    #[inline(always)]
+    fn from(answer: Answer) -> Word {
+        match answer {
+            Value::Number(value) => Word::number(value),
+            Value::Nil => Word::NIL,
+            Value::Bool(value) => Word::boxed(2, value.into()),
+            Value::Text(text) => Word::boxed(3, text.0),
+            Value::Table(table) => Word::boxed(4, table),
+            Value::Entity(role) => Word::boxed(5, (role.kind as u32) << 16 | u32::from(role.slot)),
+            Value::Missing => Word::boxed(6, 0),
         }
     }
 }

@@ -43,10 +43,7 @@ impl Battle {
     /// Ends the turn that `side` took.
     #[inline(always)]
     pub(super) fn judge_turn(&mut self, side: Side) -> Result<()> {
-        let [one, two] = self.active;
-        let is_ordinary =
-            self.is_stirred && self[one].is_alive() && self[two].is_alive() && self.turn < self.next_review;
-        if is_ordinary && !self.hooks.has(Hook::Judge) {
+        if self.is_stirred && !self.needs_review && self.turn < self.next_review {
             (self.is_stirred, self.calm_turns) = (false, [0; 2]);
             return Ok(());
         }
@@ -74,7 +71,7 @@ impl Battle {
             self.replace_the_fallen()?;
             outcome = named.map(Outcome::Win).or_else(|| self.natural_outcome());
         }
-        self.outcome = outcome;
+        (self.outcome, self.needs_review) = (outcome, self.hooks.has(Hook::Judge));
         match outcome {
             Some(Outcome::Win(side)) => self.record(|battle| Event::Win { winner: battle.status(side) }),
             Some(Outcome::Draw(reason)) => self.record(|_| Event::Draw { reason }),
@@ -96,13 +93,13 @@ impl Battle {
     /// Both sides have been through all their moves with nothing changed, rolled or timed, so they
     /// would again. Where someone chooses, there must also be nothing left to choose.
     fn is_stalemate(&self) -> bool {
-        let has_come_round = |side: Side| self.calm_turns[side] >= self[self.active[side]].known;
+        let has_come_round = |side: Side| self.calm_turns[side] as usize >= self[self.active[side]].own.len();
         let has_a_choice = |side: Side| {
             let is_chooser =
                 self.is_steered || (self[self.active[side]].strategy.is_some() && self.real.is_none());
-            let mut living =
-                self.members(side).map(|member| &self[member]).filter(|member| member.is_alive());
-            is_chooser && living.any(|member| member.own_moves().iter().any(|skill| skill.usage_left > 0))
+            let living = self.members(side).filter(|&member| self[member].is_alive());
+            is_chooser
+                && living.flat_map(|member| self.skills_of(member)).any(|skill| self[skill].usage_left > 0)
         };
         !self.is_stirred
             && Side::BOTH.into_iter().all(has_come_round)
@@ -116,11 +113,9 @@ impl Battle {
         } else {
             None
         };
-        match self.fire_each(
-            Hook::Judge,
-            self.active[Side::One],
-            &mut Trigger { word, ..Trigger::default() },
-        )? {
+        let mut trigger = Trigger { word, ..Trigger::default() };
+        self.fire(Hook::Judge, self.active[Side::One], &mut trigger)?;
+        match trigger.returned {
             Value::Nil => Ok(None),
             Value::Entity(Entity::Side(side)) => Ok(Some(side)),
             Value::Entity(Entity::Monster(monster)) => Ok(Some(self[monster].side)),

@@ -245,7 +245,8 @@ impl Api {
                 .iter()
                 .any(|(_, (other, monster))| Rc::ptr_eq(other, source) && monster == from)
             {
-                stage.take_handles(source, &Relocation::new(*from, to));
+                let relocation = Relocation::new((&*source.read()?, *from), (&*stage.read()?, to));
+                stage.take_handles(source, &relocation);
             }
         }
         let seed = seed.map_or_else(|| self.dice.borrow(|dice| dice.next_seed()), Ok)?;

@@ -279,7 +279,7 @@ pub(super) fn new_skill(api: &Rc<Api>, class: &Rc<Class>, fields: Table) -> Resu
         }
         api.skill_spec(Some(class.clone()), Written { name: &name, table: &table, place: &place })?
     };
-    api.seat_alone(api.nobody(vec![skill]), Entity::Skill(SkillId { monster: MonsterId(0), index: 0 }))
+    api.seat_alone(api.nobody(vec![skill]), Entity::Skill(SkillId::new(MonsterId(0), 0)))
 }
 
 pub(super) fn install(api: &Rc<Api>) -> Result<()> {

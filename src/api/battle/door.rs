@@ -14,8 +14,7 @@ use super::session::Session;
 use super::stage::Stage;
 use crate::api::{Api, Stream};
 use crate::battle::{
-    Answer, Battle, Dialogue, Hook, Host, Kind, Pace, Property, Request, Role, ScriptId, Scripts, SpecId,
-    Value,
+    Battle, Dialogue, Hook, Host, Kind, Pace, Property, Request, Role, ScriptId, Scripts, SpecId, Value, Word,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::Roll;
@@ -90,9 +89,9 @@ impl LuaScripts {
 }
 
 impl Scripts for LuaScripts {
-    fn run(&self, battle: &mut Battle, dialogue: &mut Dialogue) -> Result<Answer> {
+    fn run(&self, battle: &mut Battle, dialogue: &mut Dialogue) -> Result<Word> {
         let api = self.api()?;
-        let Some(script) = &dialogue.script else { return Ok(Value::Nil) };
+        let Some(script) = &dialogue.script else { return Ok(Word::NIL) };
         let (class, is_pure, hook, this) =
             (script.class, script.is_pure, dialogue.call.hook, dialogue.call.this.into());
         let function = api.hook_function(class, hook, is_pure)?;
@@ -165,7 +164,7 @@ impl Api {
 
     /// The usual call, whose arguments all exist already.
     #[inline]
-    fn call_with_roles(&self, function: &RegistryKey, hook: Hook, this: Kind) -> Result<Answer> {
+    fn call_with_roles(&self, function: &RegistryKey, hook: Hook, this: Kind) -> Result<Word> {
         let [this, me, foe, event] = self.door.handles.given(this)?;
         let values = [function, this, me, foe, event];
         self.sandbox
@@ -173,14 +172,8 @@ impl Api {
     }
 
     /// A call that needs handles made for it, or the locals that a script could change compared.
-    fn call_with_care(
-        &self,
-        function: &RegistryKey,
-        hook: Hook,
-        this: Kind,
-        is_pure: bool,
-    ) -> Result<Answer> {
-        let mut result = Value::Nil;
+    fn call_with_care(&self, function: &RegistryKey, hook: Hook, this: Kind, is_pure: bool) -> Result<Word> {
+        let mut result = Word::NIL;
         self.sandbox.with_stack::<()>((), |stack| {
             let session = Session::current(self);
             stack.push_kept(function);
@@ -212,21 +205,21 @@ impl Api {
     }
 
     #[inline]
-    fn result_of(&self, hook: Hook, result: &View) -> Result<Answer> {
+    fn result_of(&self, hook: Hook, result: &View) -> Result<Word> {
         if !hook.has_result() {
-            return Ok(Value::Nil);
+            return Ok(Word::NIL);
         }
         // `cond and winner` is a natural thing to return. Whoever called the hook refuses what is `Missing`.
         let answer = Session::current(self).answer_from(result).unwrap_or(Value::Missing);
-        Ok(if answer == Value::Bool(false) { Value::Nil } else { answer })
+        Ok(if answer == Value::Bool(false) { Word::NIL } else { answer.into() })
     }
 }
 
 /// Rolls the battle's dice, if a battle's hook is running.
-#[inline]
-pub(in crate::api) fn roll_in_hook(api: &Api, stack: &mut Stack, roll: Roll) -> Option<Result<f64>> {
-    let answer = Session::try_ask(api, stack, Request::Roll(roll))?;
-    Some(answer.map(|answer| if let Value::Number(result) = answer { result } else { 0.0 }))
+#[inline(always)]
+pub(in crate::api) fn roll_in_hook(api: &Api, stack: &mut Stack, roll: Roll) -> Result<Option<f64>> {
+    let answer = Session::try_ask(api, stack, &Request::Roll(roll))?.answer();
+    Ok(if let Value::Number(result) = answer { Some(result) } else { None })
 }
 
 /// Prints through the battle, if a battle's hook is running, so that a remembered hook prints too.

@@ -75,10 +75,10 @@ fn identity(handle: &Handle) -> (u64, u64) {
     match entity {
         Entity::Monster(monster) => (stage.origin(monster), 0),
         Entity::Strategy(monster) => (stage.origin(monster), 1),
-        Entity::Skill(skill) => (stage.origin(skill.monster), 2 + u64::from(skill.index)),
+        Entity::Skill(skill) => (stage.origin(skill.monster()), 2 + u64::from(skill.index())),
         Entity::Side(side) => part(side as u64),
         Entity::Field | Entity::Event => part(2),
-        Entity::Effect(effect) => part(3 + (u64::from(effect.generation) << 16 | u64::from(effect.slot))),
+        Entity::Effect(effect) => part(3 + u64::from(effect.0)),
     }
 }
 

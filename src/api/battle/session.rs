@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::handle::Handle;
 use super::members::noun;
 use crate::api::Api;
-use crate::battle::{Answer, Dialogue, Kind, Request, Role, Script, Symbol, Value};
+use crate::battle::{Answer, Dialogue, Kind, Request, Role, Script, Symbol, Value, Word};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sandbox::{Slot, Stack, View};
 
@@ -48,21 +48,21 @@ impl<'a> Session<'a> {
         if may_grow { stage.change(api, lend) } else { stage.enter(api, lend) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ask(self, stack: &mut Stack, request: Request) -> Result<Answer> {
-        Self::try_ask(self.api, stack, request).unwrap_or_else(|| Err(over()))
+        Self::try_ask(self.api, stack, &request)
+            .and_then(|word| if word == Word::NONE { Err(over()) } else { Ok(word.answer()) })
     }
 
-    /// Asks the battle that is lent, if one is.
-    #[inline]
-    pub fn try_ask(api: &Api, stack: &mut Stack, request: Request) -> Option<Result<Answer>> {
-        if api.sandbox.has_watched_locals()
-            && api.sandbox.is_pure()
-            && let Err(fault) = api.sandbox.check_watched_locals(stack)
-        {
-            return Some(Err(fault));
+    /// Asks the battle that is lent; if none is, the answer is `Word::NONE`.
+    #[inline(never)]
+    pub fn try_ask(api: &Api, stack: &mut Stack, request: &Request) -> Result<Word> {
+        if api.sandbox.has_watched_locals() && api.sandbox.is_pure() {
+            api.sandbox.check_watched_locals(stack)?;
         }
-        api.door.with(|battle, dialogue| dialogue.ask(battle, request, || stack.place()))
+        api.door
+            .with(|battle, dialogue| dialogue.ask(battle, request, || stack.place()))
+            .unwrap_or(Ok(Word::NONE))
     }
 
     /// What `read` finds in the script of the running hook, if `role` is its `self`.
@@ -116,7 +116,7 @@ impl<'a> Session<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(self, stack: &mut Stack, answer: Answer) -> Result<()> {
         match answer {
             Value::Number(number) => stack.push_number(number),

@@ -253,8 +253,8 @@ impl Api {
     }
 
     pub(super) fn check_size(&self, items: usize) -> Result<()> {
-        // A battle numbers its monsters and their moves in 16 bits.
-        let most = self.sandbox.limits.team_size.min(10_000);
+        // Two teams of this size, each member with this many moves, is what a `SkillId` can number.
+        let most = self.sandbox.limits.team_size.min(700);
         if items > most { Err(exceeded("this list is too long", "team_size", most)) } else { Ok(()) }
     }
 

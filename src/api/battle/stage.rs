@@ -133,7 +133,7 @@ pub(super) type Seat = (Rc<Stage>, MonsterId);
 pub(super) fn seat(handle: &Handle) -> Option<Seat> {
     match handle.spot()? {
         (stage, Entity::Monster(monster)) => Some((stage, monster)),
-        (stage, Entity::Skill(skill)) => Some((stage, skill.monster)),
+        (stage, Entity::Skill(skill)) => Some((stage, skill.monster())),
         _ => None,
     }
 }
