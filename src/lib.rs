@@ -22,6 +22,9 @@ mod world;
 
 pub use api::testing::TestResult;
 pub use api::{Printer, Stream};
+pub use balance::{
+    Estimate, Example, Lab, MatchUp, MoveUse, Odds, Plan, Score, Standing, Tournament, Verdict,
+};
 pub use battle::{
     Battle, Choice, DrawReason, Event, Fighter, Moment, Outcome, Pace, Side, SkillStatus, Status, Tally,
     Team, Terms,

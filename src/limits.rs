@@ -52,6 +52,8 @@ limits! {
     effects = 2_000,
     /// Monsters in a team, and moves of a monster.
     team_size = 250,
+    /// Monsters or teams in a tournament.
+    entrants = 2_000,
     /// Levels of nested tables, images and `extends`.
     nesting = 64,
     /// Size of one file.

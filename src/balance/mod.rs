@@ -7,10 +7,12 @@ mod estimate;
 mod lab;
 pub(crate) mod odds;
 mod score;
+pub(crate) mod tournament;
 
 pub(crate) use bout::Edition;
 pub use estimate::Estimate;
 pub(crate) use lab::Setting;
 pub use lab::{Lab, Plan};
-pub use odds::Odds;
+pub use odds::{Example, MoveUse, Odds};
 pub use score::Score;
+pub use tournament::{MatchUp, Standing, Tournament, Verdict};

@@ -2,6 +2,7 @@
 
 pub(crate) mod cell;
 mod content;
+pub(crate) mod edit;
 mod fields;
 pub(crate) mod files;
 mod folder;

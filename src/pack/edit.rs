@@ -1,0 +1,242 @@
+//! Changes values of content: in a patch on top of the packs, or in the files where they are
+//! written. Only the bytes of a value are replaced, so comments, layout and line ends all stay.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::cell::{self, write_key, write_toml};
+use super::files::{display_name, read_bytes, write_atomically};
+use super::{Data, Entry, Node, Pack, Packs, Section, Table, extension, name_key, roster, toml};
+use crate::diagnostic::{Diagnostic, Result, Source};
+
+/// Where a pack's folder gets its changes to other packs' entries.
+const PATCHES: &str = "content/tuned.toml";
+
+/// A new value for one key of an entry.
+#[derive(Clone, Debug)]
+pub(crate) struct Change {
+    pub section: Section,
+    pub name: String,
+    pub key: String,
+    pub value: Node,
+}
+
+impl Change {
+    /// An entry that makes this change from a later pack.
+    pub fn patch(&self) -> String {
+        let (name, parent) = (write_key(&self.name), cell::write_quoted(&self.name));
+        format!("[{}.{name}]\nextends = {parent}\n{}\n", self.section, assignment(&self.key, &self.value))
+    }
+
+    fn entry_in<'a>(&self, documents: &'a [Table]) -> Option<(&'a Node, &'a Table)> {
+        let (_, entry) = entries(documents, self.section).find(|(name, _)| **name == self.name)?;
+        Some((entry, entry.table().ok()?))
+    }
+}
+
+fn assignment(key: &str, value: &Node) -> String {
+    format!("{} = {}", write_key(key), write_toml(value))
+}
+
+/// The entries of a section as they are written, before `extends` is worked out.
+fn entries(documents: &[Table], section: Section) -> impl Iterator<Item = (&String, &Node)> {
+    let heading = section.to_string();
+    documents.iter().filter_map(move |document| document.get(&heading)?.table().ok()).flatten()
+}
+
+/// A file and its new text, which has been read back and has the changes.
+pub(crate) struct Rewrite {
+    pub path: PathBuf,
+    old: Arc<Source>,
+    text: String,
+}
+
+type Splice = (Range<usize>, String);
+
+impl Packs {
+    /// The entries that the user's own packs define, and do not only patch.
+    pub(crate) fn own_entries(&self, section: Section) -> impl Iterator<Item = &Entry> {
+        let is_patch = |name: &str, entry: &Node| {
+            let parent = entry.table().ok().and_then(|table| table.get("extends")?.text().ok());
+            parent.is_some_and(|parent| name_key(parent) == name_key(name))
+        };
+        let written = self.list[self.own()].iter().flat_map(|pack| entries(&pack.documents, section));
+        let own: rustc_hash::FxHashSet<_> =
+            written.filter(|(name, entry)| !is_patch(name, entry)).map(|(name, _)| name_key(name)).collect();
+        self.content.entries(section).filter(move |entry| own.contains(&name_key(&entry.name)))
+    }
+
+    /// The files as they would be with `changes`. Nothing is written yet.
+    pub(crate) fn rewrites(&self, changes: &[Change]) -> Result<Vec<Rewrite>> {
+        let mut files: IndexMap<PathBuf, (Arc<Source>, Vec<Splice>, Vec<&Change>)> = IndexMap::new();
+        for change in changes {
+            let entry = self.content.find(change.section, &change.name)?;
+            let source = &entry.place.source;
+            let (path, source, splices) =
+                match source.path.clone().filter(|_| self.own().contains(&entry.pack)) {
+                    Some(path) => {
+                        (path, source.clone(), splices_in_place(&self.list[entry.pack], entry, change)?)
+                    }
+                    None => {
+                        let (path, source) = self.file_for_patches().ok_or_else(|| homeless(entry))?;
+                        let end = source.text.len();
+                        (path, source, vec![(end..end, format!("\n{}", change.patch()))])
+                    }
+                };
+            let file = files.entry(path).or_insert((source, Vec::new(), Vec::new()));
+            file.1.extend(splices);
+            file.2.push(change);
+        }
+        let rewrite = |(path, (old, splices, changes)): (PathBuf, (Arc<Source>, _, Vec<_>))| {
+            let text = splice(&old.text, splices);
+            self.read_back(&Source::new(&old.name, &text), &changes).map(|()| Rewrite { path, old, text })
+        };
+        files.into_iter().map(rewrite).collect()
+    }
+
+    /// The last of the user's packs that can take another entry, and which of its files.
+    fn file_for_patches(&self) -> Option<(PathBuf, Arc<Source>)> {
+        self.list[self.own()].iter().rev().find_map(|pack| {
+            let folder = &pack.folder;
+            let path = match folder.root {
+                Some(_) => folder.path_inside(Path::new(PATCHES)).ok()?,
+                None => folder.content.first()?.path.clone().filter(|path| extension(path) == "toml")?,
+            };
+            let source = folder.content.iter().find(|source| source.path.as_ref() == Some(&path)).cloned();
+            let new = || Source::new(display_name(&path), "# Changes to the entries of earlier packs.\n");
+            Some((path.clone(), source.unwrap_or_else(new)))
+        })
+    }
+
+    fn read_back(&self, source: &Arc<Source>, changes: &[&Change]) -> Result<()> {
+        let documents = match extension(&source.name).as_str() {
+            "csv" => roster::read(source, &self.limits, &mut 0),
+            _ => toml::parse(source).map(|document| vec![document]),
+        };
+        let documents = documents.unwrap_or_default();
+        let is_made = |change: &Change| {
+            let written = change.entry_in(&documents).and_then(|(_, table)| table.get(&change.key));
+            written.is_some_and(|written| is_same(written, &change.value))
+        };
+        changes.iter().find(|change| !is_made(change)).map_or(Ok(()), |change| {
+            let what = format!("cannot change `{}` of `{}` in `{}`", change.key, change.name, source.name);
+            Err(Diagnostic::new(what).hint("leave out --write, and type in the value that is found"))
+        })
+    }
+
+    /// Writes the files, unless one has been changed since it was loaded.
+    pub(crate) fn write(&self, rewrites: &[Rewrite]) -> Result<()> {
+        let with_mark = |Rewrite { path, old, text }: &Rewrite| {
+            if old.path.is_none() && !path.exists() {
+                return Ok(text.clone());
+            }
+            let bytes = read_bytes(path, &self.limits)?;
+            if Source::decode(old.name.clone(), None, &bytes)?.text != old.text {
+                let what = format!("`{}` has changed since it was read, so nothing was written", old.name);
+                return Err(Diagnostic::new(what));
+            }
+            let mark = if encoding_rs::Encoding::for_bom(&bytes).is_some() { "\u{feff}" } else { "" };
+            Ok(format!("{mark}{text}"))
+        };
+        let texts = rewrites.iter().map(with_mark).collect::<Result<Vec<_>>>()?;
+        rewrites
+            .iter()
+            .zip(texts)
+            .try_for_each(|(rewrite, text)| write_atomically(&rewrite.path, text.as_bytes()))
+    }
+}
+
+fn homeless(entry: &Entry) -> Diagnostic {
+    Diagnostic::new(format!("{entry} is not yours, and you have no pack to put the change in"))
+        .hint("make a pack with `codemon new DIR`, or give a TOML file of your own with --pack")
+}
+
+fn is_same(one: &Node, other: &Node) -> bool {
+    match (&one.data, &other.data) {
+        (Data::List(ones), Data::List(others)) => {
+            ones.len() == others.len() && ones.iter().zip(others).all(|(one, other)| is_same(one, other))
+        }
+        (Data::Table(ones), Data::Table(others)) => {
+            let is_shared = |(key, one)| others.get::<String>(key).is_some_and(|other| is_same(one, other));
+            ones.len() == others.len() && ones.iter().all(is_shared)
+        }
+        _ => one.to_string() == other.to_string(),
+    }
+}
+
+fn splices_in_place(pack: &Pack, entry: &Entry, change: &Change) -> Result<Vec<Splice>> {
+    let mut splices = Vec::new();
+    let Some((written, table)) = change.entry_in(&pack.documents) else { return Ok(splices) };
+    if extension(&entry.place.source.name) != "csv" {
+        set_key(written, table, &change.key, &change.value, &mut splices);
+        return Ok(splices);
+    }
+    let old = table.get(&change.key).ok_or_else(|| {
+        Diagnostic::new(format!("{entry} has no cell for `{}` to write the value in", change.key))
+            .at(&entry.place)
+            .hint("fill in its present value, and run this again")
+    })?;
+    let mut text = cell::write(&change.value, roster::shape(Some(change.section), &change.key));
+    if old.number().is_ok() && old.place.text().contains(',') {
+        text = text.replace('.', ",");
+    }
+    if old.place.text().starts_with('"') || (old.number().is_err() && text.contains([',', ';', '"'])) {
+        text = format!("\"{}\"", text.replace('"', "\"\""));
+    }
+    Ok(vec![(old.place.span.clone(), text)])
+}
+
+/// Replaces as little of `old` as makes it `new`.
+fn set_value(old: &Node, new: &Node, splices: &mut Vec<Splice>) {
+    match (&old.data, &new.data) {
+        _ if is_same(old, new) => {}
+        (Data::List(olds), Data::List(news)) => {
+            olds.iter().zip(news).for_each(|(old, new)| set_value(old, new, splices));
+        }
+        (Data::Table(olds), Data::Table(news)) => {
+            news.iter().for_each(|(key, new)| set_key(old, olds, key, new, splices));
+        }
+        // One who wrote `2.0` means a number that can have a fraction.
+        (Data::Number(_), Data::Number(value)) if old.place.text().contains('.') => {
+            splices.push((old.place.span.clone(), format!("{value:?}")));
+        }
+        _ => splices.push((old.place.span.clone(), write_toml(new))),
+    }
+}
+
+/// Sets a key of the table `owner`, whose keys are `keys`. A new key follows the others.
+fn set_key(owner: &Node, keys: &Table, key: &str, value: &Node, splices: &mut Vec<Splice>) {
+    if let Some(old) = keys.get(key) {
+        return set_value(old, value, splices);
+    }
+    let text = &owner.place.source.text;
+    let follows_its_key = |node: &&Node| {
+        text.get(node.key_place.span.end..node.place.span.start).is_some_and(|gap| gap.trim() == "=")
+    };
+    let last = keys.values().rfind(follows_its_key);
+    let (at, lead) = if owner.place.text().starts_with('{') {
+        last.map_or((owner.place.span.start + 1, ""), |last| (last.place.span.end, ", "))
+    } else {
+        let end = last.unwrap_or(owner).place.span.end;
+        // The line before, up to its key: its line break, its indentation, and any dotted path.
+        let lead = last.map(|last| &text[..last.key_place.span.start]);
+        let lead = lead.and_then(|before| Some(&before[before.rfind('\n')?..]));
+        (text[end..].find(['\r', '\n']).map_or(text.len(), |rest| end + rest), lead.unwrap_or("\n"))
+    };
+    splices.push((at..at, format!("{lead}{}", assignment(key, value))));
+}
+
+fn splice(text: &str, mut splices: Vec<Splice>) -> String {
+    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    splices.sort_by_key(|(span, _)| span.start);
+    let (mut edited, mut done) = (String::new(), 0);
+    for (span, new) in splices {
+        edited += text.get(done..span.start).unwrap_or_default();
+        edited += &new.replace('\n', line_end);
+        done = span.end;
+    }
+    edited + &text[done..]
+}
