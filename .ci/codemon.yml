@@ -14,3 +14,4 @@ globals:
   data: { any: true }
   random: { any: true }
   test: { any: true }
+  math.atan: { args: [{ type: number }, { type: number, required: false }] }

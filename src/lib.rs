@@ -30,6 +30,9 @@ pub use battle::{
     Team, Terms,
 };
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Source};
+pub use engine::games::Game;
 pub use engine::{Engine, Options};
 pub use limits::Limits;
 pub use pack::Packs;
+pub use render::Picture;
+pub use world::{Input, Key};
