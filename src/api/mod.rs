@@ -7,6 +7,8 @@ mod dice;
 mod difference;
 pub(crate) mod library;
 mod modules;
+#[cfg(test)]
+mod surface;
 pub(crate) mod testing;
 pub(crate) mod world;
 

@@ -40,7 +40,12 @@ pub struct Engine {
 impl Engine {
     /// Loads the scripts of `packs` and checks their content. The error has every fault found.
     pub fn new(packs: impl Into<Arc<Packs>>, options: Options) -> Result<Self, Diagnostics> {
-        let packs = packs.into();
+        let (engine, faults) = Self::with_faults(packs.into(), options)?;
+        faults.or(engine)
+    }
+
+    /// An engine with all that is sound in `packs`, and the faults of the rest.
+    fn with_faults(packs: Arc<Packs>, options: Options) -> Result<(Self, Diagnostics), Diagnostics> {
         let vm = Vm::new(packs.limits)?;
         let mut faults = packs.faults.clone();
         let api = Api::new(vm.sandbox.clone(), packs, options.printer, options.pace, &mut faults)?;
@@ -50,7 +55,7 @@ impl Engine {
         faults.keep(api::battle::read_roster(&api));
         faults.keep(api::world::check_content(&api));
         faults.keep(api::library::check_content(&api));
-        faults.or(Self { api, _vm: vm })
+        Ok((Self { api, _vm: vm }, faults))
     }
 
     /// The packs that it has loaded.

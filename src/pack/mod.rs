@@ -40,8 +40,7 @@ pub(crate) struct Pack {
 }
 
 impl Pack {
-    fn read(folder: Folder, mut name: String, limits: &Limits) -> Result<Self, Diagnostics> {
-        let mut faults = Diagnostics::default();
+    fn read(folder: Folder, mut name: String, limits: &Limits, faults: &mut Diagnostics) -> Arc<Self> {
         let (mut rules, mut strategy) = (None, None);
         if let Some(source) = &folder.manifest
             && let Some(table) = faults.keep(toml::parse(source))
@@ -60,7 +59,7 @@ impl Pack {
         };
         let documents =
             folder.content.iter().filter_map(|source| faults.keep(read(source))).flatten().collect();
-        faults.or(Self { name, folder, rules, strategy, documents })
+        Arc::new(Self { name, folder, rules, strategy, documents })
     }
 }
 
@@ -78,25 +77,34 @@ impl Packs {
     /// The embedded base, then each of `paths`: a pack's folder, or one TOML, CSV or Lua file.
     pub fn load(paths: &[impl AsRef<Path>], limits: Limits) -> Result<Self, Diagnostics> {
         let mut faults = Diagnostics::default();
-        let mut list = vec![Arc::new(Pack::read(Folder::embedded()?, BASE.to_owned(), &limits)?)];
+        let packs = Self::load_readable(paths, limits, &mut faults)?;
+        faults.or(packs)
+    }
+
+    /// Like `load`, but goes on without the files that it cannot parse, whose faults it keeps.
+    pub(crate) fn load_readable(
+        paths: &[impl AsRef<Path>],
+        limits: Limits,
+        faults: &mut Diagnostics,
+    ) -> Result<Self> {
+        let mut list = vec![Pack::read(Folder::embedded()?, BASE.to_owned(), &limits, faults)];
         for path in paths.iter().map(AsRef::as_ref) {
-            let pack = Folder::open(path, &limits)
-                .and_then(|folder| Pack::read(folder, files::display_name(path), &limits));
-            let Some(pack) = faults.keep(pack).map(Arc::new) else { continue };
+            let Some(folder) = faults.keep(Folder::open(path, &limits)) else { continue };
+            let pack = Pack::read(folder, files::display_name(path), &limits, faults);
             match list.iter_mut().find(|earlier| name_key(&earlier.name) == name_key(&pack.name)) {
                 Some(earlier) => *earlier = pack,
                 None => list.push(pack),
             }
         }
-        faults.or(list).map(|list| Self::layer(list, limits))
+        Ok(Self::layer(list, limits))
     }
 
     /// These packs and one more file on top, which need not be on disk.
     pub fn with(&self, source: Arc<Source>) -> Result<Self, Diagnostics> {
         let name = source.name.clone();
-        let mut list = self.list.clone();
-        list.push(Arc::new(Pack::read(Folder::single(source)?, name, &self.limits)?));
-        Ok(Self::layer(list, self.limits))
+        let (mut list, mut faults) = (self.list.clone(), Diagnostics::default());
+        list.push(Pack::read(Folder::single(source)?, name, &self.limits, &mut faults));
+        faults.or(list).map(|list| Self::layer(list, self.limits))
     }
 
     fn layer(list: Vec<Arc<Pack>>, limits: Limits) -> Self {

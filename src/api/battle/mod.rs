@@ -15,6 +15,8 @@ mod stage;
 
 use std::rc::Rc;
 
+#[cfg(test)]
+pub(super) use battle_object::{BATTLE_FIELDS, BATTLE_METHODS};
 pub(crate) use door::Door;
 pub(super) use door::{print_in_hook, roll_in_hook};
 pub(crate) use families::{EFFECT, RULES, SKILL, STRATEGY};

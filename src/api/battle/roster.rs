@@ -140,7 +140,7 @@ impl Api {
         self.door.roster.stats.get().map(drop).ok_or_else(too_soon)
     }
 
-    fn lone_monster(&self, entry: &Entry) -> Result<Team, Diagnostics> {
+    pub(crate) fn lone_monster(&self, entry: &Entry) -> Result<Team, Diagnostics> {
         let monster = self.monster_spec(entry.into())?;
         let place = entry.table.get("moves").map_or(&entry.place, |moves| &moves.place);
         super::constructors::check_has_moves(&monster).map_err(|fault| fault.at(place))?;

@@ -1,0 +1,1 @@
+//! Holds the editor stubs equal to what the host registers.
