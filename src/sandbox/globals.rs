@@ -22,8 +22,10 @@ const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen r
     table.remove table.unpack \
     utf8.char utf8.charpattern utf8.codepoint utf8.codes utf8.len utf8.offset";
 
-/// The compiler would call Luau's own versions of these directly, past the prelude's.
-pub(super) const REPLACED: [&str; 6] = ["next", "pairs", "pcall", "setmetatable", "tostring", "xpcall"];
+/// The compiler would call Luau's own versions of these directly: past the prelude's, or though
+/// they are left out.
+pub(super) const NOT_LUAUS: [&str; 9] =
+    ["buffer", "next", "pairs", "pcall", "setmetatable", "tostring", "typeof", "vector", "xpcall"];
 
 const WITHHELD: &str =
     "_G collectgarbage debug dofile getfenv io load loadfile loadstring os package setfenv";
