@@ -3,7 +3,7 @@
 ---@field playouts integer Copies for one decision, shared out among the choices.
 ---@field horizon integer The turns after which a copy is judged as it stands.
 ---@field last_turn integer After this turn it cycles, so that an endless battle stays cheap.
-local Search = Strategy:extend("search", { params = { playouts = 40, horizon = 150, last_turn = 200 } })
+local Search = Strategy:extend("search", { params = { playouts = 100, horizon = 80, last_turn = 150 } })
 local usable_moves = require("strategies/usable_moves")
 
 ---@param me CodeMonster

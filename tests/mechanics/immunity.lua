@@ -1,0 +1,11 @@
+test("it refuses ailments and nothing else", function(t)
+  local me = CodeMonster.new({ extends = "C", effects = { "immunity" } })
+  t:check_expect(me:attach("poisoned"), nil)
+  t:check_expect(me:attach("haste").name, "haste")
+end)
+
+test("it can be against one effect by name", function(t)
+  local me = CodeMonster.new({ extends = "C", effects = { { type = "immunity", against = "stunned" } } })
+  t:check_expect(me:attach("stunned"), nil)
+  t:check_expect(me:attach("poisoned").name, "poisoned")
+end)

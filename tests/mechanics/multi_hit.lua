@@ -1,0 +1,17 @@
+test("it hits as often as the dice say, for one use", function(t)
+  local me, foe = CodeMonster.named("C"), CodeMonster.named("Scheme")
+  local skill = Skill.new({ type = "multi_hit", strength = 3, usage_limit = 9 })
+  t:fix_dice({ 4 })
+  skill:use_skill(me, foe)
+  t:check_expect({ foe.hp, skill.usage_left }, { 28, 8 })
+end)
+
+test("each hit sets off thorns, and it stops when the foe falls", function(t)
+  local me =
+    CodeMonster.new({ extends = "C", moves = { { type = "multi_hit", strength = 15, usage_limit = 9 } } })
+  local foe = CodeMonster.new({ extends = "Scheme", effects = { "thorns" } })
+  local battle = Battle.new(me, foe)
+  t:fix_dice({ 5 })
+  battle:step()
+  t:check_expect({ me.hp, foe.hp }, { 34, 0 })
+end)

@@ -1,0 +1,13 @@
+test("its user takes a quarter of the damage, rounded up", function(t)
+  local me, foe = CodeMonster.named("C"), CodeMonster.named("Scheme")
+  local skill = Skill.new({ type = "recoil", strength = 10, usage_limit = 9 })
+  skill:use_skill(me, foe)
+  t:check_expect({ me.hp, foe.hp }, { 37, 30 })
+end)
+
+test("only the damage that was really done counts", function(t)
+  local me, foe = CodeMonster.named("C"), CodeMonster.named("Scheme")
+  local skill = Skill.new({ type = "recoil", strength = 400, usage_limit = 9 })
+  skill:use_skill(me, foe)
+  t:check_expect({ me.hp, foe.hp }, { 30, 0 })
+end)
