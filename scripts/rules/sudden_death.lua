@@ -10,8 +10,8 @@ function SuddenDeath:before_healing(_, _, event)
   end
 end
 
-function SuddenDeath:after_turn(me)
-  if self.field.turn >= self.from_turn then
+function SuddenDeath:after_turn(me, foe)
+  if self.field.turn >= self.from_turn and foe.side:is_alive() then
     me:adjust_health(-self.damage)
   end
 end

@@ -23,3 +23,10 @@ test("a cleanse defuses it", function(t)
   end
   t:check_expect({ me.hp, #me.effects }, { 40, 0 })
 end)
+
+test("it spares a monster that has just won", function(t)
+  local bomb = { type = "bomb", turns = 1, damage = 40 }
+  local me =
+    CodeMonster.new({ extends = "C", moves = { { strength = 40, usage_limit = 1 } }, effects = { bomb } })
+  t:check_expect(Battle.new(me, "Scheme"):finish() == me, true)
+end)

@@ -16,3 +16,9 @@ test("a draw goes to the healthier side, if there is one", function(t)
   t:check_expect(Battle.new("Scheme", "C", { rules = rules }):finish().name, "C")
   t:check_expect(Battle.new("C", "C", { rules = rules }):finish(), nil)
 end)
+
+test("it spares a monster that has just won", function(t)
+  local me = CodeMonster.new({ extends = "C", moves = { { strength = 40, usage_limit = 1 } } })
+  local rules = { type = "sudden_death", from_turn = 1, damage = 40 }
+  t:check_expect(Battle.new(me, "Scheme", { rules = rules }):finish() == me, true)
+end)
