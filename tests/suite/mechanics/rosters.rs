@@ -103,6 +103,8 @@ proptest! {
         let first = audit(&remembering, &rules, strategy, seed);
         audit(&remembering, &rules, strategy, seed ^ 1);
         prop_assert!(first == audit(&remembering, &rules, strategy, seed));
-        prop_assert!(first == audit(&engine(&roster, Pace::Explain), &rules, strategy, seed));
+        for pace in [Pace::Plain, Pace::Explain] {
+            prop_assert!(first == audit(&engine(&roster, pace), &rules, strategy, seed), "{pace:?}");
+        }
     }
 }
