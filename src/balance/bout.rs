@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::Plan;
 use crate::battle::{Battle, Pace, Side, Status, Team};
-use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::engine::{Engine, Options};
+use crate::pack::edit::Change;
 use crate::pack::{Packs, name_key, toml};
 use crate::random::{derive_seed, named_seed};
 
@@ -17,13 +18,22 @@ pub(crate) struct Edition {
     pub packs: Arc<Packs>,
     /// The `--pack` and `--limit` arguments that load it.
     pub arguments: Vec<String>,
-    /// The values that are being tried, which no file holds.
+    /// A patch with the values that are being tried, which no file holds.
     pub trial: Option<String>,
 }
 
 impl From<Arc<Packs>> for Edition {
     fn from(packs: Arc<Packs>) -> Self {
         Self { packs, arguments: Vec::new(), trial: None }
+    }
+}
+
+impl Edition {
+    /// These packs as they would be with `changes`.
+    pub(super) fn with(&self, changes: &[Change]) -> Result<Self, Diagnostics> {
+        let patch: String = changes.iter().map(Change::patch).collect();
+        let packs = Arc::new(self.packs.with(Source::new("trial.toml", &patch))?);
+        Ok(Self { packs, arguments: self.arguments.clone(), trial: Some(patch) })
     }
 }
 
@@ -34,7 +44,7 @@ pub(crate) struct Contender {
     /// Its members' together.
     pub max_hp: i64,
     /// The member, and the name of the move, that passes in place of using it.
-    pub passes: Option<(usize, String)>,
+    passes: Option<(usize, String)>,
     /// What its name adds to a seed.
     key: u64,
 }
@@ -50,6 +60,10 @@ impl Contender {
             passes: None,
             key: named_seed(0, &name_key(team.name())),
         }
+    }
+
+    pub(super) fn passing(&self, passes: (usize, String)) -> Self {
+        Self { passes: Some(passes), ..self.clone() }
     }
 
     fn team(&self, engine: &Engine) -> Result<Team> {
@@ -152,15 +166,22 @@ impl Bout<'_> {
         let engine =
             Engine::new(self.edition.packs.clone(), Options { pace: Pace::Plain, ..Options::default() });
         let replayed = engine.ok().and_then(|engine| self.seat(&engine, plan, first).ok()?.play(seed).err());
-        let passes = self.sides.iter().filter_map(|side| {
-            side.passes.as_ref().map(|(_, skill)| format!("{PASS} for the move `{skill}` of {}", side.name))
-        });
-        let changes = self.edition.trial.clone().into_iter().chain(passes);
-        changes
-            .fold(replayed.unwrap_or(fault), |fault, change| {
-                fault.note(format!("this was a trial with {change}"))
-            })
-            .note(format!("repeat it with: {}", self.command(plan, first, Some(seed))))
+        let mut fault = replayed.unwrap_or(fault);
+        let mut command = self.command(plan, first, Some(seed));
+        for Contender { name, passes, .. } in self.sides {
+            if let Some((_, skill)) = passes {
+                fault =
+                    fault.note(format!("it happens when {name} has the move {PASS} in place of `{skill}`"));
+            }
+        }
+        if let Some(patch) = &self.edition.trial {
+            let fault_with = |fault: Diagnostic, line: &str| fault.note(format!("  {line}"));
+            fault = patch
+                .lines()
+                .fold(fault.note("it happens with these values; save them as trial.toml:"), fault_with);
+            command += " --pack trial.toml";
+        }
+        fault.note(format!("repeat it with: {command}"))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Shares match-ups out among threads, each of which keeps engines of its own.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,11 +20,30 @@ use crate::pack::Packs;
 use crate::random::derive_seed;
 
 /// The result of some of a match-up's battles. The order in which parts are joined must not matter.
-pub(super) trait Part: Send {
+pub(super) trait Part: Send + Sized {
     /// Whether it rolled no dice, and so is the whole result.
     fn is_exact(&self) -> bool;
 
+    /// Adds a part when neither is exact.
     fn absorb(&mut self, other: Self);
+
+    fn join(&mut self, other: Self) {
+        match (self.is_exact(), other.is_exact()) {
+            (true, _) => {}
+            (false, true) => *self = other,
+            (false, false) => self.absorb(other),
+        }
+    }
+}
+
+impl<T: Part> Part for Vec<T> {
+    fn is_exact(&self) -> bool {
+        self.iter().all(T::is_exact)
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.iter_mut().zip(other).for_each(|(sum, part)| sum.join(part));
+    }
 }
 
 /// One thread's engines, the last used first. A comparison needs two.
@@ -59,8 +78,10 @@ pub(super) struct Crew {
     engines: Engines,
     pool: OnceCell<Option<ThreadPool>>,
     pub has_printed: Arc<AtomicBool>,
-    /// Is told what share of the present round has been played.
+    /// Is told what share of the expected rounds has been played.
     pub on_progress: Option<Box<dyn Fn(f64)>>,
+    /// How many rounds have been played, and how many are expected.
+    rounds: Cell<[usize; 2]>,
 }
 
 impl Crew {
@@ -71,7 +92,12 @@ impl Crew {
         self.engines.get(packs, &self.has_printed)
     }
 
-    /// Plays `count` match-ups. `play` is given the number of one, and a batch of its battles.
+    /// Says that progress is to be measured over about so many rounds, and not over each.
+    pub fn expect_rounds(&self, count: usize) {
+        self.rounds.set([0, count]);
+    }
+
+    /// Plays a round of `count` match-ups. `play` is given the number of one, and a batch of its battles.
     /// The error is that of the earliest battle that fails, whichever thread met which first.
     pub fn play<T: Part>(
         &self,
@@ -90,15 +116,19 @@ impl Crew {
                 }
                 match play(index, &batch).map(|part| (part, lock(&results[index]))) {
                     Ok((part, mut result)) => match &mut *result {
-                        Some(sum) if sum.is_exact() => {}
-                        Some(sum) if !part.is_exact() => sum.absorb(part),
+                        Some(sum) => sum.join(part),
                         result => *result = Some(part),
                     },
                     Err(fault) => round.fail(batch.number, fault),
                 }
             }
         };
-        let (started, on_progress) = (Instant::now(), self.on_progress.as_deref());
+        let [done, expected] = self.rounds.get();
+        self.rounds.set([done + usize::from(done + 1 < expected), expected]);
+        let report = |share| {
+            self.on_progress.iter().for_each(|report| report((done as f64 + share) / expected.max(1) as f64));
+        };
+        let (started, on_progress) = (Instant::now(), Some(&report as &dyn Fn(f64)));
         work(&self.engines, on_progress, &|| round.threads == 1 || started.elapsed() < Self::HEAD_START);
         let finish = || work(&self.engines, on_progress, &|| true);
         match round.has_work().then(|| self.pool(round.threads)).flatten() {

@@ -13,6 +13,7 @@ use crate::battle::Side;
 use crate::diagnostic::Diagnostics;
 use crate::engine::Engine;
 use crate::pack::Packs;
+use crate::random::named_seed;
 
 /// How a [`Lab`] plays each match-up.
 #[derive(Clone, Debug)]
@@ -47,6 +48,11 @@ impl Plan {
     #[inline]
     pub(super) fn place_of(&self, index: u32) -> (Side, u32) {
         if self.keeps_seats { (Side::One, index) } else { (Side::BOTH[index as usize % 2], index / 2) }
+    }
+
+    /// The same plan, on dice that its own seed never gives.
+    pub(super) fn with_fresh_seed(&self) -> Self {
+        Self { seed: named_seed(self.seed, "fresh"), ..self.clone() }
     }
 
     pub(super) fn battle_count(&self) -> u32 {
@@ -91,7 +97,7 @@ impl Lab {
         lab.setting(&lab.edition, &[]).map(|_| lab)
     }
 
-    /// Has `report` told, now and then, what share of the present round of battles is done.
+    /// Has `report` told, now and then, what share of the work is done.
     pub fn on_progress(&mut self, report: impl Fn(f64) + 'static) {
         self.crew.on_progress = Some(Box::new(report));
     }

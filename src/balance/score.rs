@@ -60,6 +60,11 @@ impl Score {
         self
     }
 
+    /// The winner's health at the end, on average; that of the second contender counts as negative.
+    pub(super) fn health_lead(&self) -> f64 {
+        (self.health[0] as f64 - self.health[1] as f64) / f64::from(self.battles())
+    }
+
     pub(super) fn mean(&self) -> Mean {
         Mean::of(&self.seats, self.is_exact)
     }

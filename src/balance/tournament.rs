@@ -111,6 +111,17 @@ impl Tournament {
         self.standings.iter().filter(|two| two.entrant != one.entrant).map(|two| self.between(one, two))
     }
 
+    /// The standings' win rates, in the order in which the entrants were named.
+    pub(super) fn rates_by_entrant(&self) -> Vec<Estimate> {
+        let mut standings: Vec<_> = self.standings.iter().collect();
+        standings.sort_by_key(|standing| standing.entrant);
+        standings.into_iter().map(|standing| standing.win_rate).collect()
+    }
+
+    pub(crate) fn match_up_count(&self) -> u64 {
+        self.scores.len() as u64
+    }
+
     /// How many battles were played.
     pub fn battles(&self) -> u64 {
         self.scores.iter().map(|score| u64::from(score.battles())).sum()

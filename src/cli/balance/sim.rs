@@ -23,9 +23,9 @@ pub struct Sim {
 
 impl Sim {
     pub fn run(&self, context: &Context) -> Outcome {
-        let lab =
+        let mut lab =
             Lab::of(edition(context)?, Plan { keeps_seats: self.keep_seats, ..self.lab.plan(self.battles) })?;
-        self.lab.print(&measure(lab, |lab| lab.odds(&self.one, &self.two))?);
+        self.lab.print(&measure(&mut lab, |lab| lab.odds(&self.one, &self.two))?);
         Ok(())
     }
 }

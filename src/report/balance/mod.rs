@@ -1,12 +1,20 @@
 //! What the balance commands found, for a terminal, a program, a spreadsheet or a browser.
 
+mod comparison;
 mod odds;
+mod page;
+mod tournament;
+mod tuning;
 mod words;
 
 use serde::Serialize;
+pub(crate) use tournament::Standings;
 
 use super::{Cell, Table};
-use crate::balance::Estimate;
+use crate::balance::{Estimate, Score};
+
+/// The win rates that count as fair, unless the user says otherwise.
+pub(crate) const FAIR: [f64; 2] = [0.45, 0.55];
 
 /// A result in each of its forms.
 pub(crate) trait Report {
@@ -29,6 +37,27 @@ struct Rate {
 impl From<Estimate> for Rate {
     fn from(rate: Estimate) -> Self {
         Self { win_rate: rate.value, interval: rate.interval, exact: rate.is_exact }
+    }
+}
+
+/// The fields that a score has in JSON.
+#[derive(Serialize)]
+struct Totals {
+    battles: u32,
+    wins: [u32; 2],
+    draws: u32,
+    #[serde(flatten)]
+    rate: Rate,
+}
+
+impl From<Score> for Totals {
+    fn from(score: Score) -> Self {
+        Self {
+            battles: score.battles(),
+            wins: score.wins(),
+            draws: score.draws(),
+            rate: score.win_rate().into(),
+        }
     }
 }
 

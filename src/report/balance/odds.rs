@@ -4,9 +4,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::words::{self, Text, count, grouped, percent};
-use super::{Rate, Report, estimate_cells};
-use crate::balance::odds::Example;
-use crate::balance::{Odds, Score, Setting};
+use super::{Report, Totals, estimate_cells};
+
+use crate::balance::{Example, Odds, Score, Setting};
 use crate::battle::Side;
 use crate::report::{self, Cell, Table};
 
@@ -205,26 +205,5 @@ impl Report for Odds {
             table.push(names.into_iter().chain(counts).chain(estimate_cells(score.win_rate())));
         }
         table
-    }
-}
-
-/// The fields that a score has in JSON.
-#[derive(Serialize)]
-pub(super) struct Totals {
-    battles: u32,
-    wins: [u32; 2],
-    draws: u32,
-    #[serde(flatten)]
-    rate: Rate,
-}
-
-impl From<Score> for Totals {
-    fn from(score: Score) -> Self {
-        Self {
-            battles: score.battles(),
-            wins: score.wins(),
-            draws: score.draws(),
-            rate: score.win_rate().into(),
-        }
     }
 }

@@ -49,6 +49,38 @@ pub fn rate(rate: Estimate) -> String {
     )
 }
 
+/// A change of win rate in points, such as "+3.2".
+pub fn points(change: f64) -> String {
+    signed(change * 100.0)
+}
+
+pub fn signed(number: f64) -> String {
+    let rounded = (number * 10.0).round() / 10.0;
+    if rounded == 0.0 { "0.0".to_owned() } else { format!("{rounded:+.1}") }
+}
+
+/// "+1.9 to +4.5", or "exact".
+pub fn points_interval(change: Estimate) -> String {
+    if change.is_exact { "exact".to_owned() } else { change.interval.map(points).join(" to ") }
+}
+
+/// "45% to 55%"
+pub fn range(ends: [f64; 2]) -> String {
+    ends.map(round_percent).join(" to ")
+}
+
+/// A rate that someone has chosen, such as "50%".
+pub fn round_percent(rate: f64) -> String {
+    format!("{}%", (rate * 1e6).round() / 1e4)
+}
+
+/// A rate as a bar for a terminal.
+pub fn bar(rate: f64) -> String {
+    const WIDTH: usize = 20;
+    let full = (rate * WIDTH as f64).round() as usize;
+    "█".repeat(full) + &"░".repeat(WIDTH.saturating_sub(full))
+}
+
 /// "10,000"
 pub fn grouped(number: impl Into<u64>) -> String {
     indicatif::HumanCount(number.into()).to_string()
