@@ -1,6 +1,8 @@
 //! `codemon list`
 
 use anstyle::Style;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use strum::VariantNames;
 
 use super::{Context, Format, Outcome, output};
 use crate::engine::catalogue::{Item, Kind};
@@ -10,9 +12,12 @@ use crate::report::{self, Table};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  codemon list monsters")]
 pub struct List {
-    /// List only this kind, such as monsters, teams, skills, skill_types, effects or games
-    #[arg(value_parser = Kind::parse)]
+    /// List only this kind
+    #[arg(ignore_case = true, value_parser = PossibleValuesParser::new(Kind::VARIANTS).try_map(|name| name.parse::<Kind>()))]
     kind: Option<Kind>,
+    /// Leave out the base pack's, if there is another pack
+    #[arg(long)]
+    own: bool,
     #[arg(long, value_enum, default_value_t, help = "The form of the result")]
     format: Format,
 }
@@ -20,10 +25,13 @@ pub struct List {
 impl List {
     pub fn run(self, context: &Context) -> Outcome {
         let mut items = context.engine()?.catalogue();
-        items.retain(|item| self.kind.is_none_or(|kind| item.kind == kind));
+        items.retain(|item| self.kind.is_none_or(|kind| item.kind == kind) && (item.is_own || !self.own));
         if self.format == Format::Json {
             output::result(&report::json(&items));
             return Ok(());
+        }
+        if items.is_empty() {
+            output::aside("The packs define none.");
         }
         let groups = items.chunk_by(|a, b| a.kind == b.kind).map(group);
         output::result(&groups.collect::<Vec<_>>().join("\n"));

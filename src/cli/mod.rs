@@ -2,29 +2,38 @@
 
 mod balance;
 mod battle;
+mod check;
+mod completions;
+mod editor;
 mod export;
 mod library;
 mod list;
+mod new;
 mod output;
 mod play;
 mod prompt;
 mod run;
 mod show;
 mod test;
+mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::{Engine, Limits, Options, Packs, Terms};
 
 /// Monster battles, small games and lending libraries: rules in Lua, numbers in TOML.
 #[derive(Parser)]
-#[command(name = "codemon", version, after_help = "Example:\n  codemon battle Scheme C")]
+#[command(
+    name = "codemon",
+    version,
+    after_help = "Examples:\n  codemon battle Scheme C\n  codemon new my_pack"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -41,10 +50,14 @@ enum Command {
     Play(play::Play),
     #[command(subcommand)]
     Library(library::Command),
+    New(new::New),
+    Check(check::Check),
     Test(test::Test),
     List(list::List),
     Show(show::Show),
     Export(export::Export),
+    Editor(editor::Editor),
+    Completions(completions::Completions),
 }
 
 /// What every command takes.
@@ -69,8 +82,7 @@ impl Context {
 
     /// The pack that the current folder lies in, then each `--pack`.
     fn pack_paths(&self) -> Vec<PathBuf> {
-        let enclosing = std::env::current_dir().ok().and_then(|here| Packs::enclosing(&here));
-        enclosing.into_iter().chain(self.packs.iter().cloned()).collect()
+        enclosing_pack().into_iter().chain(self.packs.iter().cloned()).collect()
     }
 
     fn packs(&self) -> Result<Arc<Packs>, Diagnostics> {
@@ -80,6 +92,11 @@ impl Context {
     fn engine(&self) -> Result<Engine, Diagnostics> {
         Engine::new(self.packs()?, engine_options())
     }
+}
+
+/// The pack that the current folder lies in.
+fn enclosing_pack() -> Option<PathBuf> {
+    Packs::enclosing(&std::env::current_dir().ok()?)
 }
 
 /// What the commands that play battles take.
@@ -173,18 +190,38 @@ impl Failure {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Cli { command, context } = Cli::parse();
+    let matches = grammar().get_matches();
+    ExitCode::from(if watch::is_wanted(&matches) {
+        let context = Context::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        watch::run(matches, &context).report()
+    } else {
+        run(&matches)
+    })
+}
+
+/// The commands and their arguments.
+fn grammar() -> clap::Command {
+    Cli::command().mut_subcommands(watch::offer)
+}
+
+/// Runs a command once, says what went wrong, and returns its exit code.
+fn run(matches: &ArgMatches) -> u8 {
+    let Cli { command, context } = Cli::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
     let outcome = match command {
         Command::Battle(command) => command.run(&context),
         Command::Run(command) => command.run(&context),
         Command::Balance(command) => command.run(&context),
         Command::Play(command) => command.run(&context),
         Command::Library(command) => command.run(&context),
+        Command::New(command) => command.run(&context),
+        Command::Check(command) => command.run(&context),
         Command::Test(command) => command.run(&context),
         Command::List(command) => command.run(&context),
         Command::Show(command) => command.run(&context),
         Command::Export(command) => command.run(&context),
+        Command::Editor(command) => command.run(&context),
+        Command::Completions(command) => command.run(),
     };
     output::flush();
-    outcome.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|failure| failure.report(), |()| 0)
 }

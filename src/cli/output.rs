@@ -47,6 +47,12 @@ pub fn aside(text: &str) {
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
+/// Scrolls a terminal's text out of sight. It goes round the stream, which may be stripping colours.
+pub fn clear_screen() {
+    flush();
+    stop_on_failure(io::stdout().write_all(b"\x1b[2J\x1b[H").and_then(|()| io::stdout().flush()));
+}
+
 pub fn script_line(stream: Stream, text: &str) {
     match stream {
         Stream::Output => line(text),

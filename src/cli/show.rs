@@ -38,7 +38,13 @@ fn describe(item: &Item) -> String {
     for value in &item.values {
         table.push([format!("{} = {}", value.key, value.text).into(), value.from.as_str().into()]);
     }
-    let bold = Style::new().bold();
-    let [name, from, summary] = [&item.name, &item.from, &item.summary].map(|text| printable(text));
-    format!("{bold}{name}{bold:#} in {}, from {from}\n  {summary}\n{}", item.kind, table.text("  "))
+    if let Some(script) = &item.script {
+        let hooks = if script.hooks.is_empty() { "none".to_owned() } else { script.hooks.join(", ") };
+        table.push([format!("hooks: {hooks}").into(), script.from.as_str().into()]);
+    }
+    let of_script = item.script.as_ref().map(|script| script.summary.as_str());
+    let summary = if item.is_outline { of_script.unwrap_or_default() } else { &item.summary };
+    let summary = if summary.is_empty() { String::new() } else { format!("  {}\n", printable(summary)) };
+    let (bold, name, from) = (Style::new().bold(), printable(&item.name), printable(&item.from));
+    format!("{bold}{name}{bold:#} in {}, from {from}\n{summary}{}", item.kind, table.text("  "))
 }

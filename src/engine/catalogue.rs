@@ -1,11 +1,12 @@
 //! All that the packs define, described for people.
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use strum::{Display, EnumString, VariantNames};
 
 use super::Engine;
 use crate::api::class::{Class, summary};
-use crate::diagnostic::{Place, did_you_mean};
+use crate::diagnostic::Place;
 use crate::pack::{self, Data, Entry, Node, Section, name_key};
 
 /// A heading of the catalogue.
@@ -27,15 +28,8 @@ pub(crate) enum Kind {
     BookTypes,
 }
 
-impl Kind {
-    pub fn parse(name: &str) -> Result<Self, String> {
-        name.parse()
-            .map_err(|_| did_you_mean(name, Self::VARIANTS).unwrap_or_else(|| Self::VARIANTS.join(", ")))
-    }
-}
-
 /// Each kind of entry, and the family of classes that its `type` names.
-const SECTIONS: [(Kind, Section, &str); 10] = [
+pub(super) const SECTIONS: [(Kind, Section, &str); 10] = [
     (Kind::Monsters, Section::Monsters, ""),
     (Kind::Teams, Section::Teams, ""),
     (Kind::Skills, Section::Skills, "Skill"),
@@ -53,15 +47,32 @@ pub(crate) struct Item {
     pub kind: Kind,
     pub name: String,
     pub summary: String,
+    /// Whether the summary is only its values, for want of a description.
+    #[serde(skip)]
+    pub is_outline: bool,
     pub from: String,
+    /// Whether it is in one of the user's own packs.
+    pub is_own: bool,
     pub values: Vec<Setting>,
+    pub script: Option<Behaviour>,
 }
 
-/// One key of an item, with its value as TOML writes it.
+/// The script that an item is, or that its `type` names.
+#[derive(Serialize)]
+pub(crate) struct Behaviour {
+    pub summary: String,
+    pub from: String,
+    /// Those that it defines or inherits.
+    pub hooks: Vec<&'static str>,
+}
+
+/// One key of an item.
 #[derive(Serialize)]
 pub(crate) struct Setting {
     pub key: String,
-    #[serde(rename = "value")]
+    value: serde_json::Value,
+    /// The value as TOML writes it.
+    #[serde(skip)]
     pub text: String,
     pub from: String,
 }
@@ -71,12 +82,12 @@ impl Engine {
         let (content, mut items) = (&self.packs().content, Vec::new());
         for (kind, section, family) in SECTIONS {
             let classes = self.api.classes.named(family);
+            let by_name: FxHashMap<_, _> =
+                classes.iter().map(|class| (name_key(&class.name), &**class)).collect();
             for entry in content.entries(section) {
-                let type_name = name_key(
-                    entry.table.get("type").and_then(|node| node.text().ok()).unwrap_or(&entry.name),
-                );
-                let class = classes.iter().find(|class| name_key(&class.name) == type_name);
-                items.push(describe_entry(kind, entry, class.map(AsRef::as_ref)));
+                let type_name = entry.table.get("type").and_then(|node| node.text().ok());
+                let class = type_name.and_then(|name| by_name.get(&name_key(name)).copied());
+                items.push(describe_entry(kind, entry, class, self.is_own(Some(entry.pack))));
             }
             // These classes can be used by their own name, with no entry.
             let kind = match kind {
@@ -87,44 +98,71 @@ impl Engine {
             let is_hidden =
                 |class: &Class| kind != Kind::SkillTypes && content.get(section, &class.name).is_some();
             items.extend(
-                classes.iter().filter(|class| !is_hidden(class)).map(|class| describe_class(kind, class)),
+                classes
+                    .iter()
+                    .filter(|class| !is_hidden(class))
+                    .map(|class| describe_class(kind, class, self.is_own(class.pack))),
             );
         }
-        for (name, source) in self.packs().list.iter().flat_map(|pack| &pack.folder.programs) {
-            let summary = summary(source.text.lines().next().unwrap_or_default()).to_owned();
-            items.push(Item {
+        for (index, pack) in self.packs().list.iter().enumerate() {
+            items.extend(pack.folder.programs.iter().map(|(name, source)| Item {
                 kind: Kind::Scripts,
                 name: name.clone(),
-                summary,
+                summary: summary(source.text.lines().next().unwrap_or_default()).to_owned(),
+                is_outline: false,
                 from: source.name.clone(),
+                is_own: self.is_own(Some(index)),
                 values: Vec::new(),
-            });
+                script: None,
+            }));
         }
         items.sort_by_key(|item| item.kind);
         items
     }
+
+    /// Whether the pack at this index is one of the user's own.
+    pub(super) fn is_own(&self, pack: Option<usize>) -> bool {
+        pack.is_some_and(|pack| self.packs().own().contains(&pack))
+    }
 }
 
-fn describe_entry(kind: Kind, entry: &Entry, class: Option<&Class>) -> Item {
+fn describe_entry(kind: Kind, entry: &Entry, class: Option<&Class>, is_own: bool) -> Item {
     let mut table = entry.table.clone();
     for (key, default) in class.iter().flat_map(|class| &class.params) {
         table.entry(key.clone()).or_insert_with(|| default.clone());
     }
     let description = table.shift_remove("description").and_then(|node| node.text().ok().map(str::to_owned));
     let of_class = class.map(Class::summary).filter(|summary| kind != Kind::Skills && !summary.is_empty());
-    let summary = description.or(of_class.map(str::to_owned)).unwrap_or_else(|| outline(&entry.table));
+    let summary = description.or(of_class.map(str::to_owned));
     Item {
         kind,
         name: entry.name.clone(),
-        summary,
+        is_outline: summary.is_none(),
+        summary: summary.unwrap_or_else(|| outline(&entry.table)),
         from: origin(Some(&entry.place)),
+        is_own,
         values: settings(&table),
+        script: class.and_then(behaviour),
     }
 }
 
-fn describe_class(kind: Kind, class: &Class) -> Item {
+fn describe_class(kind: Kind, class: &Class, is_own: bool) -> Item {
     let (name, summary) = (class.name.clone(), class.summary().to_owned());
-    Item { kind, name, summary, from: origin(class.place.as_ref()), values: settings(&class.params) }
+    Item {
+        kind,
+        name,
+        summary,
+        is_outline: false,
+        from: origin(class.place.as_ref()),
+        is_own,
+        values: settings(&class.params),
+        script: behaviour(class),
+    }
+}
+
+fn behaviour(class: &Class) -> Option<Behaviour> {
+    let hooks = class.family.hooks.iter().copied().filter(|hook| class.overrides(hook).is_some()).collect();
+    Some(Behaviour { summary: class.summary().to_owned(), from: class.place.as_ref()?.to_string(), hooks })
 }
 
 /// An entry's values on one line, for one that has no description.
@@ -133,7 +171,7 @@ fn outline(table: &pack::Table) -> String {
         match &node.data {
             Data::Text(text) => text.clone(),
             Data::List(items) => items.iter().map(brief).collect::<Vec<_>>().join(", "),
-            Data::Table(table) => table.get("name").or(table.get("type")).map_or("...".to_owned(), brief),
+            Data::Table(table) if let Some(name) = table.get("name").or(table.get("type")) => brief(name),
             _ => node.to_string(),
         }
     }
@@ -142,8 +180,12 @@ fn outline(table: &pack::Table) -> String {
 
 /// A line for each value, and for each item of a list that holds tables.
 fn settings(table: &pack::Table) -> Vec<Setting> {
-    let setting =
-        |key: String, node: &Node| Setting { key, text: node.to_string(), from: origin(Some(&node.place)) };
+    let setting = |key: String, node: &Node| Setting {
+        key,
+        value: node.into(),
+        text: node.to_string(),
+        from: origin(Some(&node.place)),
+    };
     let lines = table.iter().flat_map(|(key, node)| match &node.data {
         Data::List(items) if items.iter().any(|item| item.table().is_ok()) => {
             items.iter().zip(1..).map(|(item, number)| setting(format!("{key}[{number}]"), item)).collect()
@@ -155,4 +197,17 @@ fn settings(table: &pack::Table) -> Vec<Setting> {
 
 fn origin(place: Option<&Place>) -> String {
     place.filter(|place| !place.source.name.ends_with('>')).map_or("the host".to_owned(), Place::to_string)
+}
+
+impl From<&Node> for serde_json::Value {
+    fn from(node: &Node) -> Self {
+        match &node.data {
+            Data::Bool(value) => (*value).into(),
+            Data::Number(value) if value.fract() == 0.0 && value.abs() < 1e15 => (*value as i64).into(),
+            Data::Number(value) => (*value).into(),
+            Data::Text(text) => text.as_str().into(),
+            Data::List(items) => items.iter().collect(),
+            Data::Table(table) => table.iter().map(|(key, node)| (key.as_str(), node)).collect(),
+        }
+    }
 }

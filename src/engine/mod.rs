@@ -3,6 +3,7 @@
 mod battles;
 pub(crate) mod catalogue;
 pub(crate) mod check;
+pub(crate) mod editor;
 pub(crate) mod games;
 pub(crate) mod library;
 

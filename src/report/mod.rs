@@ -2,6 +2,7 @@
 
 pub(crate) mod balance;
 pub(crate) mod battle;
+pub(crate) mod check;
 pub(crate) mod library;
 mod table;
 

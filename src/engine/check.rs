@@ -1,1 +1,0 @@
-//! Tries all that the packs define.

@@ -1,0 +1,126 @@
+//! Short battles against sparring partners, made to set off as many hooks as they can.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::battle::{Battle, Moment, MonsterSpec, Side, SkillSpec, Team, Terms};
+use crate::diagnostic::{Result, Source};
+use crate::engine::Engine;
+use crate::pack::{self, Entry, Section};
+
+/// Turns in a bout, besides those that a long list of moves needs.
+const TURNS: u32 = 40;
+
+pub(super) struct Ring<'a> {
+    engine: &'a Engine,
+    /// A monster with nothing special about it, to hold what no other monster does.
+    pub dummy: MonsterSpec,
+    /// A move that heals and one that attaches an effect.
+    pub extras: Vec<Rc<SkillSpec>>,
+    pub terms: Terms,
+    attacks: RefCell<FxHashMap<i32, Option<Rc<SkillSpec>>>>,
+}
+
+impl<'a> Ring<'a> {
+    /// Nothing, if the packs have replaced the plain attack with one that cannot be used as it is.
+    pub fn new(engine: &'a Engine) -> Option<Self> {
+        let source = Source::new(
+            "<a trial>",
+            "max_hp = 60\nspeed_score = 4\nmoves = [{ name = 'jab', strength = 7, usage_limit = 99 }]",
+        );
+        let entry = Entry {
+            section: Section::Monsters,
+            name: "a trial monster".to_owned(),
+            place: source.line(1),
+            pack: 0,
+            is_replacement: false,
+            table: pack::toml::parse(&source).ok()?,
+        };
+        let dummy = (*engine.api.lone_monster(&entry).ok()?.members[0]).clone();
+        let terms = Terms { fallback: None, ..engine.api.terms() };
+        let mut ring = Self { engine, dummy, extras: Vec::new(), terms, attacks: RefCell::default() };
+        let extras = ["type = 'healing', strength = 3", "type = 'inflict'"];
+        ring.extras = extras.into_iter().filter_map(|keys| ring.skill(keys)).collect();
+        Some(ring)
+    }
+
+    /// A move with these keys and uses enough, unless its class refuses them.
+    pub fn skill(&self, keys: &str) -> Option<Rc<SkillSpec>> {
+        let source = Source::new("<a trial>", format!("skill = {{ usage_limit = 99, {keys} }}"));
+        self.engine.api.skill(&pack::toml::parse(&source).ok()?["skill"]).ok()
+    }
+
+    pub fn attack(&self, strength: i32) -> Rc<SkillSpec> {
+        let mut attacks = self.attacks.borrow_mut();
+        let attack = attacks.entry(strength).or_insert_with(|| self.skill(&format!("strength = {strength}")));
+        attack.clone().unwrap_or_else(|| self.dummy.moves[0].clone())
+    }
+
+    /// A foe that wears `monster` down in about the time that it needs to use all its moves twice.
+    fn partner(&self, monster: &MonsterSpec, max_hp: i32) -> Rc<MonsterSpec> {
+        let attack = self.attack(monster.max_hp / (monster.moves.len() as i32 + 4) + 1);
+        let mut partner = MonsterSpec { max_hp, speed_score: monster.speed_score, ..self.dummy.clone() };
+        partner.sheet.name = self.engine.api.door.host.name("a sparring partner");
+        partner.moves = [attack.clone(), attack].into_iter().chain(self.extras.iter().cloned()).collect();
+        Rc::new(partner)
+    }
+
+    /// Has `monster` lose alone from the first seat, and fight a frail team with a twin from the
+    /// second. `watch` gets each battle's events, and the side that `monster` was on.
+    pub fn spar(
+        &self,
+        monster: MonsterSpec,
+        terms: &Terms,
+        seeds: u64,
+        mut watch: impl FnMut(&[Moment], Side),
+    ) -> Result<()> {
+        let turns = TURNS + 4 * monster.moves.len() as u32;
+        let tough = Team::lone(self.partner(&monster, 5_000));
+        let frail = team([100, 6, 400].map(|max_hp| self.partner(&monster, max_hp)).into());
+        let monster = Rc::new(monster);
+        let bouts = [
+            (Side::One, self.engine.recorded_match_up(&Team::lone(monster.clone()), &tough, terms)),
+            (Side::Two, self.engine.recorded_match_up(&frail, &team(vec![monster; 2]), terms)),
+        ];
+        for (side, mut battle) in bouts {
+            for seed in 0..seeds {
+                self.play(&mut battle, seed, turns)?;
+                watch(battle.events(), side);
+                if !battle.rolled_dice() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// One short battle of `monster` as it is, without its strategy.
+    pub fn warm_up(&self, monster: &MonsterSpec) -> Result<()> {
+        let (one, two) = (MonsterSpec { strategy: None, ..monster.clone() }, self.partner(monster, 100));
+        let mut battle = self.engine.match_up(&Team::lone(Rc::new(one)), &Team::lone(two), &self.terms);
+        self.play(&mut battle, 0, TURNS + 4 * monster.moves.len() as u32)
+    }
+
+    /// A whole battle in which no move does harm, which reaches a rule's late turns and its draws.
+    pub fn stand_off(&self, terms: &Terms) -> Result<()> {
+        let idler = Team::lone(Rc::new(MonsterSpec { moves: vec![self.attack(0)], ..self.dummy.clone() }));
+        self.engine.match_up(&idler, &idler, terms).play(0).map(drop)
+    }
+
+    /// A bout is one job, so that it has a battle's limits.
+    fn play(&self, battle: &mut Battle, seed: u64, turns: u32) -> Result<()> {
+        self.engine.api.sandbox.job(|| {
+            battle.start(seed)?;
+            while battle.outcome().is_none() && battle.turn() < turns {
+                battle.step(None)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+fn team(members: Vec<Rc<MonsterSpec>>) -> Team {
+    Team { name: members[0].sheet.name.clone(), members, is_lone_monster: false }
+}

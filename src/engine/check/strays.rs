@@ -1,0 +1,75 @@
+//! Finds content and scripts that lie where their pack does not load them.
+
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::pack::files::read_source;
+use crate::pack::{MANIFEST, Pack, Packs, Section, extension};
+
+/// How far below a pack's folder to look.
+const DEPTH: usize = 3;
+
+pub(super) fn find<'a>(pack: &'a Pack, packs: &'a Packs) -> impl Iterator<Item = Diagnostic> + 'a {
+    pack.folder.root.iter().flat_map(move |root| {
+        let entries = WalkDir::new(root).max_depth(DEPTH).sort_by_file_name().into_iter();
+        let entries = entries.filter_entry(is_worth_a_look).flatten().take(packs.limits.pack_files);
+        entries
+            .filter(|entry| entry.file_type().is_file())
+            .filter_map(move |file| stray(file.path(), root, packs))
+    })
+}
+
+/// Tests keep files of their own, `target` is a build's, and a pack inside this one is not part of it.
+fn is_worth_a_look(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    let is_apart = entry.file_type().is_dir()
+        && (matches!(&*name, "tests" | "target") || entry.path().join(MANIFEST).exists());
+    entry.depth() == 0 || !(name.starts_with(['.', '~']) || is_apart)
+}
+
+fn stray(path: &Path, root: &Path, packs: &Packs) -> Option<Diagnostic> {
+    let kind = extension(path);
+    // Some editors add `.txt` to whatever name they are given.
+    let meant = match kind.as_str() {
+        "txt" => extension(path.file_stem()?),
+        "luau" => "lua".to_owned(),
+        _ => kind.clone(),
+    };
+    let (home, gives_it_away): (_, fn(&str) -> bool) = match meant.as_str() {
+        "toml" => ("content", is_section_heading),
+        "csv" => ("content", is_roster_heading),
+        "lua" => ("scripts", |line| line.contains(":extend(")),
+        _ => return None,
+    };
+    if (kind == meant && path.starts_with(root.join(home))) || is_given_alone(path, packs) {
+        return None;
+    }
+    let source = read_source(path, &packs.limits).ok()?;
+    // A script for `run` may define classes too, but it returns none.
+    if meant == "lua" && !source.text.lines().any(|line| line.starts_with("return ")) {
+        return None;
+    }
+    let place: Place = source.line(source.text.lines().position(gives_it_away)? + 1);
+    let hint =
+        if kind == meant { format!("move it into {home}/") } else { format!("end its name with .{meant}") };
+    Some(Diagnostic::warning(format!("the pack does not load `{}`", source.name)).at(&place).hint(hint))
+}
+
+fn is_section_heading(line: &str) -> bool {
+    let section = line.trim_start().strip_prefix('[').and_then(|rest| rest.split(['.', ']']).next());
+    section.is_some_and(|section| section.trim().parse::<Section>().is_ok())
+}
+
+fn is_roster_heading(line: &str) -> bool {
+    let line = line.to_lowercase().replace([' ', '-'], "_");
+    line.contains("name") && (line.contains("max_hp") || line.contains("usage_limit"))
+}
+
+/// Whether it is loaded after all, as a `--pack` of its own.
+fn is_given_alone(path: &Path, packs: &Packs) -> bool {
+    let folders = packs.list.iter().map(|pack| &pack.folder).filter(|folder| folder.root.is_none());
+    let files = folders.flat_map(|folder| folder.content.iter().chain(folder.scripts.values()));
+    files.filter_map(|file| file.path.as_ref()?.canonicalize().ok()).any(|given| given == path)
+}

@@ -1,0 +1,320 @@
+//! Chooses how to try each monster, skill, effect, rule and strategy, and warns of likely slips.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::ring::Ring;
+use crate::api::class::Class;
+use crate::battle::{
+    EffectSpec, Event, Hooks, Moment, MonsterSpec, Script, Side, SkillSpec, StrategySpec, Terms,
+};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, did_you_mean};
+use crate::engine::Engine;
+use crate::pack::{Data, Entry, Node, Section};
+
+/// The seeds that all trials share: a small pack gets more for each, and a huge one stays quick.
+const SEEDS: usize = 4_000;
+const MOST_SEEDS: usize = 24;
+/// A strategy may play thousands of turns to choose one.
+const STRATEGY_SEEDS: u64 = 2;
+/// Each script that runs into a limit can take seconds, so the trials end after this many.
+const MOST_OVERRUNS: usize = 10;
+
+const FAMILIES: [(&str, Section); 4] = [
+    ("Skill", Section::Skills),
+    ("Effect", Section::Effects),
+    ("Rules", Section::Rules),
+    ("Strategy", Section::Strategies),
+];
+
+enum Subject {
+    Skill(Rc<SkillSpec>),
+    Effect(Rc<EffectSpec>),
+    Rule(Rc<EffectSpec>),
+    Strategy(Rc<StrategySpec>),
+}
+
+impl Subject {
+    fn script(&self) -> &Script {
+        match self {
+            Subject::Skill(skill) => &skill.script,
+            Subject::Effect(effect) | Subject::Rule(effect) => &effect.script,
+            Subject::Strategy(strategy) => &strategy.script,
+        }
+    }
+}
+
+struct Trial {
+    subject: Subject,
+    /// A monster that has it, since it may rely on that one's other moves and effects.
+    owner: Option<Rc<MonsterSpec>>,
+    /// Whether its params are only its class's blanks, so that a fault proves little.
+    is_guess: bool,
+}
+
+/// Tries every monster, and each script of the user's own with each set of params that content gives it.
+pub(super) fn try_battles(engine: &Engine, faults: &mut Diagnostics) {
+    let Some(ring) = Ring::new(engine) else {
+        return faults
+            .push(Diagnostic::warning("no battles were tried: the skill type `attack` is unusable"));
+    };
+    let listed = engine.packs().content.entries(Section::Monsters);
+    let monsters: Vec<_> = listed
+        .filter_map(|entry| Some((entry.pack, engine.team(&entry.name).ok()?.members[0].clone())))
+        .collect();
+    let classes = own_classes(engine, faults);
+    classes.iter().filter_map(|class| has_no_hook(class)).for_each(|warning| faults.push(warning));
+    let trials = plan(engine, &ring, &monsters, &classes);
+    let seeds = (SEEDS / trials.len().max(1)).clamp(1, MOST_SEEDS) as u64;
+    let of_scripts = trials.iter().map(|trial| trial.run(engine, &ring, seeds));
+    let of_monsters = monsters.iter().map(|(_, monster)| ring.warm_up(monster));
+    let mut overruns = 0;
+    for fault in of_scripts.chain(of_monsters).filter_map(Result::err) {
+        faults.push(fault);
+        overruns += usize::from(engine.api.sandbox.overrun().is_some());
+        if overruns == MOST_OVERRUNS {
+            return faults
+                .push(Diagnostic::warning("so many battles ran into a limit that the rest were not tried"));
+        }
+    }
+}
+
+/// The battle classes of the user's scripts, but for those in files that failed to load.
+fn own_classes(engine: &Engine, faults: &Diagnostics) -> Vec<Rc<Class>> {
+    let broken: FxHashSet<_> = faults.iter().filter_map(|fault| Some(&fault.place()?.source.name)).collect();
+    let is_sound =
+        |class: &Class| class.place.as_ref().is_some_and(|place| !broken.contains(&place.source.name));
+    let classes = FAMILIES.iter().flat_map(|(family, _)| engine.api.classes.named(family));
+    classes.filter(|class| engine.is_own(class.pack) && is_sound(class)).collect()
+}
+
+fn plan(
+    engine: &Engine,
+    ring: &Ring,
+    monsters: &[(usize, Rc<MonsterSpec>)],
+    classes: &[Rc<Class>],
+) -> Vec<Trial> {
+    let mut used = Vec::new();
+    for (_, monster) in monsters.iter().filter(|(pack, _)| engine.is_own(Some(*pack))) {
+        let subjects = (monster.moves.iter().cloned().map(Subject::Skill))
+            .chain(monster.effects.iter().cloned().map(Subject::Effect))
+            .chain(monster.strategy.clone().map(Subject::Strategy));
+        used.extend(subjects.map(|subject| (subject, Some(monster.clone()))));
+    }
+    for (_, section) in FAMILIES {
+        let entries = engine.packs().content.entries(section).filter(|entry| engine.is_own(Some(entry.pack)));
+        used.extend(
+            entries.filter_map(|entry| Some((named(engine, section, &entry.name, &entry.place)?, None))),
+        );
+    }
+    used.extend(ring.terms.rules.iter().map(|rule| (Subject::Rule(rule.clone()), None)));
+
+    let mut scripts = FxHashSet::default();
+    used.retain(|(subject, _)| {
+        subject.script().hooks != Hooks::default() && scripts.insert(subject.script().id)
+    });
+    let mut trials: Vec<_> =
+        used.into_iter().map(|(subject, owner)| Trial { subject, owner, is_guess: false }).collect();
+
+    // A parent may leave methods to its children, and is tried through them.
+    let parents = classes.iter().filter_map(|class| Some(class.parent.as_ref()?.id));
+    let covered: FxHashSet<_> =
+        trials.iter().map(|trial| trial.subject.script().class).chain(parents).collect();
+    for class in classes.iter().filter(|class| !covered.contains(&class.id)) {
+        let is_guess = class.params.iter().any(|(key, default)| key != "tags" && is_blank(default));
+        trials.extend(by_default(engine, ring, class).map(|subject| Trial {
+            subject,
+            owner: None,
+            is_guess,
+        }));
+    }
+    trials
+}
+
+/// What a name in a section stands for. Loading has reported those that cannot be read.
+fn named(engine: &Engine, section: Section, name: &str, place: &Place) -> Option<Subject> {
+    let (api, name) = (&engine.api, Node::new(Data::Text(name.to_owned()), place));
+    match section {
+        Section::Skills => api.skill(&name).map(Subject::Skill),
+        Section::Effects => api.effect(&name).map(Subject::Effect),
+        Section::Rules => api.rule(&name).map(Subject::Rule),
+        _ => api.strategy(&name).map(Subject::Strategy),
+    }
+    .ok()
+}
+
+/// A class with its default params.
+fn by_default(engine: &Engine, ring: &Ring, class: &Class) -> Option<Subject> {
+    let (_, section) = FAMILIES.into_iter().find(|(family, _)| *family == class.family.name)?;
+    if section != Section::Skills {
+        return named(engine, section, &class.name, class.place.as_ref()?);
+    }
+    let name = toml_edit::Value::from(&class.name);
+    ring.skill(&format!("type = {name}, strength = 5")).map(Subject::Skill)
+}
+
+fn is_blank(default: &Node) -> bool {
+    default.text().is_ok_and(str::is_empty) || default.list().is_ok_and(<[Node]>::is_empty)
+}
+
+impl Trial {
+    /// Its fault, or else a warning of a slip.
+    fn run(&self, engine: &Engine, ring: &Ring, seeds: u64) -> Result<()> {
+        let Some(class) = engine.api.classes.get(self.subject.script().class) else { return Ok(()) };
+        let mut monster =
+            MonsterSpec { strategy: None, ..self.owner.as_deref().unwrap_or(&ring.dummy).clone() };
+        let mut terms = ring.terms.clone();
+        if !matches!(self.subject, Subject::Skill(_)) {
+            monster.moves.extend(ring.extras.iter().cloned());
+        }
+        let outcome = match &self.subject {
+            Subject::Skill(skill) => try_skill(ring, monster, skill, &class, seeds),
+            Subject::Effect(effect) if self.owner.is_none() => {
+                try_loose_effect(ring, monster, effect, &class, seeds)
+            }
+            Subject::Effect(_) => ring.spar(monster, &terms, seeds, |_, _| ()),
+            Subject::Rule(rule) => {
+                if terms.rules.iter().all(|known| known.script.class != class.id) {
+                    terms.rules.push(rule.clone());
+                }
+                ring.spar(monster, &terms, seeds, |_, _| ()).and_then(|()| ring.stand_off(&terms))
+            }
+            Subject::Strategy(strategy) => {
+                monster.strategy = Some(strategy.clone());
+                ring.spar(monster, &terms, STRATEGY_SEEDS, |_, _| ())
+            }
+        };
+        outcome.map_err(|fault| match self.entry(engine) {
+            _ if self.is_guess => doubtful(&fault, &class),
+            // In a script that the user did not write, the fault is likely in the params.
+            Some(entry) if !engine.is_own(class.pack) => fault.related(&entry.place, "as it is used here"),
+            _ => fault,
+        })
+    }
+
+    /// The entry that gives the subject its params: its own, or else its owner's.
+    fn entry<'a>(&self, engine: &'a Engine) -> Option<&'a Entry> {
+        let (section, sheet) = match &self.subject {
+            Subject::Skill(skill) => (Section::Skills, &skill.sheet),
+            Subject::Effect(effect) => (Section::Effects, &effect.sheet),
+            Subject::Rule(rule) => (Section::Rules, &rule.sheet),
+            Subject::Strategy(strategy) => (Section::Strategies, &strategy.sheet),
+        };
+        let content = &engine.packs().content;
+        let of_owner = || content.get(Section::Monsters, &self.owner.as_ref()?.sheet.name.text);
+        content
+            .get(section, &sheet.name.text)
+            .filter(|entry| engine.is_own(Some(entry.pack)))
+            .or_else(of_owner)
+    }
+}
+
+fn try_skill(
+    ring: &Ring,
+    mut monster: MonsterSpec,
+    skill: &Rc<SkillSpec>,
+    class: &Class,
+    seeds: u64,
+) -> Result<()> {
+    // It goes first, so that another move's fault cannot hide its own.
+    match monster.moves.iter().position(|known| Rc::ptr_eq(known, skill)) {
+        Some(index) => monster.moves.rotate_left(index),
+        None => monster.moves.insert(0, skill.clone()),
+    }
+    // After a heavy blow it meets a foe that is nearly down, and on which healing shows.
+    monster.moves.push(ring.attack(80));
+    let (name, mut deeds) = (&*skill.sheet.name.text, Deeds::default());
+    ring.spar(monster, &ring.terms, seeds, |events, side| deeds.note(name, events, side))?;
+    if !deeds.heals_foe || deeds.does_more {
+        return Ok(());
+    }
+    let source = class.place.as_ref().map(|place| &place.source);
+    let call = source.and_then(|source| {
+        let index = source.text.lines().position(|line| line.contains(":adjust_health("))?;
+        Some(source.line(index + 1))
+    });
+    let warning = Diagnostic::warning(format!("skill `{name}` only heals its foe"))
+        .hint("damage is negative: `foe:adjust_health(-amount)`");
+    Err(call.iter().chain(&class.place).fold(warning, Diagnostic::at))
+}
+
+/// What one skill has been seen to do.
+#[derive(Default)]
+struct Deeds {
+    heals_foe: bool,
+    does_more: bool,
+}
+
+impl Deeds {
+    fn note(&mut self, name: &str, events: &[Moment], side: Side) {
+        let mut is_acting = false;
+        for moment in events {
+            match &moment.event {
+                Event::Use { user, skill, .. } => is_acting = user.side == side && *skill.name == *name,
+                Event::Health { monster, change, skill: Some(_), .. } if is_acting => {
+                    let heals_foe = monster.side != side && *change > 0;
+                    self.heals_foe |= heals_foe;
+                    self.does_more |= !heals_foe;
+                }
+                Event::Attach { .. } | Event::Cast { .. } => self.does_more |= is_acting,
+                _ => {}
+            }
+        }
+    }
+}
+
+/// An effect that no monster starts with. One that asks who holds it may be meant for a side or the field.
+fn try_loose_effect(
+    ring: &Ring,
+    monster: MonsterSpec,
+    effect: &Rc<EffectSpec>,
+    class: &Class,
+    seeds: u64,
+) -> Result<()> {
+    let spar = |monster, terms: &Terms| ring.spar(monster, terms, seeds, |_, _| ());
+    let works_on = |target: &str| {
+        let name = toml_edit::Value::from(&*effect.sheet.name.text);
+        ring.skill(&format!("type = 'inflict', effect = {name}, target = '{target}'")).is_some_and(|skill| {
+            let moves = [skill].into_iter().chain(monster.moves.iter().cloned()).collect();
+            spar(MonsterSpec { moves, ..monster.clone() }, &ring.terms).is_ok()
+        })
+    };
+    let asks_for_holder =
+        class.lineage().flat_map(|class| &class.place).any(|place| place.source.text.contains(".holder"));
+    match spar(MonsterSpec { effects: vec![effect.clone()], ..monster.clone() }, &ring.terms) {
+        Err(_) if asks_for_holder && (works_on("my_side") || works_on("field")) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// A fault as a warning, since real params might cure it.
+fn doubtful(fault: &Diagnostic, class: &Class) -> Diagnostic {
+    let warning = Diagnostic::warning(fault.message()).maybe_hint(fault.help().map(str::to_owned));
+    let note = format!(
+        "no content uses `{}`, so it was tried with its default params, some of them empty",
+        class.name
+    );
+    fault.place().into_iter().fold(warning, Diagnostic::at).note(note)
+}
+
+/// A class whose only methods have names that the host does not call, and nor does its script.
+fn has_no_hook(class: &Class) -> Option<Diagnostic> {
+    let (place, hooks) = (class.place.as_ref()?, class.family.hooks);
+    if hooks.iter().any(|hook| class.overrides(hook).is_some()) {
+        return None;
+    }
+    let text = &place.source.text;
+    let (index, method) = text.lines().enumerate().find_map(|(index, line)| {
+        let method = line.strip_prefix("function ")?.split_once(':')?.1.split_once('(')?.0;
+        (class.overrides(method).is_some() && text.matches(&format!(":{method}(")).count() == 1)
+            .then_some((index, method))
+    })?;
+    let warning = Diagnostic::warning(format!(
+        "{} `{}` has no hook, so `{method}` is never called",
+        class.family.noun, class.name
+    ));
+    let hint =
+        did_you_mean(method, hooks).unwrap_or_else(|| format!("the hooks are `{}`", hooks.join("`, `")));
+    Some(warning.at(&place.source.line(index + 1)).hint(hint))
+}
