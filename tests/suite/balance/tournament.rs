@@ -1,0 +1,119 @@
+//! `codemon tournament`
+
+use serde_json::json;
+
+use super::*;
+
+fn names(standings: &Value) -> Vec<&str> {
+    items(standings).iter().map(|standing| standing["name"].as_str().unwrap()).collect()
+}
+
+fn ladder() -> Scratch {
+    pack(&[plodder("Weak", 10, 1), plodder("Top", 101, 10), plodder("Near", 100, 10)])
+}
+
+#[test]
+fn base_roster_is_even() {
+    Scratch::new().run("tournament --without Scheme,C --require 45..55 --battles 200").ok();
+}
+
+#[test]
+fn own_monsters_play_if_there_are_any() {
+    assert_eq!(names(&ladder().measure("tournament")["standings"]), ["Top", "Near", "Weak"]);
+    assert_eq!(names(&ladder().measure("tournament --without top")["standings"]), ["Near", "Weak"]);
+    assert_eq!(names(&ladder().measure("tournament Weak C c")["standings"]), ["C", "Weak"]);
+    let patches = "[monsters.C]\nextends = 'C'\n[monsters.Go]\nextends = 'Go'";
+    let patched = Scratch::pack().with("content/patches.toml", patches).measure("tournament --battles 2");
+    assert!(names(&patched["standings"]).contains(&"Scheme"));
+    assert!(names(&ladder().measure("tournament --teams --battles 2")["standings"]).contains(&"Systems"));
+}
+
+#[test]
+fn standing_is_the_mean_of_match_ups_and_exact_ones_weigh_the_same() {
+    let scratch = pack(&[flipper("Imp", 1.0, 0.3), plodder("Ogre", 99, 99), plodder("Post", 1, 1)]);
+    let against_imp = number(&scratch.measure("sim Ogre Imp --battles 1000")["win_rate"]);
+    let tournament = scratch.measure("tournament");
+    assert_eq!(number(&named(&tournament["standings"], "Ogre")["win_rate"]), (against_imp + 1.0) / 2.0);
+    assert_eq!(tournament["battles"], 2002);
+}
+
+#[test]
+fn narrow_loss_is_not_hopeless() {
+    let tournament = ladder().measure("tournament");
+    let losers: Vec<_> = items(&tournament["matchups"]).iter().map(|pair| &pair["hopeless_for"]).collect();
+    assert_eq!(losers, [&json!(null), &json!("Weak"), &json!("Weak")]);
+    assert_eq!(tournament["matchups"][0]["win_rate"], 1.0);
+    let parts = [
+        "Too strong, above 55%: Top (100.0%).",
+        "Too weak, below 45%: Weak",
+        "2 of 3 match-ups are hopeless",
+    ];
+    assert_says(&ladder().run("tournament").ok(), &parts);
+}
+
+#[test]
+fn few_battles_condemn_nobody() {
+    let text = pack(&[flipper("Imp", 1.0, 0.5), plodder("Post", 9, 1)]).run("tournament --battles 3").ok();
+    assert_says(&text, &["perhaps by luck", "No match-up is hopeless"]);
+    assert!(!text.contains("Too strong"));
+}
+
+#[test]
+fn require_fails_after_the_report_and_names_who_is_outside() {
+    let ran = ladder().run("tournament --require 40..60% --html page.html --format csv");
+    assert_says(&ran.stdout, &["Near,0.500000,0.500000,0.500000,true,fair,0.000000,,1.000000"]);
+    assert!(!ran.fails(&["40% to 60%", "Top (100.0%)", "Weak (0.0%)"]).contains("Near"));
+    ladder().run("tournament --require 0..100").ok();
+    for wrong in ["0.4..0.6", "60..40", "40-60", "40..160"] {
+        assert_eq!(ladder().run(&format!("tournament --require {wrong}")).code, Some(2), "{wrong}");
+    }
+}
+
+#[test]
+fn skills_are_measured_against_a_pass() {
+    let mixed = r#"[monsters.Mixed]
+        max_hp = 50
+        speed_score = 1
+        moves = [{ name = "idle", strength = 0, usage_limit = 9 }, { name = "smash", strength = 99, usage_limit = 1 }]
+        [monsters.Fool]
+        extends = "Mixed"
+        moves = [{ name = "flip", type = "coin", odds = 0.2, strength = 0, usage_limit = 1 }, "iteration"]
+    "#;
+    let scratch = pack(&[mixed.to_owned(), plodder("Post", 10, 1)]);
+    let skills = &scratch.measure("tournament Mixed Post --skills")["skills"];
+    let worths = [0, 1].map(|index| ["skill", "worth", "health"].map(|key| skills[index][key].clone()));
+    assert_eq!(json!(worths), json!([["idle", 0.0, 0.0], ["smash", 1.0, 60.0]]));
+    let flip = &scratch.measure("tournament Fool Post --skills")["skills"][1];
+    assert_eq!([&flip["skill"], &flip["win_rate_without"]], [&json!("flip"), &json!(1.0)]);
+    assert!((number(&flip["interval"][0])..number(&flip["interval"][1])).contains(&-0.8), "{flip}");
+    assert_says(&scratch.run("tournament Fool Post --skills").ok(), &["Worse than passing: Fool's flip."]);
+}
+
+#[test]
+fn names_stay_text_in_the_page_the_sheet_and_the_terminal() {
+    let scratch = pack(&[plodder("=<b>\\u001b[2J", 10, 1), plodder("</style>&", 30, 1)]);
+    let text = scratch.run("tournament --skills --html page.html").ok();
+    let (page, sheet) = (scratch.read("page.html"), scratch.run("tournament --format csv").ok());
+    assert_says(&page, &["=&lt;b&gt;", "style&gt;&amp;", "id=\"entrant-2\""]);
+    assert_says(&sheet, &["\n'=<b>"]);
+    assert_eq!(page.matches("</style>").count(), 1);
+    assert!([text, page, sheet].iter().all(|form| !form.contains('\u{1b}')));
+}
+
+#[test]
+fn page_of_a_large_roster_maps_its_two_ends() {
+    let scratch = pack(&(1..=130).map(|size| plodder(&format!("M{size}"), size, 50)).collect::<Vec<_>>());
+    scratch.run("tournament --html page.html").ok();
+    let page = scratch.read("page.html");
+    assert_eq!([page.matches("<article").count(), page.matches("scope=\"col\"").count()], [130, 120]);
+    assert_says(&page, &["Only the 60 strongest and the 60 weakest"]);
+}
+
+#[test]
+fn what_cannot_be_a_tournament_is_refused() {
+    ladder().run("tournament Top top").fails(&["needs two"]);
+    ladder().run("tournament --without Tip").fails(&["`Top`"]);
+    ladder().run("tournament --strategy greedy,random").fails(&["use `sim`"]);
+    ladder().run("tournament --limit entrants=2").fails(&["too many entrants"]);
+    ladder().run("tournament --html no/such/page.html").fails(&["cannot write"]);
+}
