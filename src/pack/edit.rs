@@ -217,16 +217,19 @@ fn set_key(owner: &Node, keys: &Table, key: &str, value: &Node, splices: &mut Ve
         text.get(node.key_place.span.end..node.place.span.start).is_some_and(|gap| gap.trim() == "=")
     };
     let last = keys.values().rfind(follows_its_key);
-    let (at, lead) = if owner.place.text().starts_with('{') {
-        last.map_or((owner.place.span.start + 1, ""), |last| (last.place.span.end, ", "))
+    let new = assignment(key, value);
+    let (at, new) = if owner.place.text().starts_with('{') {
+        last.map_or((owner.place.span.start + 1, new.clone()), |last| {
+            (last.place.span.end, format!(", {new}"))
+        })
     } else {
+        // The line before, up to its key: its indentation, and any dotted path.
+        let lead = last.and_then(|last| text[..last.key_place.span.start].rsplit('\n').next());
         let end = last.unwrap_or(owner).place.span.end;
-        // The line before, up to its key: its line break, its indentation, and any dotted path.
-        let lead = last.map(|last| &text[..last.key_place.span.start]);
-        let lead = lead.and_then(|before| Some(&before[before.rfind('\n')?..]));
-        (text[end..].find(['\r', '\n']).map_or(text.len(), |rest| end + rest), lead.unwrap_or("\n"))
+        let line_end = text[end..].find(['\r', '\n']).map_or(text.len(), |rest| end + rest);
+        (line_end, format!("\n{}{new}", lead.unwrap_or_default()))
     };
-    splices.push((at..at, format!("{lead}{}", assignment(key, value))));
+    splices.push((at..at, new));
 }
 
 fn splice(text: &str, mut splices: Vec<Splice>) -> String {

@@ -33,7 +33,7 @@ impl Odds {
         let (labels, rate) = (self.labels(), self.score.win_rate());
         let favourite = [rate.is_above(0.5), rate.is_below(0.5)];
         let favourite = Side::BOTH.into_iter().find(|&side| favourite[side]);
-        let mut lines = vec![format!("{}'s win rate is {}.", labels[0], words::rate(rate))];
+        let mut lines = vec![format!("The win rate of {} is {}.", labels[0], words::rate(rate))];
         lines.push(
             match favourite.map(|side| (&labels[side], self.score.health_left(side).unwrap_or(0.0))) {
                 Some((name, _)) if rate.is_exact => {

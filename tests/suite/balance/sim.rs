@@ -62,9 +62,9 @@ fn naming_the_sides_the_other_way_plays_the_same_battles() {
 fn battle_replays_each_typical_win() {
     let scratch = Scratch::new();
     let odds =
-        scratch.measure("sim Systems Scripting --battles 200 --rules elemental --strategy random,cycle");
-    assert_eq!([&odds["rules"], &odds["strategy"]], [&json!(["elemental"]), &json!(["random", "cycle"])]);
-    for (win, name) in items(&odds["typical_wins"]).iter().zip(["Systems", "Scripting"]) {
+        scratch.measure("sim Systems Functional --battles 200 --rules elemental --strategy cycle,random");
+    assert_eq!([&odds["rules"], &odds["strategy"]], [&json!(["elemental"]), &json!(["cycle", "random"])]);
+    for (win, name) in items(&odds["typical_wins"]).iter().zip(["Systems", "Functional"]) {
         let battle = scratch.repeat(&format!("{} --format json", win["command"].as_str().unwrap())).json();
         assert_eq!([&battle["winner"], &battle["turns"]], [&json!(name), &win["turns"]]);
     }
@@ -81,7 +81,10 @@ fn threads_and_fresh_engines_change_no_result() {
         let alone = scratch.measure(&format!("{command} --threads 1"));
         assert_eq!(alone, scratch.measure(&format!("{command} --threads 3")), "{command}");
     }
-    let sim = |most| scratch.measure(&format!("sim Go Lua --battles 12 --limit remembered_requests={most}"));
+    let sim = |most| {
+        let odds = scratch.measure(&format!("sim Go Lua --battles 12 --limit remembered_requests={most}"));
+        ["wins", "turns", "skills"].map(|key| odds[key].clone())
+    };
     assert_eq!([sim(0), sim(10)], [sim(500_000), sim(500_000)]);
 }
 

@@ -18,15 +18,15 @@ fn lab(monsters: &[String], battles: u32) -> Lab {
 
 /// Each name gives a match-up dice of its own, so copies of a monster are independent trials.
 fn coverage_of_odds(speed_score: f64, keys: &str, truth: f64) -> f64 {
-    let names: Vec<_> = (0..600).map(|number| format!("M{number}")).collect();
+    let names: Vec<_> = (0..1800).map(|number| format!("M{number}")).collect();
     let skill = format!("type = \"coin\", strength = 0, {keys}");
     let copies = names.iter().map(|name| monster(name, 10, speed_score, &skill));
     let lab = lab(&copies.chain([plodder("Ogre", 10, 99)]).collect::<Vec<_>>(), 150);
     coverage(names.iter().map(|name| (lab.odds(name, "Ogre").unwrap().score.win_rate(), truth)))
 }
 
-// With 600 trials, a true 95% is measured within about 2 points.
-const ABOUT_95: std::ops::Range<f64> = 0.925..0.978;
+// With 1,800 trials, a true 95% is measured within about a point.
+const ABOUT_95: std::ops::Range<f64> = 0.93..0.973;
 
 #[test]
 fn interval_covers_known_odds() {
@@ -51,7 +51,7 @@ fn interval_is_no_wider_than_seats_call_for() {
 
 #[test]
 fn standings_cover_their_true_means_with_exact_match_ups_among_them() {
-    let rosters = (0..200).map(|number| ["Imp", "Ogre", "Post"].map(|kind| format!("{kind}{number}")));
+    let rosters = (0..600).map(|number| ["Imp", "Ogre", "Post"].map(|kind| format!("{kind}{number}")));
     let monsters = rosters.clone().flat_map(|[imp, ogre, post]| {
         [flipper(&imp, 1.0, 0.3), plodder(&ogre, 99, 99), plodder(&post, 1, 1)]
     });
