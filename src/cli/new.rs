@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Context, Outcome, editor, output};
 use crate::diagnostic::{Diagnostic, Result, printable};
+use crate::engine::editor::FOLDER;
 use crate::pack::files::{cannot, display_name, write_atomically};
 use crate::pack::{BASE, MANIFEST, name_key};
 
@@ -44,7 +45,7 @@ impl New {
         }
         // A new repository often has a README, and the pack works as well without its own.
         let files = || TEMPLATE.into_iter().filter(|&(name, _)| name != "README.md" || !is_there(name));
-        if let Some((name, _)) = files().find(|(name, _)| is_there(name)) {
+        if let Some(name) = files().map(|(name, _)| name).chain([FOLDER]).find(|name| is_there(name)) {
             let fault = Diagnostic::new(format!("`{}` exists already", self.folder.join(name).display()));
             return Err(fault.hint("nothing was written: move it, or choose another folder").into());
         }

@@ -13,6 +13,9 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits::Limits;
 use crate::pack::{Pack, Packs, Section};
 
+/// Each trial that runs into a limit can take seconds, so they end after this many.
+const MOST_OVERRUNS: usize = 10;
+
 /// What a check found.
 pub(crate) struct Checkup {
     /// Warnings and then errors, each in the order of their places.
@@ -44,7 +47,9 @@ impl Checkup {
 
 /// Whether `fault` only misses a name that is written in a file that could not be read.
 fn follows_from(fault: &Diagnostic, unread: &Diagnostics) -> bool {
-    let missing = fault.message().strip_suffix("` does not exist").and_then(|rest| rest.split_once('`'));
+    let start =
+        ["` does not exist", "` has no entry"].iter().find_map(|end| fault.message().strip_suffix(end));
+    let missing = start.and_then(|start| start.split_once('`'));
     let mut files = unread.iter().filter_map(Diagnostic::place);
     missing.is_some_and(|(_, name)| files.any(|file| file.source.text.contains(name)))
 }
@@ -60,6 +65,24 @@ impl Engine {
                 faults.keep(self.api.sandbox.load(script, &[]));
             }
             strays::find(pack, self.packs()).for_each(|warning| faults.push(warning));
+        }
+    }
+
+    /// Runs `trials` and keeps their faults.
+    fn gather(
+        &self,
+        trials: impl Iterator<Item = Result<(), impl Into<Diagnostics>>>,
+        faults: &mut Diagnostics,
+    ) {
+        let mut overruns = 0;
+        for outcome in trials {
+            overruns += usize::from(faults.keep(outcome).is_none() && self.api.sandbox.overrun().is_some());
+            if overruns == MOST_OVERRUNS {
+                let warning = format!(
+                    "{MOST_OVERRUNS} trials ran into a limit, so the rest of their kind were left out"
+                );
+                return faults.push(Diagnostic::warning(warning));
+            }
         }
     }
 
@@ -79,15 +102,15 @@ impl Engine {
                 names.extend(entries.map(|game| game.name.as_str()));
             } else if let Some(place) = class.place.as_ref().filter(|_| self.stands_alone(class)) {
                 let heading = format!("[games.{}]", crate::pack::cell::write_key(&class.name));
-                let warning = Diagnostic::warning(format!("the game `{}` cannot be played", class.name));
-                faults.push(warning.at(place).hint(format!("add `{heading}` to a TOML file in content/")));
+                let warning = Diagnostic::warning(format!("the game `{}` has no entry", class.name));
+                faults.push(
+                    warning.at(place).hint(format!("to play it, add `{heading}` to a TOML file in content/")),
+                );
                 unlisted += &format!("{heading}\n");
             }
         }
-        for game in games().filter(|game| self.is_own(Some(game.pack)) || names.contains(&game.name.as_str()))
-        {
-            faults.keep(self.try_game(&game.name));
-        }
+        let own = games().filter(|game| self.is_own(Some(game.pack)) || names.contains(&game.name.as_str()));
+        self.gather(own.map(|game| self.try_game(&game.name)), faults);
         if !unlisted.is_empty() {
             self.try_added_games(unlisted, faults);
         }
@@ -112,8 +135,7 @@ impl Engine {
             return;
         };
         let games = engine.packs().content.entries(Section::Games);
-        for game in games.filter(|game| game.pack == self.packs().list.len()) {
-            faults.keep(engine.try_game(&game.name));
-        }
+        let added = games.filter(|game| game.pack == self.packs().list.len());
+        engine.gather(added.map(|game| engine.try_game(&game.name)), faults);
     }
 }

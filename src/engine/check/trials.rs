@@ -18,8 +18,6 @@ const SEEDS: usize = 4_000;
 const MOST_SEEDS: usize = 24;
 /// A strategy may play thousands of turns to choose one.
 const STRATEGY_SEEDS: u64 = 2;
-/// Each script that runs into a limit can take seconds, so the trials end after this many.
-const MOST_OVERRUNS: usize = 10;
 
 const FAMILIES: [(&str, Section); 4] = [
     ("Skill", Section::Skills),
@@ -69,15 +67,7 @@ pub(super) fn try_battles(engine: &Engine, faults: &mut Diagnostics) {
     let seeds = (SEEDS / trials.len().max(1)).clamp(1, MOST_SEEDS) as u64;
     let of_scripts = trials.iter().map(|trial| trial.run(engine, &ring, seeds));
     let of_monsters = monsters.iter().map(|(_, monster)| ring.warm_up(monster));
-    let mut overruns = 0;
-    for fault in of_scripts.chain(of_monsters).filter_map(Result::err) {
-        faults.push(fault);
-        overruns += usize::from(engine.api.sandbox.overrun().is_some());
-        if overruns == MOST_OVERRUNS {
-            return faults
-                .push(Diagnostic::warning("so many battles ran into a limit that the rest were not tried"));
-        }
-    }
+    engine.gather(of_scripts.chain(of_monsters), faults);
 }
 
 /// The battle classes of the user's scripts, but for those in files that failed to load.

@@ -126,7 +126,7 @@ fn games_are_played_with_or_without_an_entry() {
     finds(
         &with_class(pack, "World", "unlisted", "function C:draw(canvas) canvas:circel(1, 1, 1) end"),
         &[
-            "warning scripts/unlisted.lua:1 the game `unlisted` cannot be played",
+            "warning scripts/unlisted.lua:1 the game `unlisted` has no entry",
             "error scripts/listed.lua:2 boom",
             "error scripts/unlisted.lua:2 `canvas` has no member `circel`",
         ],
@@ -140,6 +140,15 @@ fn endless_loop_is_one_fault_among_the_others() {
         &with_class(pack, "Skill", "b", "function C:apply_changes() error('boom') end"),
         &["error scripts/a.lua:2 ", "error scripts/b.lua:2 boom"],
     );
+}
+
+#[test]
+fn trials_end_when_many_run_into_a_limit() {
+    let endless = "function C:apply_changes() while true do end end";
+    let pack = (0..30)
+        .fold(Scratch::pack(), |pack, number| with_class(pack, "Skill", &format!("s{number}"), endless));
+    pack.run("check --limit hook_steps=1000")
+        .fails(&["the rest of their kind were left out", "10 errors, 1 warning"]);
 }
 
 #[test]
