@@ -36,7 +36,11 @@ impl Checkup {
             engine.try_everything(&mut faults);
             engine
         });
-        let mut all: Vec<_> = faults.into_iter().filter(|fault| !follows_from(fault, &unread)).collect();
+        let mut unread_files: Vec<_> =
+            unread.iter().filter_map(|fault| Some(&*fault.place()?.source)).collect();
+        unread_files.dedup_by_key(|file| std::ptr::from_ref(*file));
+        let mut all: Vec<_> =
+            faults.into_iter().filter(|fault| !follows_from(fault, &unread_files)).collect();
         all.extend(unread);
         all.sort_by_cached_key(|fault| {
             (!fault.is_warning(), fault.place().map(|place| (place.source.name.clone(), place.span.start)))
@@ -46,12 +50,11 @@ impl Checkup {
 }
 
 /// Whether `fault` only misses a name that is written in a file that could not be read.
-fn follows_from(fault: &Diagnostic, unread: &Diagnostics) -> bool {
+fn follows_from(fault: &Diagnostic, unread: &[&Source]) -> bool {
     let start =
         ["` does not exist", "` has no entry"].iter().find_map(|end| fault.message().strip_suffix(end));
     let missing = start.and_then(|start| start.split_once('`'));
-    let mut files = unread.iter().filter_map(Diagnostic::place);
-    missing.is_some_and(|(_, name)| files.any(|file| file.source.text.contains(name)))
+    missing.is_some_and(|(_, name)| unread.iter().any(|file| file.text.contains(name)))
 }
 
 impl Engine {

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::Diagnostic;
+use crate::limits::MEGABYTE;
 use crate::pack::files::read_source;
 use crate::pack::{MANIFEST, Pack, Packs, Section, extension};
 
@@ -15,9 +16,10 @@ pub(super) fn find<'a>(pack: &'a Pack, packs: &'a Packs) -> impl Iterator<Item =
     pack.folder.root.iter().flat_map(move |root| {
         let entries = WalkDir::new(root).max_depth(DEPTH).sort_by_file_name().into_iter();
         let entries = entries.filter_entry(is_worth_a_look).flatten().take(packs.limits.pack_files);
-        entries
-            .filter(|entry| entry.file_type().is_file())
-            .filter_map(move |file| stray(file.path(), root, packs))
+        // These files count towards no limit of the pack, so only as much again is read.
+        let mut bytes_left = packs.limits.pack_megabytes.saturating_mul(MEGABYTE) as u64;
+        let files = entries.filter(|entry| entry.file_type().is_file());
+        files.filter_map(move |file| stray(file.path(), root, packs, &mut bytes_left))
     })
 }
 
@@ -29,7 +31,7 @@ fn is_worth_a_look(entry: &DirEntry) -> bool {
     entry.depth() == 0 || !(name.starts_with(['.', '~']) || is_apart)
 }
 
-fn stray(path: &Path, root: &Path, packs: &Packs) -> Option<Diagnostic> {
+fn stray(path: &Path, root: &Path, packs: &Packs, bytes_left: &mut u64) -> Option<Diagnostic> {
     let kind = extension(path);
     // Some editors add `.txt` to whatever name they are given.
     let meant = match kind.as_str() {
@@ -46,12 +48,13 @@ fn stray(path: &Path, root: &Path, packs: &Packs) -> Option<Diagnostic> {
     if (kind == meant && path.starts_with(root.join(home))) || is_given_alone(path, packs) {
         return None;
     }
+    *bytes_left = bytes_left.checked_sub(path.metadata().ok()?.len())?;
     let source = read_source(path, &packs.limits).ok()?;
     // A script for `run` may define classes too, but it returns none.
     if meant == "lua" && !source.text.lines().any(|line| line.starts_with("return ")) {
         return None;
     }
-    let place: Place = source.line(source.text.lines().position(gives_it_away)? + 1);
+    let place = source.line(source.text.lines().position(gives_it_away)? + 1);
     let hint =
         if kind == meant { format!("move it into {home}/") } else { format!("end its name with .{meant}") };
     Some(Diagnostic::warning(format!("the pack does not load `{}`", source.name)).at(&place).hint(hint))
