@@ -9,7 +9,7 @@ local things = require("games/bug_hunt/things")
 ---@field duck Duck Missing until the player starts.
 local BugHunt = World:extend("bug_hunt", {
   params = {
-    goal = 600,
+    goal = 800,
     seconds = 60,
     lives = 3,
     duck_speed = 4.5,
