@@ -75,13 +75,6 @@ impl Play {
         } else {
             self.play_in_window(context, &mut replay)
         };
-        let is_unseeded = self.seed.is_none() && self.replay.is_none();
-        if is_unseeded
-            && self.format == Format::Text
-            && game.as_ref().map_or(replay.ticks.is_some(), Game::has_rolled_dice)
-        {
-            output::name_seed(replay.seed);
-        }
         self.print(&game?, replay.seed);
         Ok(())
     }
@@ -125,6 +118,7 @@ impl Play {
         // A fault's own tick is recorded too, so that the replay brings it back.
         replay.ticks = Some(game.ticks() + u64::from(outcome.is_err()));
         self.record(replay)?;
+        self.name_seed(&game, replay);
         Ok(outcome.map(|()| game)?)
     }
 
@@ -164,10 +158,11 @@ impl Play {
         };
         let mut session = Session::new(host, replay.clone(), self.ticks)?;
         crate::window::show(&mut session, watcher)?;
-        let game;
-        (*replay, game) = session.finish();
+        let (game, fault);
+        (*replay, game, fault) = session.finish();
         self.record(replay)?;
-        let game = game?;
+        self.name_seed(&game, replay);
+        fault.map_or(Ok(()), Err)?;
         if self.screenshot.is_some() || self.gif.is_some() {
             // Played again in silence, the pictures are the same whatever the window's size was.
             let engine = Engine::new(context.packs()?, crate::Options::default())?;
@@ -180,6 +175,12 @@ impl Play {
     fn play_in_window(&self, _: &Context, _: &mut Replay) -> Result<Game, Diagnostics> {
         let fault = crate::Diagnostic::new("this build of codemon has no window");
         Err(fault.hint("use --headless, or build it with the feature `window`").into())
+    }
+
+    fn name_seed(&self, game: &Game, replay: &Replay) {
+        if self.seed.is_none() && self.replay.is_none() && game.has_rolled_dice() {
+            output::name_seed(replay.seed);
+        }
     }
 
     fn record(&self, replay: &Replay) -> Result<()> {

@@ -10,6 +10,18 @@ use crate::render::{Frame, Picture};
 use crate::world::{Input, Key, Replay};
 
 /// A game being played. The same seed and input always give the same pictures.
+///
+/// ```
+/// use codemon::{Engine, Input, Limits, Options, Packs};
+///
+/// let engine = Engine::new(Packs::load(&[] as &[&str], Limits::default())?, Options::default())?;
+/// let mut game = engine.start_game("blob", 7)?;
+/// game.tick()?;
+/// game.send(Input::KeyDown("x".parse()?))?;
+/// assert!(game.has_ended());
+/// assert_eq!(game.picture()?.width(), 200);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Game {
     script: Script,
     setup: Rc<Setup>,

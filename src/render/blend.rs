@@ -84,20 +84,21 @@ impl<'a> Surface<'a> {
         Self { clip: Region::of(pixmap), pixmap }
     }
 
+    #[inline]
     pub fn blend(&mut self, sprite: &Sprite, [x, y]: [i32; 2], opacity: f32) {
         let (left, top) = (x.saturating_add(sprite.offset[0]), y.saturating_add(sprite.offset[1]));
         let whole = Region { left, top, ..Region::of(&sprite.pixmap) };
         let Some(part) = whole.within(&self.clip) else { return };
         let start = (part.top - top) as usize * whole.width as usize + (part.left - left) as usize;
         let source = &sprite.pixmap.data().as_chunks().0[start..];
-        let strength = (opacity * 255.0 + 0.5) as u32;
+        let strength = (opacity * 256.0 + 0.5) as u32;
         blend_rows(self.rows(&part), source, whole.width as usize, strength, sprite.is_opaque);
     }
 
     pub fn fill(&mut self, region: &Region, pixel: Pixel) {
         let Some(part) = region.within(&self.clip) else { return };
         let row = vec![pixel; part.width as usize];
-        blend_rows(self.rows(&part), &row, 0, 255, pixel[3] == 255);
+        blend_rows(self.rows(&part), &row, 0, 256, pixel[3] == 255);
     }
 
     fn rows(&mut self, part: &Region) -> Rows<'_> {
@@ -117,49 +118,60 @@ struct Rows<'a> {
 
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn blend_rows(target: Rows<'_>, source: &[Pixel], source_stride: usize, strength: u32, is_opaque: bool) {
-    for row in 0..target.height {
-        let below = &mut target.pixels[row * target.stride..][..target.width];
-        let above = &source[row * source_stride..][..target.width];
+    // A narrow sprite goes in columns, which spares the set-up of each short row.
+    const NARROW: usize = 96;
+    let is_copy = is_opaque && strength >= 256;
+    let height = if target.width <= NARROW && !is_copy { target.height } else { 1 };
+    for row in (0..target.height).step_by(height) {
+        let band = Rows { pixels: &mut target.pixels[row * target.stride..], height, ..target };
+        let source = &source[row * source_stride..];
         match strength {
-            255.. if is_opaque => below.copy_from_slice(above),
-            255.. => blend_row(below, above, |pixel| pixel),
-            _ => blend_row(below, above, |pixel| scaled(pixel, strength)),
+            _ if is_copy => band.pixels[..band.width].copy_from_slice(&source[..band.width]),
+            256.. => blend_band(band, source, source_stride, |pixel| pixel),
+            _ => blend_band(band, source, source_stride, |pixel| scaled(pixel, strength)),
         }
     }
 }
 
-/// Runs of a fixed length become vector instructions, with no set-up for each short row.
 #[inline(always)]
-fn blend_row(below: &mut [Pixel], above: &[Pixel], fade: impl Fn(u32) -> u32 + Copy) {
-    let (below, above) = blend_runs::<16>(below, above, fade);
-    let (below, above) = blend_runs::<4>(below, above, fade);
-    blend_runs::<1>(below, above, fade);
+fn blend_band(mut band: Rows, source: &[Pixel], source_stride: usize, fade: impl Fn(u32) -> u32 + Copy) {
+    let done = blend_columns::<32>(&mut band, source, source_stride, 0, fade);
+    let done = blend_columns::<8>(&mut band, source, source_stride, done, fade);
+    let done = blend_columns::<4>(&mut band, source, source_stride, done, fade);
+    blend_columns::<1>(&mut band, source, source_stride, done, fade);
 }
 
-/// Blends as many runs of `N` pixels as there are, and returns the rest.
+/// Blends columns of `N` pixels from `left` on, and returns where it stopped.
+/// A run of a fixed length becomes vector instructions.
 #[inline(always)]
-fn blend_runs<'a, 'b, const N: usize>(
-    below: &'a mut [Pixel],
-    above: &'b [Pixel],
+fn blend_columns<const N: usize>(
+    band: &mut Rows,
+    source: &[Pixel],
+    source_stride: usize,
+    mut left: usize,
     fade: impl Fn(u32) -> u32,
-) -> (&'a mut [Pixel], &'b [Pixel]) {
-    let ((runs_below, rest_below), (runs_above, rest_above)) =
-        (below.as_chunks_mut::<N>(), above.as_chunks::<N>());
-    for (below, above) in runs_below.iter_mut().zip(runs_above) {
-        let (mut run, above) = (*below, *above);
-        for at in 0..N {
-            let top = fade(u32::from_le_bytes(above[at]));
-            run[at] = top.wrapping_add(scaled(u32::from_le_bytes(run[at]), 255 - (top >> 24))).to_le_bytes();
+) -> usize {
+    while left + N <= band.width {
+        for row in 0..band.height {
+            let (to, from) = (row * band.stride + left, row * source_stride + left);
+            let (below, above) = (&mut band.pixels[to..to + N], &source[from..from + N]);
+            let mut run = [[0; 4]; N];
+            for at in 0..N {
+                let top = fade(u32::from_le_bytes(above[at]));
+                run[at] =
+                    top.wrapping_add(scaled(u32::from_le_bytes(below[at]), 256 - (top >> 24))).to_le_bytes();
+            }
+            below.copy_from_slice(&run);
         }
-        *below = run;
+        left += N;
     }
-    (rest_below, rest_above)
+    left
 }
 
-/// Each channel times `share` / 255, two channels to a multiplication.
+/// Each channel times `share` / 256, two channels to a multiplication.
 #[inline(always)]
 fn scaled(pixel: u32, share: u32) -> u32 {
     const PAIR: u32 = 0x00ff_00ff;
-    let times = |pair: u32| (pair & PAIR) * share + PAIR;
+    let times = |pair: u32| (pair & PAIR) * share;
     (times(pixel) >> 8 & PAIR) | (times(pixel >> 8) & !PAIR)
 }

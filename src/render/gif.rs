@@ -9,7 +9,7 @@ use crate::limits::{Limits, MEGABYTE, exceeded};
 
 /// In hundredths of a second, which is how a GIF counts. Browsers slow down any shorter frame.
 const SHORTEST_FRAME: u64 = 2;
-const PAUSE_AT_THE_END: u16 = 150;
+const PAUSE_AT_THE_END: u64 = 150;
 /// The place in each palette for pixels that stay as they were.
 const UNCHANGED: u8 = 0;
 
@@ -41,8 +41,10 @@ impl Gif {
 
     /// The file's contents.
     pub fn finish(mut self, last: &Picture, seconds: f64) -> Result<Vec<u8>> {
-        self.show(last, ((seconds * 100.0).round() as u64).max(self.pending.1 + SHORTEST_FRAME))?;
-        self.encoder.write_frame(&Frame { delay: PAUSE_AT_THE_END, ..self.pending.0 }).map_err(failed)?;
+        let now = ((seconds * 100.0).round() as u64).max(self.pending.1 + SHORTEST_FRAME);
+        self.show(last, now)?;
+        let delay = u16::try_from(now - self.pending.1 + PAUSE_AT_THE_END).unwrap_or(u16::MAX);
+        self.encoder.write_frame(&Frame { delay, ..self.pending.0 }).map_err(failed)?;
         self.encoder.into_inner().map_err(failed)
     }
 

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use super::{Figure, Picture, Shape, Text};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{Limits, exceeded};
 use crate::sandbox::{Account, Sandbox};
 use crate::world::Bounds;
@@ -184,6 +184,11 @@ impl Image {
         }
     }
 
+    /// Whether the two are one and the same, which is quicker to tell than whether they are alike.
+    pub(super) fn is(&self, other: &Image) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(super) fn kind(&self) -> &Kind {
         &self.0.kind
     }
@@ -226,15 +231,14 @@ impl Image {
 /// Refuses a canvas or an image that is too large to draw.
 #[inline]
 pub(crate) fn check_size(what: &str, width: f64, height: f64, limits: &Limits) -> Result<()> {
-    if width.max(height) <= limits.image_side as f64 {
-        return Ok(());
-    }
+    let most = limits.image_side as f64;
+    if width <= most && height <= most { Ok(()) } else { Err(too_large(what, width, height, limits)) }
+}
+
+#[cold]
+fn too_large(what: &str, width: f64, height: f64, limits: &Limits) -> Diagnostic {
     let [width, height] = [width, height].map(|side| crate::sandbox::number_text(side.ceil()));
-    Err(exceeded(
-        format!("{what} of {width} by {height} pixels is too large"),
-        "image_side",
-        limits.image_side,
-    ))
+    exceeded(format!("{what} of {width} by {height} pixels is too large"), "image_side", limits.image_side)
 }
 
 impl Kind {

@@ -58,6 +58,8 @@ pub(crate) struct Renderer {
     decoded: Cache<Rc<str>, Rc<Decoded>>,
     /// By fingerprint, width and height.
     sprites: Cache<(u64, i32, i32), Rc<Sprite>>,
+    /// The file or shape that was drawn last, its size and its sprite.
+    latest: Option<(Image, [i32; 2], Rc<Sprite>)>,
     letters: Cache<Letter, Option<Rc<Sprite>>>,
     /// The memory of the sprites that are being made, one inside the other.
     unfinished_bytes: usize,
@@ -76,6 +78,7 @@ impl Renderer {
             decoded,
             sprites,
             letters,
+            latest: None,
             unfinished_bytes: 0,
             frames: 0,
         }
@@ -123,10 +126,18 @@ impl Renderer {
     }
 
     /// Draws `image` stretched to fill `area`.
-    #[inline]
+    #[inline(always)]
     pub fn draw(&mut self, frame: &mut Frame, image: &Image, area: &Bounds, opacity: f64) -> Result<()> {
         let area = frame.in_pixels(area);
-        self.draw_on(&mut Surface::new(&mut frame.picture.0), image, &area, opacity as f32)
+        let (whole, mut surface) = (Region::snap(&area), Surface::new(&mut frame.picture.0));
+        match &self.latest {
+            // Crowds are mostly of one sprite, which then needs no looking up.
+            Some((latest, size, sprite)) if latest.is(image) && *size == [whole.width, whole.height] => {
+                surface.blend(sprite, [whole.left, whole.top], opacity as f32);
+                self.sandbox.spend(4 + whole.pixel_count() / PIXELS_TO_A_STEP)
+            }
+            _ => self.draw_on(&mut surface, image, &area, opacity as f32),
+        }
     }
 
     /// Draws a shape where its own points say. It is not kept, since its points are seldom the same twice.
@@ -174,7 +185,11 @@ impl Renderer {
                     };
                     (Rc::new(self.rasterise(image, &area.bounds(), visible.width, visible.height)?), visible)
                 } else {
-                    (self.sprite(image, whole.width, whole.height)?, whole)
+                    let sprite = self.sprite(image, whole.width, whole.height)?;
+                    if matches!(image.kind(), Kind::File(_) | Kind::Shape(_)) {
+                        self.latest = Some((image.clone(), [whole.width, whole.height], sprite.clone()));
+                    }
+                    (sprite, whole)
                 };
                 surface.blend(&sprite, [at.left, at.top], opacity);
                 Ok(())

@@ -102,10 +102,10 @@ impl<'a> Session<'a> {
         self.fault.is_none().then(|| self.game.picture().ok()).flatten()
     }
 
-    /// The replay of what was played, and the game or its fault.
-    pub fn finish(mut self) -> (Replay, Result<Game, Diagnostics>) {
+    /// The replay of what was played, the game, and the fault that it stands at.
+    pub fn finish(mut self) -> (Replay, Game, Option<Diagnostics>) {
         self.log.ticks = Some(self.moment);
-        (self.log, self.fault.map_or(Ok(self.game), Err))
+        (self.log, self.game, self.fault)
     }
 
     fn catch_up(&mut self) -> Result<(), Diagnostics> {

@@ -77,7 +77,7 @@ impl Stage {
         outcome
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn on_frame(&self, draw: impl FnOnce(&mut Renderer, &mut Frame) -> Result<()>) -> Result<()> {
         match &mut *self.easel.borrow_mut() {
             Easel::Holding(frame) => draw(&mut self.renderer.borrow_mut(), frame),
@@ -86,7 +86,7 @@ impl Stage {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn stamp(&self, image: &Image, area: &Bounds, opacity: f64) -> Result<()> {
         self.on_frame(|renderer, frame| renderer.draw(frame, image, area, opacity))
     }

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use mlua::Table;
 
 use super::arguments::{needs_colon, take, wrong};
+use super::looks::{Look, Reader};
 use super::objects::{bounds, given_bounds, is_of_class};
 use super::{Native, Stage};
 use crate::diagnostic::{Diagnostic, Result};
@@ -36,7 +37,9 @@ pub(super) fn install(stage: &Rc<Stage>, methods: &Table) -> Result<()> {
     let natives: [(&str, Native); 4] =
         [("add", add), ("remove", remove), ("objects", objects), ("touching", touching)];
     stage.add_natives(methods, &natives)?;
-    stage.add_natives(&stage.routines, &[("update_objects", update_all)])?;
+    stage.add_natives(&stage.routines, &[("close_gaps", close_gaps)])?;
+    let update = stage.api.sandbox.lua().load(include_str!("update.lua")).set_name("=host");
+    stage.routines.raw_set("update_objects", update.call::<mlua::Function>(stage.native(settle)?)?)?;
     let base: Table = stage.api.sandbox.globals.raw_get("GameObject")?;
     let base_draw = stage.api.sandbox.lua().create_registry_value(base.raw_get::<mlua::Function>("draw")?)?;
     let draw = stage.native(move |stage, stack| {
@@ -172,39 +175,22 @@ fn touching(stage: &Stage, stack: &mut Stack) -> Result<usize> {
     }
 }
 
-fn update_all(stage: &Stage, stack: &mut Stack) -> Result<usize> {
-    const OBJECT: usize = PLACES + 1;
-    const RESULT: usize = PLACES + 2;
+/// Follows an object's `update`, given the world, the object and what it returned.
+fn settle(stage: &Stage, stack: &mut Stack) -> Result<usize> {
     open(stack)?;
-    let (count, mut gaps) = (stack.length(LIST), 0);
-    for place in 1..=count {
-        if stack.push_item(LIST, place) {
-            stack.push_field(OBJECT, c"update");
-            stack.push_copy(OBJECT);
-            stack.push_copy(1);
-            stack.call_through(RESULT);
-            // In the functional style, `update` returns the object's next version.
-            let is_successor = stack.get(RESULT) == Slot::Table
-                && check_is_object(stack, RESULT).is_ok()
-                && place_of(stack, RESULT).is_none()
-                && place_of(stack, OBJECT) == Some(place);
-            if is_successor {
-                take_out(stack, OBJECT, place);
-                put(stack, RESULT, place);
-            }
-            stage.refile(stack, if is_successor { RESULT } else { OBJECT }, place)?;
-        } else {
-            gaps += 1;
-        }
-        stack.truncate(PLACES);
+    let Some(place) = place_of(stack, 2) else { return Ok(0) };
+    // In the functional style, `update` returns the object's next version.
+    let is_replaced =
+        stack.get(3) == Slot::Table && check_is_object(stack, 3).is_ok() && place_of(stack, 3).is_none();
+    if is_replaced {
+        take_out(stack, 2, place);
+        put(stack, 3, place);
     }
-    if gaps * 4 > count {
-        close_gaps(stack);
-    }
-    stack.sandbox.spend(count).map(|()| 0)
+    stage.refile(stack, if is_replaced { 3 } else { 2 }, place).map(|()| 0)
 }
 
-fn close_gaps(stack: &mut Stack) {
+fn close_gaps(_: &Stage, stack: &mut Stack) -> Result<usize> {
+    open(stack)?;
     let (count, mut kept) = (stack.length(LIST), 0);
     for place in 1..=count {
         if stack.push_item(LIST, place) {
@@ -217,6 +203,7 @@ fn close_gaps(stack: &mut Stack) {
         stack.push_nil();
         stack.set_item(LIST, place);
     }
+    Ok(0)
 }
 
 /// Draws each object. The base class's `draw` is on top of the stack, and is not called through Lua.
@@ -226,29 +213,43 @@ fn draw_all(stage: &Stage, stack: &mut Stack) -> Result<usize> {
     if stack.get(2) != Slot::Table {
         return Err(Diagnostic::new("`draw` needs the canvas").hint("write `World.draw(self, canvas)`"));
     }
-    let base_draw = stack.address(PLACES + 1);
-    for place in 1..=stack.length(LIST) {
+    let (base_draw, count) = (stack.address(PLACES + 1), stack.length(LIST));
+    let (mut reader, mut plain_class) = (Reader::new(stage), None);
+    for place in 1..=count {
         if stack.push_item(LIST, place) {
-            stack.push_field(OBJECT, c"draw");
-            let drawn = if stack.address(METHOD) == base_draw {
-                stage.draw_object(stack, OBJECT)
-            } else {
+            // An object of a class that draws itself is not read: it may mean other things by its fields.
+            let class = stack.metatable_address(OBJECT);
+            if plain_class != Some(class) {
+                stack.push_field(OBJECT, c"draw");
+                plain_class = (stack.address(METHOD) == base_draw).then_some(class);
+                stack.truncate(OBJECT);
+            }
+            let draw_plainly = |look: &Look| (look.draw == base_draw).then(|| look.draw(stage)).transpose();
+            let drawn = plain_class.map_or(Ok(None), |_| reader.read(stack, OBJECT).and_then(draw_plainly));
+            if drawn.map_err(|fault| stage.blame(stack, OBJECT, fault))?.is_none() {
+                stack.push_field(OBJECT, c"draw");
                 stack.push_copy(OBJECT);
                 stack.push_copy(2);
                 stack.call_through(METHOD);
-                stack.object::<Image>(METHOD).map_or(Ok(()), |image| {
-                    bounds(stack, OBJECT).and_then(|at| stage.stamp(&image, &image.at(at.x, at.y), 1.0))
-                })
-            };
-            drawn.map_err(|fault| stage.blame(stack, OBJECT, fault))?;
+                if let Some(image) = stack.object::<Image>(METHOD) {
+                    let at = bounds(stack, OBJECT)?;
+                    stage.stamp(&image, &image.at(at.x, at.y), 1.0)?;
+                }
+                (reader, plain_class) = (Reader::new(stage), None);
+            }
         }
         stack.truncate(PLACES + 1);
-        stack.sandbox.spend(8)?;
     }
-    Ok(0)
+    stack.sandbox.spend(8 * count).map(|()| 0)
 }
 
 impl Stage {
+    pub fn update_objects(&self, world: &Table) -> Result<()> {
+        let list: Table = world.raw_get(TABLES[0]).map_err(|_| needs_colon("a world"))?;
+        let gaps: usize = self.with_lookout(world, || self.run_routine("update_objects", (world, &list)))?;
+        if gaps * 4 > list.raw_len() { self.run_routine("close_gaps", world) } else { Ok(()) }
+    }
+
     /// Runs a hook of `world`, during which `touching` may keep a grid of its objects.
     pub fn with_lookout<T>(&self, world: &Table, hook: impl FnOnce() -> Result<T>) -> Result<T> {
         // Holding the list keeps its address from passing to another.
@@ -287,6 +288,9 @@ impl Stage {
             let built = Grid::new(&boxes.collect::<Result<Vec<_>>>()?);
             stack.truncate(top);
             self.with_grid(stack, |grid| grid.replace(built));
+            stack.push_text("has_grid");
+            stack.push_bool(true);
+            stack.store(LIST);
         }
         Ok(self.with_grid(stack, |grid| grid.as_ref().map(|grid| grid.near(own))))
     }

@@ -60,7 +60,7 @@ impl Stage {
                 .repeating()
                 .try_fold(world, |world, key| self.hook(world, "on_key_event", key.to_string()))?;
         }
-        self.with_lookout(&world, || self.run_routine::<()>("update_objects", &world))?;
+        self.update_objects(&world)?;
         world = self.hook(world, "on_tick", ())?;
         let played = world
             .raw_get::<f64>("tick")
@@ -87,6 +87,7 @@ impl Stage {
                 .iter()
                 .chain(&message.map(|message| banner(&message, size[0])))
                 .try_for_each(centred)
+                .map_err(|fault| self.at_hook(world, "draw", fault))
         })
     }
 

@@ -9,6 +9,7 @@ mod crowd;
 mod figures;
 mod hooks;
 mod images;
+mod looks;
 mod objects;
 mod script;
 mod style;
@@ -38,6 +39,7 @@ struct Stage {
     api: Rc<Api>,
     renderer: RefCell<Renderer>,
     colors: RefCell<FxHashMap<Box<[u8]>, Color>>,
+    names: looks::Names,
     easel: RefCell<canvas::Easel>,
     lookout: RefCell<Option<crowd::Lookout>>,
     /// The game whose hooks are running.
@@ -60,6 +62,7 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
         api: api.clone(),
         renderer: RefCell::new(Renderer::new(api.sandbox.clone(), api.packs.clone())),
         colors: RefCell::default(),
+        names: looks::Names::new(&api.sandbox)?,
         easel: RefCell::default(),
         lookout: RefCell::default(),
         playing: RefCell::default(),

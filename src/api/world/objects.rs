@@ -4,13 +4,12 @@ use std::rc::Rc;
 
 use mlua::Value;
 
-use super::arguments::{field, is_true, length, number, opacity, optional, point, receiver, take, wrong};
-use super::images::border_around;
+use super::arguments::{field, length, point, receiver, wrong};
+use super::looks::Reader;
 use super::{Native, Stage};
 use crate::api::class::{Class, Family};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::pack::{Data, Node};
-use crate::render::{Ink, Turn, check_size};
 use crate::sandbox::{Slot, Stack};
 use crate::world::Bounds;
 
@@ -26,13 +25,9 @@ pub(super) static GAME_OBJECT: Family = Family {
     is_pure: false,
 };
 
-const BORDER_THICKNESS: f64 = 2.0;
-
 const METHODS: [(&str, Native); 13] = [
     ("update", |_, _| Ok(0)),
-    ("draw", |stage, stack| {
-        receiver(stack, "an object").and_then(|()| stage.draw_object(stack, 1)).map(|()| 0)
-    }),
+    ("draw", draw),
     ("overlaps", overlaps),
     ("is_inside", is_inside),
     ("distance_to", distance_to),
@@ -58,6 +53,7 @@ pub(super) fn inherited(class: &Class, key: &str, default: &Node) -> Result<Opti
 pub(super) fn install(stage: &Rc<Stage>) -> Result<()> {
     let methods = stage.api.sandbox.lua().create_table()?;
     stage.add_natives(&methods, &METHODS)?;
+    methods.raw_set("rotation", 0).and(methods.raw_set("opacity", 1))?;
     stage.add_natives(&stage.routines, &[("check_object", check)])?;
     stage.add_function(&methods, "with", |stage, (object, changes)| {
         let copy = stage.changed_copy(&object, changes)?;
@@ -100,11 +96,12 @@ pub(super) fn given_bounds(stack: &mut Stack, position: usize) -> Result<Bounds>
 
 /// Finds what is wrong with an object where it is made, and not later where it is drawn.
 fn check(stage: &Stage, stack: &mut Stack) -> Result<usize> {
-    take(stack, 1);
-    bounds(stack, 1)?;
-    field(stack, 1, c"border_color", |slot| optional(slot, |slot| stage.color(slot, "border_color")))?;
-    stack.push_field(1, c"image");
-    optional(stack.get(2), |_| stage.image(stack, 2)).map(|_| 0)
+    Reader::new(stage).read(stack, 1).map(|_| 0)
+}
+
+fn draw(stage: &Stage, stack: &mut Stack) -> Result<usize> {
+    receiver(stack, "an object")?;
+    Reader::new(stage).read(stack, 1)?.draw(stage).map(|()| 0)
 }
 
 fn measure(stack: &mut Stack, part: fn(&Bounds) -> f64) -> Result<usize> {
@@ -173,35 +170,6 @@ pub(super) fn is_of_class(stack: &mut Stack, position: usize, class: usize) -> b
 }
 
 impl Stage {
-    /// What the base class's `draw` does.
-    #[inline]
-    pub fn draw_object(&self, stack: &mut Stack, position: usize) -> Result<()> {
-        let (bounds, top) = (bounds(stack, position)?, stack.top());
-        check_size("an object", bounds.width, bounds.height, &stack.sandbox.limits)?;
-        for name in [c"image", c"border_color", c"opacity", c"rotation", c"flip_x", c"flip_y"] {
-            stack.push_field(position, name);
-        }
-        let opacity = optional(stack.get(top + 3), opacity)?.unwrap_or(1.0);
-        if is_true(stack.get(top + 1)) {
-            let image = self.image(stack, top + 1)?;
-            let degrees = optional(stack.get(top + 4), |slot| number(slot, "rotation"))?.unwrap_or(0.0);
-            let turn = Turn::new(degrees, is_true(stack.get(top + 5)), is_true(stack.get(top + 6)));
-            if turn == Turn::default() {
-                self.stamp(&image, &bounds, opacity)?;
-            } else {
-                let turned = image.resized(bounds.width, bounds.height).turned(turn);
-                self.stamp(&turned, &turned.at(bounds.x, bounds.y), opacity)?;
-            }
-        }
-        if let Some(color) = optional(stack.get(top + 2), |slot| self.color(slot, "border_color"))? {
-            let border =
-                border_around(&bounds, Ink { fill: None, border: Some(color), thickness: BORDER_THICKNESS });
-            self.stamp(&border, &border.at(bounds.x, bounds.y), opacity)?;
-        }
-        stack.truncate(top);
-        Ok(())
-    }
-
     /// Points a fault that the host found in the object at `position` to the object's class.
     #[cold]
     pub fn blame(&self, stack: &Stack, position: usize, fault: Diagnostic) -> Diagnostic {

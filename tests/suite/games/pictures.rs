@@ -1,0 +1,112 @@
+//! The pixels of screenshots, GIFs and stored pictures.
+
+use image::{Rgb, RgbImage, Rgba, RgbaImage};
+use proptest::prelude::*;
+
+use super::{game, play, screenshot};
+use crate::support::{Scratch, seeded};
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn sprite_of_any_size_is_blended_where_it_belongs(
+        (width, height, left, top) in (1..130u32, 1..40u32, -20..150i32, -20..30i32),
+        opacity in prop::sample::select(vec![1.0, 0.5]),
+    ) {
+        let sprite = RgbaImage::from_fn(width, height, |x, y| Rgba([x * 7, y * 9, x + y, x * 31 + y * 57].map(|n| n as u8)));
+        let draw = format!("canvas:image('a.png', {left}, {top}, {{ anchor = 'top_left', opacity = {opacity} }})");
+        let pack = game(&format!("function Game:draw(canvas) {draw} end")).with("content/images/a.png", "")
+            .with("content/games.toml", "[games.mine]\nwidth = 160\nheight = 30\nbackground = '#c86414'");
+        sprite.save(pack.path("content/images/a.png")).unwrap();
+        for (x, y, pixel) in screenshot(&pack, "--ticks 0").enumerate_pixels() {
+            let above = sprite.get_pixel_checked((x as i32 - left) as u32, (y as i32 - top) as u32).map_or([0; 4], |pixel| pixel.0);
+            let share = f64::from(above[3]) / 255.0 * opacity;
+            for (channel, below) in [200.0, 100.0, 20.0].into_iter().enumerate() {
+                let exact = f64::from(above[channel]) * share + below * (1.0 - share);
+                prop_assert!((f64::from(pixel[channel]) - exact).abs() <= 3.0, "at {x}, {y}");
+            }
+        }
+    }
+}
+
+#[test]
+fn large_photo_is_scaled_to_fit_without_skipping_pixels() {
+    let pack = game("function Game:on_start() self:add(GameObject.new({ x = 10, y = 10, width = 20, height = 20, image = 'Stripes.JPG' })) end")
+        .with("content/images/stripes.jpg", "");
+    let stripes = RgbImage::from_fn(320, 320, |x, _| Rgb([if x % 8 < 2 { 0 } else { 255 }; 3]));
+    stripes.save(pack.path("content/images/stripes.jpg")).unwrap();
+    let shot = screenshot(&pack, "--ticks 0");
+    assert!((0..20).all(|x| shot[(x, 19)][0].abs_diff(191) < 12));
+    assert_eq!(shot[(20, 10)], Rgb([255; 3]));
+}
+
+#[test]
+fn each_object_is_drawn_by_its_own_fields_and_its_own_class() {
+    let pack = game(
+        "local function square(color) return Image.rectangle(1, 1, color) end
+        local Red, Blue = GameObject:extend('red', { width = 2 }), GameObject:extend('blue', { width = 2 })
+        Blue.opacity = 0.5
+        function Game:on_start()
+          local red, blue, crowded = square('red'), square('blue'), { image = square('lime') }
+          for key = 1, 40 do crowded[key] = key end
+          local objects = {
+            Red.new({ image = red }), Red.new({ image = red, opacity = 0 }), Red.new({ image = red }), Red.new(),
+            Red.new({ image = blue }), Blue.new({ image = blue }), Red.new(crowded), Red.new({ image = red }),
+            Red.new({ draw = function() return Image.rectangle(2, 2, 'black') end }),
+          }
+          for place, object in ipairs(objects) do self:add(object).x = place * 2 - 1 end
+        end",
+    );
+    let shot = screenshot(&pack, "--ticks 0");
+    let (red, white) = ([255, 0, 0], [255; 3]);
+    let expected = [red, white, red, white, [0, 0, 255], [127, 127, 255], [0, 255, 0], red, [0; 3]];
+    assert_eq!((0..9).map(|place| shot[(place * 2, 0)].0).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn gif_shows_each_change_for_as_long_as_it_lasted() {
+    let pack =
+        game("function Game:draw(canvas) canvas:circle(math.min(self.tick, 3) * 9, 15, 8, 'teal') end");
+    let last = screenshot(&pack, "--ticks 9 --gif film.gif");
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let (mut shown, mut delays) = (RgbImage::new(40, 30), Vec::new());
+    for frame in options.read_info(std::fs::File::open(pack.path("film.gif")).unwrap()).unwrap() {
+        let frame = frame.unwrap();
+        for (at, pixel) in (0..).zip(frame.buffer.chunks(4)).filter(|(_, pixel)| pixel[3] > 0) {
+            shown[((frame.left + at % frame.width).into(), (frame.top + at / frame.width).into())] =
+                Rgb([pixel[0], pixel[1], pixel[2]]);
+        }
+        delays.push(frame.delay);
+    }
+    assert_eq!(delays, [5, 5, 5, 180]);
+    assert!(shown == last);
+}
+
+#[test]
+fn picture_is_stored_once_and_then_compared() {
+    let test = |color: &str, name: &str| {
+        format!("test('dot', function(t) t:check_picture(Image.circle(5, '{color}'), '{name}') end)")
+    };
+    let pack = Scratch::pack().with("tests/dot.lua", test("red", "dot.png"));
+    assert!(pack.run("test").stdout.contains("there was no stored picture"));
+    pack.run("test").ok();
+    let stored = std::fs::read(pack.path("tests/dot.png")).unwrap();
+
+    pack.write("tests/dot.lua", test("blue", "dot.png"));
+    assert!(pack.run("test").stdout.contains("pixels that differ"));
+    assert!(pack.path("tests/dot.actual.png").exists());
+    assert_eq!(std::fs::read(pack.path("tests/dot.png")).unwrap(), stored);
+
+    pack.write("tests/dot.lua", test("red", "../../dot.png"));
+    assert!(pack.run("test").stdout.contains("is outside the pack"));
+}
+
+#[test]
+fn images_of_past_ticks_are_let_go() {
+    let pack = game(
+        "function Game:draw() return Image.text(string.rep('\\n', 300) .. string.rep(' ', 1000) .. self.tick):crop(0, 0, 9, 9) end",
+    );
+    assert_eq!(play(&pack, "--ticks 5000 --limit memory_megabytes=6").ok(), "Stopped after 5000 ticks\n");
+}
