@@ -124,3 +124,76 @@ impl<'a> Session<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::{Engine, Limits, Options, Packs, Source};
+
+    /// Plays a game whose `on_tick` is whatever the cell holds when it is loaded. It ends at a click.
+    fn with_session(test: impl FnOnce(Session, &Cell<&str>)) {
+        let on_tick = Cell::new("self.count += self:is_key_down('a') and 1 or 0");
+        let start = |seed| {
+            let script = format!(
+                "local Live = World:extend('live', {{ state = {{ count = 0 }} }})
+                function Live:on_tick() {} end
+                function Live:stop_when() return self:is_mouse_down() and tostring(self.count) end
+                return Live",
+                on_tick.get()
+            );
+            let base = Packs::load(&[] as &[&str], Limits::default())?;
+            let packs =
+                base.with(Source::new("live.lua", script))?.with(Source::new("live.toml", "[games.live]"))?;
+            Engine::new(packs, Options::default())?.start_game("live", seed)
+        };
+        let host = Host { start: &start, report: &|_| {}, next_seed: &|seed| seed + 1 };
+        let mut session = Session::new(host, Replay::default(), None).unwrap();
+        session.tick();
+        session.send(Input::KeyDown("a".parse().unwrap()));
+        (0..3).for_each(|_| session.tick());
+        test(session, &on_tick);
+    }
+
+    fn count_and_ticks(session: &mut Session) -> (String, u64) {
+        session.send(Input::MouseDown([0.0; 2]));
+        (session.game().message().unwrap().to_owned(), session.game().ticks())
+    }
+
+    #[test]
+    fn edit_is_seen_at_the_same_moment_even_after_faults() {
+        with_session(|mut session, on_tick| {
+            for broken in ["not lua", "if self.tick == 2 then error('no') end"] {
+                on_tick.set(broken);
+                session.reload();
+                session.tick();
+                assert_eq!(session.fault().unwrap()[0].place().unwrap().to_string(), "live.lua:2");
+                assert!(session.picture(1.0).is_none());
+            }
+            on_tick.set("self.count += self:is_key_down('a') and 10 or 0");
+            session.reload();
+            assert_eq!(count_and_ticks(&mut session), ("30".into(), 4));
+        });
+    }
+
+    #[test]
+    fn released_keys_are_up_in_the_game_and_in_its_recording() {
+        with_session(|mut session, _| {
+            session.release_all();
+            session.tick();
+            assert_eq!(count_and_ticks(&mut session), ("3".into(), 5));
+            assert!(session.finish().0.to_string().contains("{ tick = 4, up = \"a\" }"));
+        });
+    }
+
+    #[test]
+    fn restart_forgets_the_input_and_takes_a_new_seed() {
+        with_session(|mut session, _| {
+            session.restart();
+            (0..2).for_each(|_| session.tick());
+            assert_eq!(count_and_ticks(&mut session), ("0".into(), 2));
+            assert_eq!(session.finish().0.seed, 1);
+        });
+    }
+}

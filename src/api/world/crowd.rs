@@ -227,6 +227,7 @@ fn draw_all(stage: &Stage, stack: &mut Stack) -> Result<usize> {
             let draw_plainly = |look: &Look| (look.draw == base_draw).then(|| look.draw(stage)).transpose();
             let drawn = plain_class.map_or(Ok(None), |_| reader.read(stack, OBJECT).and_then(draw_plainly));
             if drawn.map_err(|fault| stage.blame(stack, OBJECT, fault))?.is_none() {
+                stack.truncate(OBJECT);
                 stack.push_field(OBJECT, c"draw");
                 stack.push_copy(OBJECT);
                 stack.push_copy(2);

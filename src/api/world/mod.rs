@@ -30,9 +30,9 @@ use super::Api;
 use super::class::Class;
 use super::convert::to_lua;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::pack::{self, Section};
+use crate::pack::{self, Data, Section};
 use crate::render::{Color, Renderer};
-use crate::sandbox::Stack;
+use crate::sandbox::{Slot, Stack};
 
 /// What the games of one VM share.
 struct Stage {
@@ -130,19 +130,37 @@ impl Stage {
         })
     }
 
-    /// An instance with `fields`, over `params` and the class's state.
-    fn instance(&self, class: &Class, params: &pack::Table, fields: &Table) -> Result<Table> {
-        let (sandbox, instance) = (&self.api.sandbox, self.copy_of(fields)?);
-        for (key, default) in params.iter().chain(&class.state) {
-            if instance.raw_get::<Value>(key.as_str())?.is_nil() {
-                let value = objects::inherited(class, key, default)?
-                    .map_or_else(|| to_lua(sandbox, default, false), Ok)?;
-                instance.raw_set(key.as_str(), value)?;
+    /// An instance with `fields`, over `params` and the class's state, if `check` accepts it at position 1.
+    fn instance(&self, class: &Class, params: &pack::Table, fields: &Table, check: Native) -> Result<Table> {
+        const CLASS: usize = 2;
+        const INSTANCE: usize = 4;
+        let sandbox = &self.api.sandbox;
+        let instance = sandbox.with_stack((fields, &class.table, &class.instances), |stack| {
+            stack.push_clone(1);
+            stack.set_metatable(INSTANCE, None);
+            for (key, default) in params.iter().chain(&class.state) {
+                stack.truncate(INSTANCE);
+                stack.push_text(key);
+                if look_up(stack, INSTANCE) {
+                    continue;
+                }
+                // `Ball.width = 20` stands in for the base class's default, and it need have no image or border.
+                let is_of_base = default.place.source.name == "<GameObject>";
+                if !(is_of_base && (look_up(stack, CLASS) || matches!(default.data, Data::Text(_)))) {
+                    stack.truncate(INSTANCE + 1);
+                    match default.data {
+                        Data::Number(value) => stack.push_number(value),
+                        _ => stack.push_value(&to_lua(sandbox, default, false)?)?,
+                    }
+                }
+                stack.store(INSTANCE);
             }
-        }
-        instance.set_metatable(Some(class.instances.clone()))?;
-        sandbox.enrol(&instance)?;
-        Ok(instance)
+            stack.truncate(INSTANCE);
+            stack.set_metatable(INSTANCE, Some(3));
+            stack.move_last_to(1);
+            check(self, stack).map(|_| stack.truncate(1))
+        })?;
+        sandbox.enrol(&instance).map(|()| instance)
     }
 
     /// What `with` gives: a copy of an instance, in which some fields differ.
@@ -157,4 +175,14 @@ impl Stage {
         self.api.sandbox.enrol(&copy)?;
         Ok(copy)
     }
+}
+
+/// Pushes what the table at `position` has under the key on top of the stack, if that is anything.
+fn look_up(stack: &mut Stack, position: usize) -> bool {
+    let key = stack.top();
+    stack.push_copy(key);
+    stack.look_up(position);
+    let is_there = stack.get(key + 1) != Slot::Nil;
+    stack.truncate(key + usize::from(is_there));
+    is_there
 }

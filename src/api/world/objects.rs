@@ -7,9 +7,8 @@ use mlua::Value;
 use super::arguments::{field, length, point, receiver, wrong};
 use super::looks::Reader;
 use super::{Native, Stage};
-use crate::api::class::{Class, Family};
+use crate::api::class::Family;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::pack::{Data, Node};
 use crate::sandbox::{Slot, Stack};
 use crate::world::Bounds;
 
@@ -41,15 +40,6 @@ const METHODS: [(&str, Native); 13] = [
     ("center_y", |_, stack| measure(stack, |bounds| bounds.y)),
 ];
 
-/// What stands in for a default of the base class's own: a field such as `Ball.width = 20`, or no image or border.
-pub(super) fn inherited(class: &Class, key: &str, default: &Node) -> Result<Option<Value>> {
-    if default.place.source.name != "<GameObject>" {
-        return Ok(None);
-    }
-    let of_class: Value = class.table.get(key)?;
-    Ok((!of_class.is_nil() || matches!(default.data, Data::Text(_))).then_some(of_class))
-}
-
 pub(super) fn install(stage: &Rc<Stage>) -> Result<()> {
     let methods = stage.api.sandbox.lua().create_table()?;
     stage.add_natives(&methods, &METHODS)?;
@@ -61,8 +51,7 @@ pub(super) fn install(stage: &Rc<Stage>) -> Result<()> {
     })?;
     let shared = stage.clone();
     stage.api.define_family(&GAME_OBJECT, methods, move |_, class, fields| {
-        let object = shared.instance(class, &class.params, &fields)?;
-        shared.run_routine::<()>("check_object", &object).map(|()| Value::Table(object))
+        shared.instance(class, &class.params, &fields, check).map(Value::Table)
     })?;
     Ok(())
 }

@@ -151,7 +151,7 @@ impl Stage {
     }
 
     fn new_world(&self, class: &Class, params: &pack::Table, fields: &Table) -> Result<Table> {
-        let world = self.instance(class, params, fields)?;
+        let world = self.instance(class, params, fields, |_, _| Ok(0))?;
         world.raw_set("tick", fields.raw_get::<Option<f64>>("tick")?.unwrap_or(0.0))?;
         crowd::TABLES
             .iter()

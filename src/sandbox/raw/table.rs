@@ -98,6 +98,15 @@ impl Stack<'_> {
         }
     }
 
+    /// Gives the table at `position` the table at `metatable` as its metatable, or none.
+    pub fn set_metatable(&self, position: usize, metatable: Option<usize>) {
+        if self.is_table(position) && metatable.is_none_or(|metatable| self.is_table(metatable)) {
+            metatable.map_or_else(|| self.push_nil(), |metatable| self.push_copy(metatable));
+            // SAFETY: the target is a table, and a table or nil is on top. A read-only one raises an error.
+            unsafe { ffi::lua_setmetatable(self.state, index(position)) };
+        }
+    }
+
     /// Pushes a table's next key and value, unless there is none. `cursor` starts at 0.
     #[inline]
     pub fn push_entry(&self, position: usize, cursor: &mut c_int) -> bool {
