@@ -17,6 +17,9 @@ use crate::world::{Input, Key};
 /// The pictures that one run of the tests may write.
 const MOST_STORED: usize = 200;
 
+/// A method's name, and the input that it makes of its argument.
+type Sender<T> = (&'static str, fn(T) -> Vec<Input>);
+
 pub(super) fn install(stage: &Rc<Stage>, methods: &Table) -> Result<()> {
     stage.add_function(methods, "named", |stage, (name, fields): (String, Option<Table>)| {
         stage.api.sandbox.refuse_if_pure("`World.named`")?;
@@ -37,7 +40,7 @@ pub(super) fn install(stage: &Rc<Stage>, methods: &Table) -> Result<()> {
         }
         Ok(world)
     })?;
-    let keys: [(&str, fn(Key) -> Vec<Input>); 3] = [
+    let keys: [Sender<Key>; 3] = [
         ("send_key", |key| Input::tap(key).into()),
         ("send_key_down", |key| vec![Input::KeyDown(key)]),
         ("send_key_up", |key| vec![Input::KeyUp(key)]),
@@ -47,7 +50,7 @@ pub(super) fn install(stage: &Rc<Stage>, methods: &Table) -> Result<()> {
             stage.send_all(stage.world(world)?, inputs(key.unwrap_or_default().parse()?))
         })?;
     }
-    let mouse: [(&str, fn([f64; 2]) -> Vec<Input>); 4] = [
+    let mouse: [Sender<[f64; 2]>; 4] = [
         ("send_click", |point| Input::click(point).into()),
         ("send_mouse_down", |point| vec![Input::MouseDown(point)]),
         ("send_mouse_up", |point| vec![Input::MouseUp(point)]),

@@ -90,8 +90,8 @@ impl Stack<'_> {
 
     /// Pushes a shallow copy of the table at `position`, with the same metatable; or nil.
     pub fn push_clone(&self, position: usize) {
-        // SAFETY: the value is a table.
         if self.is_table(position) {
+            // SAFETY: the value is a table.
             unsafe { ffi::lua_clonetable(self.state, index(position)) }
         } else {
             self.push_nil()
