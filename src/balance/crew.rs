@@ -174,8 +174,7 @@ impl<'a> Round<'a> {
     fn new(plan: &'a Plan, count: usize, has_printed: &'a Arc<AtomicBool>) -> Self {
         let (threads, battles) = (plan.thread_count(), u64::from(plan.battle_count()));
         // Small enough that the threads end together and progress shows. Even, to start in the first seat.
-        let batch_size =
-            (battles.saturating_mul(count as u64) / (128 * threads as u64)).clamp(64, 8_192) & !1;
+        let batch_size = (battles.saturating_mul(count as u64) / (128 * threads as u64)).clamp(2, 8_192) & !1;
         let batches_each = battles.div_ceil(batch_size);
         let batches = batches_each * count as u64;
         let (next, end, fault) = (0.into(), batches.into(), Mutex::new(None));

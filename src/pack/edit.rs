@@ -56,6 +56,9 @@ pub(crate) struct Rewrite {
 
 type Splice = (Range<usize>, String);
 
+/// A file, what to replace in it, and the changes that this is to make.
+type Draft<'a> = (Arc<Source>, Vec<Splice>, Vec<&'a Change>);
+
 impl Packs {
     /// The entries that the user's own packs define, and do not only patch.
     pub(crate) fn own_entries(&self, section: Section) -> impl Iterator<Item = &Entry> {
@@ -71,7 +74,7 @@ impl Packs {
 
     /// The files as they would be with `changes`. Nothing is written yet.
     pub(crate) fn rewrites(&self, changes: &[Change]) -> Result<Vec<Rewrite>> {
-        let mut files: IndexMap<PathBuf, (Arc<Source>, Vec<Splice>, Vec<&Change>)> = IndexMap::new();
+        let mut files: IndexMap<PathBuf, Draft> = IndexMap::new();
         for change in changes {
             let entry = self.content.find(change.section, &change.name)?;
             let source = &entry.place.source;
@@ -86,11 +89,11 @@ impl Packs {
                         (path, source, vec![(end..end, format!("\n{}", change.patch()))])
                     }
                 };
-            let file = files.entry(path).or_insert((source, Vec::new(), Vec::new()));
-            file.1.extend(splices);
-            file.2.push(change);
+            let (_, all_splices, made) = files.entry(path).or_insert((source, Vec::new(), Vec::new()));
+            all_splices.extend(splices);
+            made.push(change);
         }
-        let rewrite = |(path, (old, splices, changes)): (PathBuf, (Arc<Source>, _, Vec<_>))| {
+        let rewrite = |(path, (old, splices, changes)): (PathBuf, Draft)| {
             let text = splice(&old.text, splices);
             self.read_back(&Source::new(&old.name, &text), &changes).map(|()| Rewrite { path, old, text })
         };

@@ -94,7 +94,6 @@ impl Standings {
             "ticks": axis.ticks(),
             "findings": plain([self.findings(), self.skill_findings()].concat()),
             "hopeless_count": grouped(hopeless.len() as u64),
-            "hopeless_heading": self.hopeless_heading(hopeless.len()),
             "hopeless": plain(hopeless.iter().take(MOST_HOPELESS).map(plight).collect()),
             "hopeless_rate": words::round_percent(MatchUp::HOPELESS_RATE),
             "hopeless_health": words::round_percent(MatchUp::HOPELESS_HEALTH),

@@ -102,7 +102,7 @@ impl Standings {
         hopeless
     }
 
-    pub(super) fn hopeless_heading(&self, hopeless: usize) -> String {
+    fn hopeless_heading(&self, hopeless: usize) -> String {
         let all = self.tournament.match_up_count();
         match hopeless {
             0 => "No match-up is hopeless.".to_owned(),
