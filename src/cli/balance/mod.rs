@@ -108,8 +108,8 @@ fn parse_number(text: &str) -> Result<f64, String> {
     text.trim()
         .parse()
         .ok()
-        .filter(|number: &f64| number.is_finite())
-        .ok_or_else(|| format!("`{text}` is not a number"))
+        .filter(|number: &f64| number.abs() <= 1e15)
+        .ok_or_else(|| format!("`{text}` is not a number of 15 digits or fewer"))
 }
 
 /// A win rate, written as `55` or `55%`.
