@@ -103,10 +103,7 @@ impl Game {
             }
             self.script.draw(&mut self.frame, &mut self.drawing_dice).map_err(|fault| self.dated(fault))?;
         }
-        self.frame
-            .as_ref()
-            .map(|frame| &frame.picture)
-            .ok_or_else(|| Diagnostic::new("the game has no picture"))
+        self.frame.as_mut().map(Frame::picture).ok_or_else(|| Diagnostic::new("the game has no picture"))
     }
 
     fn dated(&self, fault: Diagnostic) -> Diagnostic {

@@ -3,6 +3,7 @@
 use multiversion::multiversion;
 use tiny_skia::Pixmap;
 
+use crate::diagnostic::{Diagnostic, Result};
 use crate::world::Bounds;
 
 /// Red, green and blue, each already multiplied by the opacity that follows them.
@@ -18,6 +19,7 @@ pub(super) struct Region {
 }
 
 impl Region {
+    #[inline]
     pub fn of(pixmap: &Pixmap) -> Self {
         Self { left: 0, top: 0, width: pixmap.width() as i32, height: pixmap.height() as i32 }
     }
@@ -46,6 +48,7 @@ impl Region {
         (left < right && top < bottom).then(|| Self { left, top, width: right - left, height: bottom - top })
     }
 
+    #[inline]
     pub fn pixel_count(&self) -> usize {
         self.width as usize * self.height as usize
     }
@@ -63,7 +66,7 @@ pub(super) fn nearest(value: f64) -> i32 {
 pub(super) struct Sprite {
     pub pixmap: Pixmap,
     /// From the point that it is drawn at to its top left corner.
-    pub offset: [i32; 2],
+    offset: [i32; 2],
     is_opaque: bool,
 }
 
@@ -71,42 +74,40 @@ impl Sprite {
     pub fn new(pixmap: Pixmap, offset: [i32; 2]) -> Self {
         Self { is_opaque: pixmap.pixels().iter().all(|pixel| pixel.is_opaque()), pixmap, offset }
     }
-}
-
-/// Pixels to draw on, and the part of them that may change.
-pub(super) struct Surface<'a> {
-    pub pixmap: &'a mut Pixmap,
-    pub clip: Region,
-}
-
-impl<'a> Surface<'a> {
-    pub fn new(pixmap: &'a mut Pixmap) -> Self {
-        Self { clip: Region::of(pixmap), pixmap }
-    }
 
     #[inline]
-    pub fn blend(&mut self, sprite: &Sprite, [x, y]: [i32; 2], opacity: f32) {
-        let (left, top) = (x.saturating_add(sprite.offset[0]), y.saturating_add(sprite.offset[1]));
-        let whole = Region { left, top, ..Region::of(&sprite.pixmap) };
-        let Some(part) = whole.within(&self.clip) else { return };
-        let start = (part.top - top) as usize * whole.width as usize + (part.left - left) as usize;
-        let source = &sprite.pixmap.data().as_chunks().0[start..];
-        let strength = (opacity * 256.0 + 0.5) as u32;
-        blend_rows(self.rows(&part), source, whole.width as usize, strength, sprite.is_opaque);
+    pub fn region_at(&self, [x, y]: [i32; 2]) -> Region {
+        Region {
+            left: x.saturating_add(self.offset[0]),
+            top: y.saturating_add(self.offset[1]),
+            ..Region::of(&self.pixmap)
+        }
     }
+}
 
-    pub fn fill(&mut self, region: &Region, pixel: Pixel) {
-        let Some(part) = region.within(&self.clip) else { return };
-        let row = vec![pixel; part.width as usize];
-        blend_rows(self.rows(&part), &row, 0, 256, pixel[3] == 255);
-    }
+pub(super) fn blank(width: i32, height: i32) -> Result<Pixmap> {
+    Pixmap::new(width as u32, height as u32).ok_or_else(|| Diagnostic::new("this image is too large to draw"))
+}
 
-    fn rows(&mut self, part: &Region) -> Rows<'_> {
-        let stride = self.pixmap.width() as usize;
-        let pixels =
-            &mut self.pixmap.data_mut().as_chunks_mut().0[part.top as usize * stride + part.left as usize..];
-        Rows { pixels, stride, width: part.width as usize, height: part.height as usize }
-    }
+/// Blends the part of `sprite` that lies in `clip`, which is on the pixmap.
+#[inline]
+pub(super) fn blend(pixmap: &mut Pixmap, clip: &Region, sprite: &Sprite, at: [i32; 2], opacity: f32) {
+    let whole = sprite.region_at(at);
+    let Some(part) = whole.within(clip) else { return };
+    let start = (part.top - whole.top) as usize * whole.width as usize + (part.left - whole.left) as usize;
+    let (source, strength) = (&sprite.pixmap.data().as_chunks().0[start..], (opacity * 256.0 + 0.5) as u32);
+    blend_rows(rows(pixmap, &part), source, whole.width as usize, strength, sprite.is_opaque);
+}
+
+pub(super) fn fill(pixmap: &mut Pixmap, part: &Region, pixel: Pixel) {
+    blend_rows(rows(pixmap, part), &vec![pixel; part.width as usize], 0, 256, pixel[3] == 255);
+}
+
+#[inline]
+fn rows<'a>(pixmap: &'a mut Pixmap, part: &Region) -> Rows<'a> {
+    let stride = pixmap.width() as usize;
+    let pixels = &mut pixmap.data_mut().as_chunks_mut().0[part.top as usize * stride + part.left as usize..];
+    Rows { pixels, stride, width: part.width as usize, height: part.height as usize }
 }
 
 struct Rows<'a> {

@@ -11,6 +11,7 @@ mod image;
 mod picture;
 mod renderer;
 mod shape;
+mod surface;
 mod svg;
 mod text;
 
@@ -18,6 +19,7 @@ pub(crate) use color::Color;
 pub(crate) use gif::Gif;
 pub(crate) use image::{Image, Turn, check_size};
 pub use picture::Picture;
-pub(crate) use renderer::{Frame, Renderer};
+pub(crate) use renderer::Renderer;
 pub(crate) use shape::{Figure, Ink, Shape};
+pub(crate) use surface::Frame;
 pub(crate) use text::{Lettering, Text};

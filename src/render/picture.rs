@@ -60,7 +60,7 @@ impl Picture {
     ) -> Option<Self> {
         let mut pixmap = Pixmap::new(width, height)?;
         pixmap.fill(tiny_skia::Color::from_rgba8(30, 32, 44, 255));
-        let (margin, mut surface) = (16.0 * scale, super::blend::Surface::new(&mut pixmap));
+        let (margin, mut surface) = (16.0 * scale, super::surface::Surface::new(&mut pixmap));
         let mut top = margin;
         for (content, lettering) in paragraphs {
             let (size, wrap) = (lettering.size * scale, Some(f64::from(width) - 2.0 * margin));

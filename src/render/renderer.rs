@@ -6,12 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use tiny_skia::{FilterQuality, Pixmap, Transform};
 
-use super::blend::{Region, Sprite, Surface, nearest};
+use super::blend::{Region, Sprite, blank, nearest};
 use super::cache::Cache;
 use super::files::Decoded;
 use super::image::{Kind, Part};
+use super::surface::{Frame, Surface};
 use super::text::Letter;
-use super::{Color, Image, Picture, Shape, Text, Turn};
+use super::{Color, Image, Shape, Text, Turn};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{MEGABYTE, exceeded};
 use crate::pack::Packs;
@@ -26,29 +27,6 @@ const MOST_STRETCH: f64 = 1e6;
 const FRAMES_TO_A_GENERATION: u64 = 300;
 /// The pixels that blending gets through in the time of one step of a script.
 const PIXELS_TO_A_STEP: usize = 32;
-
-/// A canvas's pixels, with `scale` of them to each of the game's along a side.
-pub(crate) struct Frame {
-    pub picture: Picture,
-    pub scale: f64,
-}
-
-impl Frame {
-    pub fn new(size: [f64; 2], scale: f64) -> Result<Self> {
-        let [across, down] = size.map(|side| nearest(side * scale).max(1));
-        Ok(Self { picture: Picture(blank(across, down)?), scale })
-    }
-
-    #[inline]
-    fn in_pixels(&self, &Bounds { x, y, width, height }: &Bounds) -> Bounds {
-        Bounds {
-            x: x * self.scale,
-            y: y * self.scale,
-            width: width * self.scale,
-            height: height * self.scale,
-        }
-    }
-}
 
 pub(crate) struct Renderer {
     sandbox: Rc<Sandbox>,
@@ -119,7 +97,7 @@ impl Renderer {
             self.sprites.age();
             self.letters.age();
         }
-        let mut surface = Surface::new(&mut frame.picture.0);
+        let mut surface = frame.surface();
         let (all, pixel) = (surface.clip, background.pixel(1.0));
         surface.fill(&all, [0, 1, 2, 3].map(|channel| pixel[channel] + (255 - pixel[3])));
         self.sandbox.spend(all.pixel_count() / PIXELS_TO_A_STEP)
@@ -129,7 +107,7 @@ impl Renderer {
     #[inline(always)]
     pub fn draw(&mut self, frame: &mut Frame, image: &Image, area: &Bounds, opacity: f64) -> Result<()> {
         let area = frame.in_pixels(area);
-        let (whole, mut surface) = (Region::snap(&area), Surface::new(&mut frame.picture.0));
+        let (whole, mut surface) = (Region::snap(&area), frame.surface());
         match &self.latest {
             // Crowds are mostly of one sprite, which then needs no looking up.
             Some((latest, size, sprite)) if latest.is(image) && *size == [whole.width, whole.height] => {
@@ -143,10 +121,10 @@ impl Renderer {
     /// Draws a shape where its own points say. It is not kept, since its points are seldom the same twice.
     pub fn trace(&mut self, frame: &mut Frame, shape: &Shape, opacity: f64) -> Result<()> {
         let (area, scale) = (frame.in_pixels(&shape.bounds()), frame.scale as f32);
-        let Some(visible) = Region::snap(&area.grown(1.0)).within(&Region::of(&frame.picture.0)) else {
+        let Some(visible) = Region::snap(&area.grown(1.0)).within(&frame.surface().all()) else {
             return Ok(());
         };
-        shape.paint(&mut frame.picture.0, Transform::from_scale(scale, scale), opacity as f32);
+        shape.paint(frame.surface().pixmap(), Transform::from_scale(scale, scale), opacity as f32);
         self.sandbox.spend(200 + visible.height as usize * shape.figure.points().len())
     }
 
@@ -163,7 +141,7 @@ impl Renderer {
             // Faded one by one, parts would show through each other.
             Kind::Group { parts, is_cropped } if opacity >= 1.0 || parts.len() == 1 => {
                 let clip = if *is_cropped { visible } else { surface.clip };
-                let mut surface = Surface { pixmap: surface.pixmap, clip };
+                let mut surface = surface.cropped(clip);
                 parts.iter().try_for_each(|Part(part, at)| {
                     self.draw_on(&mut surface, part, &image.locate(at, area), opacity)
                 })
@@ -176,7 +154,7 @@ impl Renderer {
                 Ok(())
             }
             _ => {
-                let is_large = whole.pixel_count() > LARGE.max(Region::of(surface.pixmap).pixel_count());
+                let is_large = whole.pixel_count() > LARGE.max(surface.all().pixel_count());
                 let (sprite, at) = if is_large {
                     let area = Region {
                         left: whole.left.saturating_sub(visible.left),
@@ -204,7 +182,7 @@ impl Renderer {
                 let bytes = sprite.as_ref().map_or(0, |sprite| sprite.pixmap.data().len());
                 self.letters.keep(letter, sprite, bytes)
             });
-            sprite.inspect(|sprite| surface.blend(sprite, at, opacity));
+            sprite.iter().for_each(|sprite| surface.blend(sprite, at, opacity));
             self.sandbox.spend(8)?;
         }
         Ok(())
@@ -294,10 +272,6 @@ impl Renderer {
         let [width, height] = [width, height].map(|side| nearest(side * shrink).clamp(1, 1 << 14));
         self.sprite(image, width, height)
     }
-}
-
-fn blank(width: i32, height: i32) -> Result<Pixmap> {
-    Pixmap::new(width as u32, height as u32).ok_or_else(|| Diagnostic::new("this image is too large to draw"))
 }
 
 /// What takes the box `from` to the box `to`.

@@ -7,7 +7,7 @@ use ab_glyph::{Font, FontRef, GlyphId, PxScale, point};
 use tiny_skia::Pixmap;
 
 use super::Color;
-use super::blend::{Sprite, Surface, nearest};
+use super::blend::{Sprite, nearest};
 use crate::world::Bounds;
 
 /// In ems. Capitals stand midway in their line, so that centred text looks centred.
@@ -113,9 +113,10 @@ impl Text {
     }
 
     /// Draws it with no cache, for a screen that is shown once.
-    pub(super) fn paint(&self, surface: &mut Surface, area: Bounds) {
+    #[cfg(feature = "window")]
+    pub(super) fn paint(&self, surface: &mut super::surface::Surface, area: Bounds) {
         for (letter, at) in self.letters(area) {
-            letter.rasterise().inspect(|sprite| surface.blend(sprite, at, 1.0));
+            letter.rasterise().into_iter().for_each(|sprite| surface.blend(&sprite.into(), at, 1.0));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The canvas that `draw` is given. Each call goes straight to the pixels, so there is no list to grow.
+//! The canvas that `draw` is given. Each call goes straight to the renderer.
 
 use std::rc::Rc;
 

@@ -97,14 +97,14 @@ impl Stage {
                 (frame([image.width().ceil(), image.height().ceil()])?, self.renderer.borrow_mut());
             renderer.clear(&mut frame, Color::WHITE)?;
             renderer.draw(&mut frame, &image, &image.at(image.width() / 2.0, image.height() / 2.0), 1.0)?;
-            return Ok(frame.picture);
+            return Ok(frame.picture().clone());
         }
         let neither = || Diagnostic::new("only a world or an image has a picture");
         let world = subject.as_table().filter(|table| self.is_world(table)).ok_or_else(neither)?;
         let size = self.size_of(world)?;
         let mut frame = Some(frame(size)?);
         self.draw(world, size, &mut frame)?;
-        frame.map(|frame| frame.picture).ok_or_else(neither)
+        frame.map(|mut frame| frame.picture().clone()).ok_or_else(neither)
     }
 
     fn check_picture(&self, subject: &Value, name: &str) -> Result<()> {

@@ -1,0 +1,138 @@
+//! Where sprites go. On a frame, small ones wait and are blended one band of rows at a time,
+//! since a band fits in the processor's cache and a whole frame does not.
+
+use std::rc::Rc;
+
+use tiny_skia::Pixmap;
+
+use super::Picture;
+use super::blend::{Region, Sprite, blank, blend, fill, nearest};
+use crate::diagnostic::Result;
+use crate::world::Bounds;
+
+const PIXELS_TO_A_BAND: usize = 1 << 17;
+/// A sprite with more pixels than this is blended at once.
+const SMALL: usize = 1 << 14;
+/// The pixels that may wait. It bounds the list, and the memory of the sprites that it keeps alive.
+const MOST_WAITING: usize = 1 << 24;
+
+/// A canvas's pixels, with `scale` of them to each of the game's along a side.
+pub(crate) struct Frame {
+    picture: Picture,
+    pub scale: f64,
+    backlog: Backlog,
+}
+
+struct Backlog {
+    /// For each band, what is to be blended on it, from the bottom up.
+    bands: Vec<Vec<Stamp>>,
+    /// A band has 2 to the power of this many rows.
+    band_bits: u32,
+    sprites: Vec<Rc<Sprite>>,
+    pixels: usize,
+}
+
+struct Stamp {
+    sprite: u32,
+    at: [i32; 2],
+    opacity: f32,
+}
+
+impl Frame {
+    pub fn new(size: [f64; 2], scale: f64) -> Result<Self> {
+        let [width, height] = size.map(|side| nearest(side * scale).max(1));
+        let band_bits = (PIXELS_TO_A_BAND / width as usize).max(32).ilog2();
+        let bands = (0..=height >> band_bits).map(|_| Vec::new()).collect();
+        let backlog = Backlog { bands, band_bits, sprites: Vec::new(), pixels: 0 };
+        Ok(Self { picture: Picture(blank(width, height)?), scale, backlog })
+    }
+
+    /// All that has been drawn.
+    pub fn picture(&mut self) -> &Picture {
+        self.surface().pixmap();
+        &self.picture
+    }
+
+    #[inline]
+    pub(super) fn surface(&mut self) -> Surface<'_> {
+        Surface { backlog: Some(&mut self.backlog), ..Surface::new(&mut self.picture.0) }
+    }
+
+    #[inline]
+    pub(super) fn in_pixels(&self, &Bounds { x, y, width, height }: &Bounds) -> Bounds {
+        Bounds {
+            x: x * self.scale,
+            y: y * self.scale,
+            width: width * self.scale,
+            height: height * self.scale,
+        }
+    }
+}
+
+/// Pixels to draw on, and the part of them that may change.
+pub(super) struct Surface<'a> {
+    pixmap: &'a mut Pixmap,
+    pub clip: Region,
+    backlog: Option<&'a mut Backlog>,
+}
+
+impl<'a> Surface<'a> {
+    #[inline]
+    pub fn new(pixmap: &'a mut Pixmap) -> Self {
+        Self { clip: Region::of(pixmap), pixmap, backlog: None }
+    }
+
+    #[inline]
+    pub fn all(&self) -> Region {
+        Region::of(self.pixmap)
+    }
+
+    pub fn cropped(&mut self, clip: Region) -> Surface<'_> {
+        Surface { pixmap: self.pixmap, clip, backlog: self.backlog.as_deref_mut() }
+    }
+
+    #[inline(always)]
+    pub fn blend(&mut self, sprite: &Rc<Sprite>, at: [i32; 2], opacity: f32) {
+        let (whole, clip) = (sprite.region_at(at), self.clip);
+        let may_wait = whole.pixel_count() <= SMALL && clip == self.all();
+        let Some(backlog) = self.backlog.as_mut().filter(|backlog| may_wait && backlog.pixels < MOST_WAITING)
+        else {
+            return blend(self.pixmap(), &clip, sprite, at, opacity);
+        };
+        let Some(Region { top, height, .. }) = whole.within(&clip) else { return };
+        if !backlog.sprites.last().is_some_and(|last| Rc::ptr_eq(last, sprite)) {
+            backlog.sprites.push(sprite.clone());
+        }
+        backlog.pixels += whole.pixel_count().max(256);
+        for band in top >> backlog.band_bits..((top + height - 1) >> backlog.band_bits) + 1 {
+            backlog.bands[band as usize].push(Stamp {
+                sprite: backlog.sprites.len() as u32 - 1,
+                at,
+                opacity,
+            });
+        }
+    }
+
+    pub fn fill(&mut self, region: &Region, pixel: [u8; 4]) {
+        region.within(&self.clip).inspect(|part| fill(self.pixmap(), part, pixel));
+    }
+
+    /// The pixels, once all that was waiting is on them.
+    pub fn pixmap(&mut self) -> &mut Pixmap {
+        let all = self.all();
+        if let Some(Backlog { bands, band_bits, sprites, pixels }) = self.backlog.as_deref_mut()
+            && *pixels > 0
+        {
+            for (stamps, band) in bands.iter_mut().zip(0..) {
+                let top = band << *band_bits;
+                let clip = Region { top, height: (all.height - top).min(1 << *band_bits), ..all };
+                for Stamp { sprite, at, opacity } in stamps.drain(..) {
+                    blend(self.pixmap, &clip, &sprites[sprite as usize], at, opacity);
+                }
+            }
+            sprites.clear();
+            *pixels = 0;
+        }
+        self.pixmap
+    }
+}
