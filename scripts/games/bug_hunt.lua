@@ -6,7 +6,7 @@ local things = require("games/bug_hunt/things")
 
 ---@class BugHunt: World
 ---@field points table<string, integer> By an object's `kind`.
----@field duck Duck Missing until the player starts.
+---@field duck GameObject Missing until the player starts.
 local BugHunt = World:extend("bug_hunt", {
   params = {
     goal = 800,

@@ -1,8 +1,9 @@
 //! Reads and draws a stranger's SVG, which could otherwise open files, unfold without end or never finish.
 
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use resvg::usvg::{self, roxmltree};
 use rustc_hash::FxHashMap;
 use tiny_skia::{Pixmap, Transform};
@@ -95,12 +96,16 @@ fn on_the_clock<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T> {
     let (sender, receiver) = mpsc::channel();
-    let (started, milliseconds) = (Instant::now(), sandbox.limits.milliseconds);
+    let milliseconds = sandbox.limits.milliseconds;
     let worker = std::thread::Builder::new().stack_size(16 * MEGABYTE);
-    worker.spawn(move || drop(sender.send(work()))).map_err(|error| unreadable(name, error))?;
+    worker
+        .spawn(move || drop(sender.send((work(), ThreadTime::try_now().map(|used| used.as_duration())))))
+        .map_err(|error| unreadable(name, error))?;
     match receiver.recv_timeout(Duration::from_millis(milliseconds as u64)) {
         // The job's clock sees only its own thread, so the time is charged as steps.
-        Ok(result) => sandbox.spend(started.elapsed().as_micros() as usize * 200).map(|()| result),
+        Ok((result, used)) => {
+            sandbox.spend(used.unwrap_or_default().as_micros() as usize * 200).map(|()| result)
+        }
         Err(mpsc::RecvTimeoutError::Disconnected) => Err(unreadable(name, "it is damaged")),
         Err(mpsc::RecvTimeoutError::Timeout) => Err(sandbox.stop(exceeded(
             format!("the image `{name}` takes too long to draw"),

@@ -36,6 +36,7 @@ pub(crate) fn show(session: &mut Session, watcher: Watcher) -> Result<()> {
         session,
         watcher,
         surface: None,
+        size: [0; 2],
         failure: None,
         next_tick: now,
         next_look: now,
@@ -83,6 +84,8 @@ struct App<'a, 'host> {
     session: &'a mut Session<'host>,
     watcher: Watcher,
     surface: Option<Surface<Rc<Window>, Rc<Window>>>,
+    /// In real pixels. Asking the window for it panics once something else has destroyed the window.
+    size: [u32; 2],
     failure: Option<Diagnostic>,
     next_tick: Instant,
     next_look: Instant,
@@ -105,14 +108,23 @@ impl ApplicationHandler for App<'_, '_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => self.failure = self.present().err(),
-            WindowEvent::Resized(_) => self.refresh(),
+            WindowEvent::RedrawRequested => {
+                if let Err(fault) = self.present() {
+                    // A window that has shown something and then fails has been taken away.
+                    self.failure = self.title.is_empty().then_some(fault);
+                    event_loop.exit();
+                }
+            }
+            WindowEvent::Resized(size) => {
+                self.size = size.into();
+                self.refresh();
+            }
             WindowEvent::Focused(false) => self.release_all(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
                 self.on_key(event_loop, &event)
             }
             WindowEvent::CursorMoved { position, .. } => {
-                let pointer = Fit::new(self.session.game().size(), self.size()).on_canvas(position.into());
+                let pointer = Fit::new(self.session.game().size(), self.size).on_canvas(position.into());
                 self.has_pointer_moved |= std::mem::replace(&mut self.pointer, pointer) != pointer;
             }
             WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
@@ -162,6 +174,7 @@ impl<'host> App<'_, 'host> {
         let attributes =
             Window::default_attributes().with_inner_size(self.natural_size()).with_title(self.caption());
         let window = Rc::new(event_loop.create_window(attributes).map_err(no_window)?);
+        self.size = window.inner_size().into();
         let context = Context::new(window.clone()).map_err(no_window)?;
         self.surface = Some(Surface::new(&context, window).map_err(no_window)?);
         self.next_tick = Instant::now() + Duration::from_secs_f64(self.session.game().tick_seconds());
@@ -171,11 +184,6 @@ impl<'host> App<'_, 'host> {
 
     fn natural_size(&self) -> LogicalSize<u32> {
         self.session.game().size().into()
-    }
-
-    /// The window's size in real pixels.
-    fn size(&self) -> [u32; 2] {
-        self.surface.as_ref().map_or([0; 2], |surface| surface.window().inner_size().into())
     }
 
     fn caption(&self) -> String {
@@ -193,7 +201,7 @@ impl<'host> App<'_, 'host> {
     }
 
     fn present(&mut self) -> Result<()> {
-        let size = self.size();
+        let size = self.size;
         let (Some(surface), [Some(width), Some(height)]) = (&mut self.surface, size.map(NonZeroU32::new))
         else {
             return Ok(());
@@ -261,7 +269,8 @@ impl<'host> App<'_, 'host> {
             self.release_all();
         }
         if let Some(surface) = self.surface.as_ref().filter(|_| size != self.natural_size()) {
-            let _ = surface.window().request_inner_size(self.natural_size());
+            self.size =
+                surface.window().request_inner_size(self.natural_size()).map_or(self.size, Into::into);
         }
         self.refresh();
     }
