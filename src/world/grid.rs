@@ -3,7 +3,7 @@
 use super::Bounds;
 
 /// How far an object can move before the grid has to be told.
-const MARGIN: f64 = 16.0;
+const MARGIN: f64 = 8.0;
 /// A box over more cells than this is cheaper to test than to file.
 const MOST_CELLS: f64 = 64.0;
 
