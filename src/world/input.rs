@@ -148,6 +148,7 @@ impl Controls {
     }
 
     /// What would let go of everything.
+    #[cfg(feature = "window")]
     pub fn releases(&self) -> Vec<Input> {
         let button = self.is_button_held.then_some(Input::MouseUp(self.mouse));
         self.held.iter().copied().map(Input::KeyUp).chain(button).collect()
