@@ -42,20 +42,35 @@ impl Dice {
         Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), was_rolled: false }
     }
 
-    #[inline(always)]
     pub fn roll(&mut self, roll: Roll) -> f64 {
-        self.was_rolled = true;
-        let word = self.generator.next_u64();
-        let fraction = || (word >> 11) as f64 / (1u64 << 53) as f64;
         match roll {
-            Roll::Fraction => fraction(),
-            Roll::Chance(odds) => f64::from(fraction() < odds),
-            Roll::Between(low, high) => {
-                // Scaling 64 bits to at most 32 is biased by less than one in four thousand million.
-                let faces = u64::from(high.abs_diff(low)) + 1;
-                (i64::from(low) + ((u128::from(word) * u128::from(faces)) >> 64) as i64) as f64
-            }
+            Roll::Fraction => self.fraction(),
+            Roll::Between(low, high) => self.between(low, high).into(),
+            Roll::Chance(odds) => self.chance(odds).into(),
         }
+    }
+
+    #[inline(always)]
+    pub fn fraction(&mut self) -> f64 {
+        (self.word() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    #[inline(always)]
+    pub fn chance(&mut self, odds: f64) -> bool {
+        self.fraction() < odds
+    }
+
+    #[inline(always)]
+    pub fn between(&mut self, low: i32, high: i32) -> i32 {
+        // Scaling 64 bits to at most 32 is biased by less than one in four thousand million.
+        let faces = u128::from(high.abs_diff(low)) + 1;
+        low.wrapping_add_unsigned(((u128::from(self.word()) * faces) >> 64) as u32)
+    }
+
+    #[inline(always)]
+    fn word(&mut self) -> u64 {
+        self.was_rolled = true;
+        self.generator.next_u64()
     }
 
     /// A seed for other dice. It does not count as a roll until those are rolled.

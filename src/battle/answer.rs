@@ -15,7 +15,7 @@ impl Battle {
         match *request {
             Request::AdjustHealth(monster, amount) => {
                 self.may_act()?;
-                self.adjust_health(self.monster(call, monster)?, amount, call.this, call.me).map(Word::number)
+                self.adjust_health(self.monster(call, monster)?, amount, call.this, call.me).map(Word::whole)
             }
             Request::Delay(monster, time) => {
                 self.may_act()?;
@@ -23,12 +23,12 @@ impl Battle {
                 self[monster].next_turn_time += time;
                 Ok(Word::NIL)
             }
-            Request::Roll(roll) => self.roll(roll).map(Word::number),
+            Request::Roll(ref roll) => self.roll(roll),
             Request::Read(role, Property::Hp) if role.kind == Kind::Monster => {
-                Ok(Word::number(self[self.monster(call, role)?].hp))
+                Ok(Word::whole(self[self.monster(call, role)?].hp))
             }
             Request::Read(role, Property::MaxHp) if role.kind == Kind::Monster => {
-                Ok(Word::number(self[self.monster(call, role)?].max_hp))
+                Ok(Word::whole(self[self.monster(call, role)?].max_hp))
             }
             Request::Read(role, Property::SpeedScore) => {
                 self.speed_score(self.monster(call, role)?).map(Word::number)
@@ -224,14 +224,19 @@ impl Battle {
     }
 
     #[inline(always)]
-    fn roll(&mut self, roll: Roll) -> Result<f64> {
-        if self.mode == Mode::Acting && !self.host.has_fixed_dice.get() {
-            self.is_stirred = true;
-            return Ok(self.dice.roll(roll));
+    fn roll(&mut self, roll: &Roll) -> Result<Word> {
+        if self.mode != Mode::Acting || self.host.has_fixed_dice.get() {
+            return self.roll_other_dice(*roll).map(Word::number);
         }
-        self.roll_other_dice(roll)
+        self.is_stirred = true;
+        Ok(match *roll {
+            Roll::Between(low, high) => Word::whole(self.dice.between(low, high)),
+            Roll::Chance(odds) => Word::whole(self.dice.chance(odds).into()),
+            Roll::Fraction => Word(self.dice.fraction().to_bits()),
+        })
     }
 
+    #[inline(never)]
     fn roll_other_dice(&mut self, roll: Roll) -> Result<f64> {
         if self.mode == Mode::Asking {
             return Err(self.may_only_look());

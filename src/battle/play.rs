@@ -77,14 +77,18 @@ impl Battle {
     #[inline(never)]
     pub(super) fn play_until(&mut self, last_turn: u32) -> Result<()> {
         while self.outcome.is_none() && self.turn < last_turn {
-            self.play_turn(None)?;
+            // A copy of the turn for each side: the processor guesses a branch, but waits for a value.
+            match self.next_to_act() {
+                Side::One => self.play_turn(Side::One, None)?,
+                Side::Two => self.play_turn(Side::Two, None)?,
+            }
         }
         Ok(())
     }
 
     #[inline(never)]
     pub(super) fn play_chosen_turn(&mut self, action: Option<Action>) -> Result<()> {
-        self.play_turn(action)
+        self.play_turn(self.next_to_act(), action)
     }
 
     /// Does `work` within a budget, and says in which turn of which battle it failed.

@@ -48,7 +48,7 @@ impl Node {
     /// Whether the first answer, of which it has `seen` others, is likely to be nearly all of them.
     fn is_usual(&self, answer: Word, seen: u32) -> bool {
         match self.request {
-            Request::AdjustHealth(_, amount) => answer == Word::number(amount),
+            Request::AdjustHealth(_, amount) => answer == Word::whole(amount),
             Request::Roll(_) | Request::Read(_, Property::Hp) => false,
             _ => seen == 0,
         }
@@ -206,11 +206,10 @@ impl Tree {
             node.usual = edge;
             return;
         }
-        if *count as usize * 2 > node.others.len() {
-            let old = std::mem::replace(
-                &mut node.others,
-                vec![VACANT; (*count as usize * 3).next_power_of_two()].into(),
-            );
+        let (count, length) = (*count as usize, node.others.len());
+        let collides = || node.others[hash(edge.answer) & (length - 1)].answer != Word::NONE;
+        if count * 3 > length * 2 || (count * 4 > length && collides()) {
+            let old = std::mem::replace(&mut node.others, vec![VACANT; (length * 2).max(4)].into());
             old.iter()
                 .filter(|edge| edge.answer != Word::NONE)
                 .for_each(|&edge| insert(&mut node.others, edge));
@@ -227,8 +226,9 @@ fn insert(edges: &mut [Edge], edge: Edge) {
     edges[at & (edges.len() - 1)] = edge;
 }
 
-/// Small whole numbers differ only in their top bits, which this brings down.
+/// Whole numbers that are near each other, as rolls and health are, never collide. A collision is a
+/// branch that nothing predicts, and it would spoil the predictions of the others.
 #[inline(always)]
 fn hash(Word(word): Word) -> usize {
-    ((word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize
+    (word as u32).wrapping_add(((word >> 32) as u32).wrapping_mul(0x9e37_79b9) >> 12) as usize
 }

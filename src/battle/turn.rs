@@ -30,8 +30,7 @@ impl Battle {
 
     /// Plays one turn, with `action` or else with the actor's own choice.
     #[inline(always)]
-    pub(super) fn play_turn(&mut self, action: Option<Action>) -> Result<()> {
-        let side = self.next_to_act();
+    pub(super) fn play_turn(&mut self, side: Side, action: Option<Action>) -> Result<()> {
         let me = self.active[side];
         self.turn += 1;
         self.now = self[me].next_turn_time;

@@ -52,22 +52,27 @@ impl<E> Value<E> {
 }
 
 /// An answer in one word, which passes in a register and compares in one step.
-/// All but numbers lie among the bit patterns of NaN.
+/// All but fractions lie among the bit patterns of NaN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Word(pub u64);
 
 impl Word {
     pub const NIL: Word = Word::boxed(1, 0);
     /// No answer is this.
-    pub const NONE: Word = Word::boxed(7, 0);
+    pub const NONE: Word = Word::boxed(1, 1);
 
     const fn boxed(tag: u64, payload: u32) -> Word {
         Word((0xfff8 + tag) << 48 | payload as u64)
     }
 
     #[inline(always)]
-    pub fn number(value: impl Into<f64>) -> Word {
-        Word(value.into().to_bits())
+    pub fn whole(value: i32) -> Word {
+        Word::boxed(7, value as u32)
+    }
+
+    #[inline(always)]
+    pub fn number(value: f64) -> Word {
+        if f64::from(value as i32) == value { Word::whole(value as i32) } else { Word(value.to_bits()) }
     }
 
     #[inline(always)]
@@ -80,7 +85,8 @@ impl Word {
             3 => Value::Text(Symbol(payload)),
             4 => Value::Table(payload),
             5 => Value::Entity(Role { slot: payload as u16, kind: Kind::VARIANTS[(payload >> 16) as usize] }),
-            _ => Value::Missing,
+            6 => Value::Missing,
+            _ => Value::number(payload as i32),
         }
     }
 }
