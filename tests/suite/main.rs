@@ -2,9 +2,11 @@
 
 mod balance;
 mod base_pack;
+mod battles;
 mod games;
 mod library;
 mod manual;
 mod mechanics;
+mod sandbox;
 mod support;
 mod tooling;

@@ -1,0 +1,88 @@
+//! Faults in TOML each say where, what, and what to do.
+
+use crate::support::Scratch;
+
+#[track_caller]
+fn refused(toml: &str, parts: &[&str]) -> String {
+    Scratch::pack().with("content/a.toml", toml).run("battle Scheme C").fails(parts)
+}
+
+fn monster(max_hp: &str, speed_score: &str, moves: &str) -> String {
+    format!("[monsters.A]\nmax_hp = {max_hp}\nspeed_score = {speed_score}\nmoves = {moves}\n")
+}
+
+#[test]
+fn a_misspelt_type_is_shown_on_its_line() {
+    let message = refused("[skills.bite]\ntype = \"vampirc\"\nstrength = 1\nusage_limit = 1", &[]);
+    let expected = "error: skill type `vampirc` does not exist\n --> content/a.toml:2:8\n  |\n2 | type = \"vampirc\"\n  |        ^^^^^^^^^ did you mean `vampiric`?\n";
+    assert_eq!(message, expected);
+}
+
+#[test]
+fn a_misspelt_key_is_one_fault() {
+    let message = refused("[skills.bite]\nstrenght = 1\nusage_limit = 1", &["a.toml:2:1", "did you mean `strength`?"]);
+    assert_eq!(message.matches("error").count(), 1);
+}
+
+#[test]
+fn misspelt_names_get_the_nearest() {
+    refused(&monster("1", "1", "['recurson']"), &["a.toml:4:10", "did you mean `recursion`?"]);
+    refused("[monster.A]\nmax_hp = 1", &["did you mean `monsters`?"]);
+    refused("[monsters.A]\nextends = 'Schem'", &["did you mean `Scheme`?"]);
+    refused("[teams.T]\nmembers = ['Schem']", &["did you mean `Scheme`?"]);
+}
+
+#[test]
+fn health_and_speed_must_be_positive_and_finite() {
+    for max_hp in ["0", "-3", "2.5", "'40'", "inf", "nan", "1e30", "true"] {
+        refused(&monster(max_hp, "1", "['recursion']"), &["a.toml:2:10"]);
+    }
+    for speed_score in ["0", "-0.5", "inf", "nan", "'fast'"] {
+        refused(&monster("1", speed_score, "['recursion']"), &["a.toml:3:15"]);
+    }
+}
+
+#[test]
+fn a_monster_needs_a_move() {
+    refused(&monster("1", "1", "[]"), &["a.toml:4:9", "has no moves"]);
+    refused("[monsters.A]\nmax_hp = 1\nspeed_score = 1", &["a.toml:1:11", "has no moves"]);
+}
+
+#[test]
+fn a_strength_or_usage_limit_of_zero_is_legal() {
+    let moves = "[{ strength = 0, usage_limit = 2 }, { strength = 2, usage_limit = 0 }]";
+    let battle = Scratch::pack().with("content/a.toml", monster("5", "1", moves)).run("battle A A").ok();
+    assert!(battle.ends_with("Draw: nothing can change any more\n"), "{battle}");
+}
+
+#[test]
+fn extends_cannot_go_in_a_circle() {
+    refused("[monsters.A]\nextends = 'B'\n[monsters.B]\nextends = 'A'", &["A -> B -> A"]);
+    refused("[monsters.A]\nextends = 'A'", &["no earlier pack has it"]);
+}
+
+#[test]
+fn one_name_twice_in_a_pack_shows_both_places() {
+    let entry = monster("1", "1", "['recursion']");
+    refused(&entry.repeat(2), &["a.toml:5:11", "first defined here"]);
+    let pack = Scratch::pack().with("content/a.toml", &entry).with("content/b.toml", entry.replace('A', "a"));
+    pack.run("list").fails(&["defined twice", "content/a.toml:1", "content/b.toml:1"]);
+}
+
+#[test]
+fn all_faults_are_reported_in_one_run() {
+    let pack = Scratch::pack()
+        .with("content/a.toml", monster("0", "0", "['nope', { type = 'broken', strength = 1, usage_limit = 1 }]"))
+        .with("content/b.toml", "[skills.x]\nstrength = 1")
+        .with("scripts/broken.lua", "local B = Skill:extend(\"broken\")\nif then");
+    let message = pack.run("list").fails(&["a.toml:2", "a.toml:3", "`nope`", "needs the key `usage_limit`", "broken.lua:2"]);
+    assert_eq!(message.matches("error").count(), 5, "{message}");
+}
+
+#[test]
+fn files_that_are_not_toml_or_not_text_are_named() {
+    refused("[monsters.A\nmax_hp = 1", &["a.toml:1", "not valid TOML"]);
+    Scratch::pack().with("content/a.toml", b"\n# caf\xe9").run("list").fails(&["a.toml:2", "UTF-8"]);
+    Scratch::new().run("list --pack nowhere").fails(&["nowhere"]);
+    Scratch::new().run("list --pack .").fails(&["has no content/pack.toml"]);
+}
