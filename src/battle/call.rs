@@ -51,6 +51,10 @@ impl Battle {
 
     #[inline(always)]
     fn walk(&mut self, call: &Call, trigger: &mut Trigger) -> Result<()> {
+        // Only Lua knows the lines to explain. A tried copy has no log, and nothing to explain.
+        if self.log.is_some() && self.host.pace == Pace::Explain {
+            return self.run_in_lua(call, trigger, false, Vec::new(), None);
+        }
         let host = Rc::clone(&self.host);
         let tree = host.tree.borrow();
         let mut step = tree.root(call.script, call.hook);
@@ -101,7 +105,7 @@ impl Battle {
     ) -> Result<()> {
         let host = Rc::clone(&self.host);
         let script = host.script(call.script);
-        let is_learning = is_learning && script.is_pure && host.pace == Pace::Remember;
+        let is_learning = is_learning && script.is_pure && host.pace != Pace::Plain;
         let mut dialogue = Dialogue {
             call: *call,
             trigger: *trigger,
