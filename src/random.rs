@@ -70,7 +70,8 @@ impl Dice {
     #[inline(always)]
     fn word(&mut self) -> u64 {
         self.was_rolled = true;
-        self.generator.next_u64()
+        let Ok(word) = self.generator.try_next_u64();
+        word
     }
 
     /// A seed for other dice. It does not count as a roll until those are rolled.

@@ -2,45 +2,65 @@
 
 use super::property::read_event;
 use super::{
-    Battle, Call, Castable, Entity, Event, Hook, Kind, Mode, Property, Request, Role, SkillId, Trigger,
+    Battle, Call, Castable, Entity, Event, Hook, Mode, MonsterId, Property, Request, Role, SkillId, Trigger,
     Value, Word,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::Roll;
 
 impl Battle {
-    /// The requests that most turns make are answered in line, in the loop that walks the tree.
+    /// Answers the requests that most turns make, if they set nothing off and cannot fail; else it
+    /// gives `Word::NONE`. It calls nothing, so the loops that walk the tree stay in registers.
+    /// A caller that knows the battle to be `PLAIN` spares it the checks.
     #[inline(always)]
-    pub(super) fn answer(&mut self, call: &Call, trigger: &mut Trigger, request: &Request) -> Result<Word> {
+    pub(super) fn answer_at_once<const PLAIN: bool>(
+        &mut self,
+        pair: [MonsterId; 2],
+        request: &Request,
+    ) -> Word {
+        let of = |role: Role| pair.get(usize::from(role.slot.wrapping_sub(Role::ME.slot))).copied();
+        let may_act = PLAIN || self.mode == Mode::Acting;
         match *request {
-            Request::AdjustHealth(monster, amount) => {
-                self.may_act()?;
-                self.adjust_health(self.monster(call, monster)?, amount, call.this, call.me).map(Word::whole)
+            Request::AdjustHealth(role, amount)
+                if let Some(target) = of(role)
+                    && may_act
+                    && (PLAIN || !self.is_heard(target, amount, pair[0])) =>
+            {
+                Word::whole(self.adjust_health_unheard(target, amount))
             }
-            Request::Delay(monster, time) => {
-                self.may_act()?;
-                let monster = self.monster(call, monster)?;
-                self[monster].next_turn_time += time;
-                Ok(Word::NIL)
+            Request::Delay(role, time)
+                if let Some(monster) = of(role)
+                    && may_act =>
+            {
+                self.delay(monster, time)
             }
-            Request::Roll(ref roll) => self.roll(roll),
-            Request::Read(role, Property::Hp) if role.kind == Kind::Monster => {
-                Ok(Word::whole(self[self.monster(call, role)?].hp))
+            Request::Roll(ref roll) if PLAIN || (may_act && !self.host.has_fixed_dice.get()) => {
+                self.roll(roll)
             }
-            Request::Read(role, Property::MaxHp) if role.kind == Kind::Monster => {
-                Ok(Word::whole(self[self.monster(call, role)?].max_hp))
-            }
-            Request::Read(role, Property::SpeedScore) => {
-                self.speed_score(self.monster(call, role)?).map(Word::number)
-            }
-            Request::Read(role, property) if role.kind == Kind::Event => {
-                self.word_for(call, read_event(trigger, property))
-            }
-            _ => self.answer_the_rest(call, trigger, request),
+            Request::Read(role, property) if let Some(monster) = of(role) => match property {
+                Property::Hp => Word::whole(self[monster].hp),
+                Property::MaxHp => Word::whole(self[monster].max_hp),
+                Property::SpeedScore if PLAIN => Word::number(self[monster].speed_score),
+                _ => Word::NONE,
+            },
+            _ => Word::NONE,
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
+    pub(super) fn answer(&mut self, call: &Call, trigger: &mut Trigger, request: &Request) -> Result<Word> {
+        match *request {
+            Request::Read(Role { slot: 3, .. }, property) => {
+                self.word_for(call, read_event(trigger, property))
+            }
+            _ => match self.answer_at_once::<false>([call.me, call.foe], request) {
+                Word::NONE => self.answer_the_rest(call, trigger, request),
+                answer => Ok(answer),
+            },
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn answer_for_lua(
         &mut self,
         call: &Call,
@@ -56,6 +76,19 @@ impl Battle {
     #[inline(never)]
     fn answer_the_rest(&mut self, call: &Call, trigger: &mut Trigger, request: &Request) -> Result<Word> {
         let value = match *request {
+            Request::AdjustHealth(monster, amount) => {
+                self.may_act()?;
+                return self
+                    .adjust_health(self.monster(call, monster)?, amount, call.this, call.me)
+                    .map(Word::whole);
+            }
+            Request::Delay(monster, time) => {
+                return self
+                    .may_act()
+                    .and(self.monster(call, monster))
+                    .map(|monster| self.delay(monster, time));
+            }
+            Request::Roll(roll) => return self.roll_other_dice(roll).map(Word::number),
             Request::Read(role, property) => self.read(self.entity(call, role)?, property)?,
             Request::Item(role, list, index) => {
                 Value::maybe(self.list(self.entity(call, role)?, list).nth(index.into()))
@@ -224,16 +257,19 @@ impl Battle {
     }
 
     #[inline(always)]
-    fn roll(&mut self, roll: &Roll) -> Result<Word> {
-        if self.mode != Mode::Acting || self.host.has_fixed_dice.get() {
-            return self.roll_other_dice(*roll).map(Word::number);
-        }
+    fn delay(&mut self, monster: MonsterId, time: f64) -> Word {
+        self[monster].next_turn_time += time;
+        Word::NIL
+    }
+
+    #[inline(always)]
+    fn roll(&mut self, roll: &Roll) -> Word {
         self.is_stirred = true;
-        Ok(match *roll {
+        match *roll {
             Roll::Between(low, high) => Word::whole(self.dice.between(low, high)),
             Roll::Chance(odds) => Word::whole(self.dice.chance(odds).into()),
             Roll::Fraction => Word(self.dice.fraction().to_bits()),
-        })
+        }
     }
 
     #[inline(never)]

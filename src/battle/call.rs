@@ -44,20 +44,35 @@ impl Battle {
 
     #[inline(always)]
     pub(super) fn run_hook(&mut self, call: &Call, trigger: &mut Trigger) -> Result<()> {
-        let outcome = self.walk(call, trigger);
+        self.run_hook_from(None, call, trigger)
+    }
+
+    /// Runs a hook from its start, or on from where a sprint has left it.
+    #[inline(always)]
+    pub(super) fn run_hook_from(
+        &mut self,
+        step: Option<Step>,
+        call: &Call,
+        trigger: &mut Trigger,
+    ) -> Result<()> {
+        let outcome = self.walk(step, call, trigger);
+        self.forget_roles(call, outcome)
+    }
+
+    #[inline(always)]
+    pub(super) fn forget_roles(&mut self, call: &Call, outcome: Result<()>) -> Result<()> {
         self.roles.truncate(call.first_role as usize);
         outcome.map_err(|fault| self.blame(call, fault))
     }
 
     #[inline(always)]
-    fn walk(&mut self, call: &Call, trigger: &mut Trigger) -> Result<()> {
-        // Only Lua knows the lines to explain. A tried copy has no log, and nothing to explain.
-        if self.log.is_some() && self.host.pace == Pace::Explain {
-            return self.run_in_lua(call, trigger, false, Vec::new(), None);
-        }
+    fn walk(&mut self, step: Option<Step>, call: &Call, trigger: &mut Trigger) -> Result<()> {
         let host = Rc::clone(&self.host);
         let tree = host.tree.borrow();
-        let mut step = tree.root(call.script, call.hook);
+        // Only Lua knows the lines to explain. A tried copy has no log, and nothing to explain.
+        let is_explained = self.log.is_some() && host.pace == Pace::Explain;
+        let mut step = step
+            .unwrap_or_else(|| if is_explained { Step::IN_LUA } else { tree.root(call.script, call.hook) });
         while let Some(node) = tree.node(step) {
             let answer = self.answer(call, trigger, &node.request);
             let next = answer.as_ref().map_or(Step::UNKNOWN, |&answer| node.next(answer));
@@ -80,7 +95,7 @@ impl Battle {
     /// Runs the script from its start and feeds it the answers that it has had, without repeating
     /// their effects. A fault is fed to it too, so it is reported at its line, as without the tree.
     #[cold]
-    fn resume_in_lua(
+    pub(super) fn resume_in_lua(
         &mut self,
         call: &Call,
         trigger: &mut Trigger,

@@ -201,15 +201,26 @@ impl Battle {
         }
     }
 
-    /// Counts a turn off an effect, and ends it at its last.
-    pub(super) fn count_down(&mut self, id: EffectId) -> Result<()> {
+    /// Counts a turn of `me` off each effect that concerns it, and ends those at their last.
+    #[inline(never)]
+    pub(super) fn count_down(&mut self, me: MonsterId) -> Result<()> {
         self.is_stirred = true;
-        let turn = self.turn;
-        let effect = &mut self[id];
-        if effect.timed_in != turn {
-            effect.turns_left = effect.turns_left.map(|turns| turns.saturating_sub(1));
+        let (side, turn, mut next) = (self[me].side, self.turn, 0);
+        while let Some(&listener) = self.listeners.get(next) {
+            next += 1;
+            if !listener.hooks.has(Hook::Countdown) || !listener.concerns(me, side) {
+                continue;
+            }
+            let effect = &mut self[listener.effect];
+            if let Some(turns) = effect.turns_left.as_mut().filter(|_| effect.timed_in != turn) {
+                *turns -= 1;
+                if *turns == 0 {
+                    self.detach(listener.effect)?;
+                    next = self.listeners.partition_point(|other| other.order <= listener.order);
+                }
+            }
         }
-        if effect.turns_left == Some(0) { self.detach(id) } else { Ok(()) }
+        Ok(())
     }
 
     /// Lets new effects take the slots of those that have ended. Until now their hooks could still

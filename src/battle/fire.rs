@@ -13,6 +13,12 @@ impl Battle {
         if self[me].hooks.has(hook) { self.fire_each(hook, me, trigger) } else { Ok(()) }
     }
 
+    /// Like `fire`, for a hook whose event has nothing in it.
+    #[inline(always)]
+    pub(super) fn fire_blank(&mut self, hook: Hook, me: MonsterId) -> Result<()> {
+        if self[me].hooks.has(hook) { self.fire_each(hook, me, &mut Trigger::default()) } else { Ok(()) }
+    }
+
     #[inline(never)]
     fn fire_each(&mut self, hook: Hook, me: MonsterId, trigger: &mut Trigger) -> Result<()> {
         let (side, newest) = (self[me].side, self.changes_to_listeners);
@@ -27,15 +33,11 @@ impl Battle {
                 continue;
             }
             let changes = self.changes_to_listeners;
-            if hook == Hook::Countdown {
-                self.count_down(effect)?;
+            let call = self.new_call(hook, script, Entity::Effect(effect), me, self.active[side.other()]);
+            if self.log.is_some() {
+                self.run_recorded(&call, effect, trigger)?
             } else {
-                let call = self.new_call(hook, script, Entity::Effect(effect), me, self.active[side.other()]);
-                if self.log.is_some() {
-                    self.run_recorded(&call, effect, trigger)?
-                } else {
-                    self.run_for(&call, effect, trigger)?
-                }
+                self.run_for(&call, effect, trigger)?
             }
             if changes != self.changes_to_listeners {
                 next = self.listeners.partition_point(|other| other.order <= order);

@@ -19,21 +19,30 @@ impl Battle {
         by: Entity,
         me: MonsterId,
     ) -> Result<i32> {
-        let is_heard = self.hooks.overlaps(Hooks::HEALTH) && self.is_heard(target, amount, me);
-        if is_heard || self.log.is_some() {
+        if self.is_heard(target, amount, me) {
             return self.adjust_health_in_full(target, amount, by, me);
         }
-        Ok(if amount > 0 && self.is_past_healing(target) { 0 } else { self.change_health(target, amount) })
+        Ok(self.adjust_health_unheard(target, amount))
+    }
+
+    /// Whether any hook, or the transcript, is to hear of a change that `me`'s hook makes.
+    #[inline(always)]
+    pub(super) fn is_heard(&self, target: MonsterId, amount: i32, me: MonsterId) -> bool {
+        use Hook::*;
+        let has = |monster: MonsterId, hooks: &[Hook]| self[monster].hooks.overlaps(Hooks::of(hooks));
+        self.log.is_some()
+            || match amount {
+                1.. => has(target, &[BeforeHealing, AfterHealing]),
+                _ => {
+                    has(target, &[BeforeTaking, AfterTaking, OnFaint])
+                        || has(me, &[BeforeDealing, AfterDealing])
+                }
+            }
     }
 
     #[inline(always)]
-    fn is_heard(&self, target: MonsterId, amount: i32, me: MonsterId) -> bool {
-        use Hook::*;
-        if amount > 0 {
-            return self[target].hooks.overlaps(Hooks::of(&[BeforeHealing, AfterHealing]));
-        }
-        self[target].hooks.overlaps(Hooks::of(&[BeforeTaking, AfterTaking, OnFaint]))
-            || self[me].hooks.overlaps(Hooks::of(&[BeforeDealing, AfterDealing]))
+    pub(super) fn adjust_health_unheard(&mut self, target: MonsterId, amount: i32) -> i32 {
+        if amount > 0 && self.is_past_healing(target) { 0 } else { self.change_health(target, amount) }
     }
 
     /// Who is behind what `by` does. An effect acts for whoever attached it.
@@ -104,13 +113,18 @@ impl Battle {
     #[inline(always)]
     fn change_health(&mut self, target: MonsterId, amount: i32) -> i32 {
         let monster = &mut self[target];
-        let change = amount.max(-monster.hp).min(monster.max_hp - monster.hp);
+        let change =
+            if amount > 0 { amount.min(monster.max_hp - monster.hp) } else { amount.max(-monster.hp) };
         monster.hp += change;
         let (side, has_fallen) = (monster.side, monster.hp == 0);
-        self.needs_review |= has_fallen;
-        self.is_stirred |= change != 0;
+        if change != 0 {
+            self.is_stirred = true;
+        }
+        if has_fallen {
+            self.needs_review = true;
+        }
         if let Some(skill) = self.acting.filter(|_| amount < 0) {
-            self[skill].damage[side] += u64::from(change.unsigned_abs());
+            self[skill].damage[side] += u64::from(change.wrapping_neg() as u32);
         }
         change
     }

@@ -65,20 +65,6 @@ impl Hook {
 pub(crate) struct Hooks(pub u32);
 
 impl Hooks {
-    /// Those that a change of health can set off.
-    pub const HEALTH: Hooks = {
-        use Hook::*;
-        Hooks::of(&[
-            BeforeDealing,
-            AfterDealing,
-            BeforeTaking,
-            AfterTaking,
-            BeforeHealing,
-            AfterHealing,
-            OnFaint,
-        ])
-    };
-
     #[inline(always)]
     pub const fn of(mut hooks: &[Hook]) -> Hooks {
         let mut bits = 0;

@@ -20,6 +20,7 @@ mod property;
 mod request;
 mod skill;
 mod spec;
+mod sprint;
 mod team;
 mod tree;
 mod trial;

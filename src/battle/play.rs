@@ -52,7 +52,7 @@ impl Battle {
     pub(crate) fn step_with(&mut self, choice: Value) -> Result<()> {
         self.play_turns(|battle| {
             // A script may have changed the battle since its last turn.
-            battle.review(None)?;
+            battle.review(false)?;
             if battle.outcome.is_some() {
                 return Ok(());
             }
@@ -66,7 +66,7 @@ impl Battle {
     /// Plays the turns that are left.
     pub fn finish(&mut self) -> Result<Outcome> {
         self.is_steered = false;
-        self.play_turns(|battle| battle.review(None).and_then(|()| battle.play_to_the_end()))
+        self.play_turns(|battle| battle.review(false).and_then(|()| battle.play_to_the_end()))
     }
 
     fn play_to_the_end(&mut self) -> Result<Outcome> {
@@ -77,10 +77,8 @@ impl Battle {
     #[inline(never)]
     pub(super) fn play_until(&mut self, last_turn: u32) -> Result<()> {
         while self.outcome.is_none() && self.turn < last_turn {
-            // A copy of the turn for each side: the processor guesses a branch, but waits for a value.
-            match self.next_to_act() {
-                Side::One => self.play_turn(Side::One, None)?,
-                Side::Two => self.play_turn(Side::Two, None)?,
+            if !(self.is_plain() && self.sprint(last_turn)?) {
+                self.play_turn(None)?;
             }
         }
         Ok(())
@@ -88,7 +86,7 @@ impl Battle {
 
     #[inline(never)]
     pub(super) fn play_chosen_turn(&mut self, action: Option<Action>) -> Result<()> {
-        self.play_turn(self.next_to_act(), action)
+        self.play_turn(action)
     }
 
     /// Does `work` within a budget, and says in which turn of which battle it failed.
@@ -143,7 +141,7 @@ impl Battle {
             self[lead].next_turn_time += self.speed_score(lead)? - self[lead].speed_score;
             self.enter(side)?;
         }
-        self.review(None)
+        self.review(false)
     }
 
     /// The scripts' part in getting a monster ready.

@@ -29,7 +29,7 @@ impl Battle {
     }
 
     #[inline(always)]
-    fn spend_use(&mut self, skill: SkillId) -> bool {
+    pub(super) fn spend_use(&mut self, skill: SkillId) -> bool {
         let uses = &mut self[skill].usage_left;
         let has_one = *uses > 0;
         if has_one {

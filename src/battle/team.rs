@@ -1,6 +1,6 @@
 //! Sides of more than one monster: who is in, and switching.
 
-use super::{Battle, Event, Holder, Hook, MonsterId, Side, Status, Trigger};
+use super::{Battle, Event, Holder, Hook, MonsterId, Side, Status};
 use crate::diagnostic::Result;
 
 impl Battle {
@@ -37,7 +37,7 @@ impl Battle {
         };
         let leaving = self.active[side];
         if self[leaving].is_alive() {
-            self.fire(Hook::OnSwitchOut, leaving, &mut Trigger::default())?;
+            self.fire_blank(Hook::OnSwitchOut, leaving)?;
         }
         self.active[side] = member;
         self.is_stirred = true;
@@ -53,7 +53,7 @@ impl Battle {
                 monster: battle.monster_status(member),
             });
         }
-        self.fire(Hook::OnSwitchIn, member, &mut Trigger::default())
+        self.fire_blank(Hook::OnSwitchIn, member)
     }
 
     /// One who enters may fall at once, or fell the other side's monster.

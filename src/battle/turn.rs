@@ -1,6 +1,6 @@
 //! The order of a turn.
 
-use super::{Battle, Cause, Entity, Event, Hook, Hooks, Mode, MonsterId, Side, SkillId, Trigger, Value};
+use super::{Battle, Cause, Entity, Event, Hook, Mode, MonsterId, Side, SkillId, Trigger, Value};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// What a monster does with its turn.
@@ -30,10 +30,10 @@ impl Battle {
 
     /// Plays one turn, with `action` or else with the actor's own choice.
     #[inline(always)]
-    pub(super) fn play_turn(&mut self, side: Side, action: Option<Action>) -> Result<()> {
+    pub(super) fn play_turn(&mut self, action: Option<Action>) -> Result<()> {
+        let side = self.next_to_act();
         let me = self.active[side];
-        self.turn += 1;
-        self.now = self[me].next_turn_time;
+        self.begin_turn(me);
         let loses_turn = self.hooks.has(Hook::BeforeTurn) && self.is_stopped_before_turn(me)?;
         self[me].next_turn_time += self.speed_score(me)?;
         let action = match action {
@@ -42,6 +42,12 @@ impl Battle {
             _ => Some(action.unwrap_or(Action::Cycle)),
         };
         self.finish_turn(side, me, action)
+    }
+
+    #[inline(always)]
+    pub(super) fn begin_turn(&mut self, me: MonsterId) {
+        self.turn += 1;
+        self.now = self[me].next_turn_time;
     }
 
     #[inline(never)]
@@ -71,10 +77,19 @@ impl Battle {
         if let Some(index) = index {
             self.take_action(SkillId::new(me, index), me, side)?;
         }
-        if self.hooks != Hooks::default() || !self.ended.is_empty() {
-            self.after_turn(me)?;
+        self.end_turn(side, me)
+    }
+
+    #[inline(always)]
+    pub(super) fn end_turn(&mut self, side: Side, me: MonsterId) -> Result<()> {
+        if self[me].is_alive() {
+            self.fire_blank(Hook::AfterTurn, me)?;
         }
-        self.judge_turn(side)
+        if self[me].hooks.has(Hook::Countdown) {
+            self.count_down(me)?;
+        }
+        self.free_ended_effects();
+        if self.passes_at_a_glance(side) { Ok(()) } else { self.review(true) }
     }
 
     #[inline(always)]
@@ -100,12 +115,24 @@ impl Battle {
             self[skill].wasted += 1;
             return Ok(());
         }
+        self.after_skill(skill, foe)
+    }
+
+    #[inline(always)]
+    pub(super) fn count_use(&mut self, skill: SkillId, me: MonsterId) {
         self[skill].uses += 1;
         self[me].last_skill = Some(skill);
+    }
+
+    #[inline(always)]
+    pub(super) fn after_skill(&mut self, skill: SkillId, foe: MonsterId) -> Result<()> {
+        let me = skill.monster();
+        self.count_use(skill, me);
         if self.hooks.has(Hook::AfterSkill) {
-            self.fire(Hook::AfterSkill, me, &mut skill_trigger(skill, foe))?;
+            self.fire(Hook::AfterSkill, me, &mut skill_trigger(skill, foe))
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 
     /// The skill that the hooks let its monster use in place of `skill`, if any.
@@ -122,16 +149,6 @@ impl Battle {
         let status = self.skill_status(skill)?;
         let (user, target) = (self.monster_status(skill.monster()), self.monster_status(foe));
         self.record(|_| Event::Use { user, skill: status, target });
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn after_turn(&mut self, me: MonsterId) -> Result<()> {
-        if self[me].is_alive() {
-            self.fire(Hook::AfterTurn, me, &mut Trigger::default())?;
-        }
-        self.fire(Hook::Countdown, me, &mut Trigger::default())?;
-        self.free_ended_effects();
         Ok(())
     }
 

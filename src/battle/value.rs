@@ -91,6 +91,12 @@ impl Word {
     }
 }
 
+impl Default for Word {
+    fn default() -> Word {
+        Word::NIL
+    }
+}
+
 impl From<Answer> for Word {
     #[inline(always)]
     fn from(answer: Answer) -> Word {

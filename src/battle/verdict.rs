@@ -40,19 +40,26 @@ impl Outcome {
 }
 
 impl Battle {
-    /// Ends the turn that `side` took.
+    /// Ends the turn that `side` took, and says whether the battle can go on without a review.
     #[inline(always)]
-    pub(super) fn judge_turn(&mut self, side: Side) -> Result<()> {
-        if self.is_stirred && !self.needs_review && self.turn < self.next_review {
-            (self.is_stirred, self.calm_turns) = (false, [0; 2]);
-            return Ok(());
+    pub(super) fn passes_at_a_glance(&mut self, side: Side) -> bool {
+        if std::mem::take(&mut self.is_stirred) {
+            self.calm_turns = [0; 2];
+        } else {
+            self.calm_turns[side] += 1;
+            self.needs_review |= self.has_come_round(side) && self.has_come_round(side.other());
         }
-        self.review(Some(side))
+        !self.needs_review && self.turn < self.next_review
     }
 
-    /// Brings in fresh members, and ends the battle if it is decided. `actor` has just had a turn.
+    #[inline(always)]
+    fn has_come_round(&self, side: Side) -> bool {
+        self.calm_turns[side] as usize >= self[self.active[side]].own.len()
+    }
+
+    /// Brings in fresh members, and ends the battle if it is decided. It may follow a turn.
     #[inline(never)]
-    pub(super) fn review(&mut self, actor: Option<Side>) -> Result<()> {
+    pub(super) fn review(&mut self, is_after_a_turn: bool) -> Result<()> {
         if self.turn >= self.next_review {
             self.account_for_work()?;
         }
@@ -60,13 +67,8 @@ impl Battle {
             return Ok(());
         }
         self.replace_the_fallen()?;
-        if std::mem::take(&mut self.is_stirred) {
-            self.calm_turns = [0; 2];
-        } else if let Some(side) = actor {
-            self.calm_turns[side] = self.calm_turns[side].saturating_add(1);
-        }
         let mut outcome = self.natural_outcome();
-        if self.hooks.has(Hook::Judge) && (actor.is_some() || outcome.is_some()) {
+        if self.hooks.has(Hook::Judge) && (is_after_a_turn || outcome.is_some()) {
             let named = self.ask_the_rules(outcome)?;
             self.replace_the_fallen()?;
             outcome = named.map(Outcome::Win).or_else(|| self.natural_outcome());
@@ -93,7 +95,6 @@ impl Battle {
     /// Both sides have been through all their moves with nothing changed, rolled or timed, so they
     /// would again. Where someone chooses, there must also be nothing left to choose.
     fn is_stalemate(&self) -> bool {
-        let has_come_round = |side: Side| self.calm_turns[side] as usize >= self[self.active[side]].own.len();
         let has_a_choice = |side: Side| {
             let is_chooser =
                 self.is_steered || (self[self.active[side]].strategy.is_some() && self.real.is_none());
@@ -102,7 +103,7 @@ impl Battle {
                 && living.flat_map(|member| self.skills_of(member)).any(|skill| self[skill].usage_left > 0)
         };
         !self.is_stirred
-            && Side::BOTH.into_iter().all(has_come_round)
+            && Side::BOTH.into_iter().all(|side| self.has_come_round(side))
             && !Side::BOTH.into_iter().any(has_a_choice)
     }
 

@@ -102,14 +102,15 @@ impl Sandbox {
     }
 
     /// Runs a battle hook on steps of its own, so that a remembered one costs its caller the same.
-    #[inline]
+    #[inline(always)]
     pub fn with_hook_steps<T>(&self, hook: impl FnOnce() -> T) -> T {
         let budget = &self.budget;
         let outer = budget.steps_left.replace(allowance(self.limits.hook_steps));
         let was_in_hook = budget.is_in_hook.replace(true);
         let result = hook();
         budget.is_in_hook.set(was_in_hook);
-        budget.steps_left.set(if budget.overrun.borrow().is_some() { -1 } else { outer });
+        // A hook that was stopped stops its caller too.
+        budget.steps_left.update(|left| if left < 0 { left } else { outer });
         result
     }
 
@@ -117,9 +118,17 @@ impl Sandbox {
     #[inline]
     pub fn spend(&self, steps: usize) -> Result<()> {
         let budget = &self.budget;
-        let left = budget.steps_left.get().saturating_sub(allowance(steps));
+        let left = budget.steps_left.get().saturating_sub(allowance(steps)).max(-1);
         budget.steps_left.set(left);
         if left < 0 || budget.beat.get() != BEAT.load(Ordering::Relaxed) { self.audit() } else { Ok(()) }
+    }
+
+    /// Counts one step of a script, and says whether the budget needs a look.
+    #[inline(always)]
+    pub(super) fn count_step(&self) -> bool {
+        let left = self.budget.steps_left.get().wrapping_sub(1);
+        self.budget.steps_left.set(left);
+        left < 0 || self.budget.beat.get() != BEAT.load(Ordering::Relaxed)
     }
 
     /// Counts turns of battle, which need not run any script.

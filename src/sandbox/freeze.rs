@@ -71,6 +71,7 @@ impl Sandbox {
             if upvalue.is_assignable {
                 let (function, value) =
                     (lua.create_registry_value(function)?, lua.create_registry_value(&upvalue.value)?);
+                self.has_watched.set(true);
                 self.watched.borrow_mut().push(Watch { name: upvalue.name, function, number, value });
             }
             reach(upvalue.value)?;
@@ -81,7 +82,7 @@ impl Sandbox {
     /// Whether any frozen script has a local that it could assign. Few have.
     #[inline]
     pub fn has_watched_locals(&self) -> bool {
-        !self.watched.borrow().is_empty()
+        self.has_watched.get()
     }
 
     /// Fails if a frozen script has changed one of its locals, and undoes the change.

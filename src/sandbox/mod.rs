@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use budget::Account;
 pub(crate) use globals::names;
-pub(crate) use raw::{Loan, Slot, Stack, View};
+pub(crate) use raw::{Loan, Pinned, Slot, Stack, View};
 
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use crate::limits::{Limits, MEGABYTE, exceeded};
@@ -45,6 +45,7 @@ pub(crate) struct Sandbox {
     trace: RefCell<Vec<errors::Frame>>,
     frozen: RefCell<FxHashSet<*const c_void>>,
     watched: RefCell<Vec<raw::Watch>>,
+    has_watched: Cell<bool>,
     is_pure: Cell<bool>,
 }
 
@@ -70,6 +71,7 @@ impl Vm {
             trace: RefCell::default(),
             frozen: RefCell::default(),
             watched: RefCell::default(),
+            has_watched: Cell::new(false),
             is_pure: Cell::new(false),
         });
         sandbox.attach()?;

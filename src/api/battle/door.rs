@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use indexmap::IndexMap;
-use mlua::{Function, RegistryKey};
 use rustc_hash::FxHashMap;
 use strum::EnumCount;
 
@@ -14,11 +13,12 @@ use super::session::Session;
 use super::stage::Stage;
 use crate::api::{Api, Stream};
 use crate::battle::{
-    Battle, Dialogue, Hook, Host, Kind, Pace, Property, Request, Role, ScriptId, Scripts, SpecId, Value, Word,
+    Battle, Dialogue, Hook, Host, Kind, Pace, Property, Request, Role, Script, ScriptId, Scripts, SpecId,
+    Value, Word,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::Roll;
-use crate::sandbox::{Account, Loan, Sandbox, Stack, View};
+use crate::sandbox::{Account, Loan, Pinned, Sandbox, Stack, View};
 
 /// Where a running script finds its battle.
 pub(crate) struct Door {
@@ -30,12 +30,18 @@ pub(crate) struct Door {
     /// The stage of that battle, if a script made it.
     pub(super) stage: RefCell<Option<Rc<Stage>>>,
     /// The tables among the params, by their text.
-    pub(super) tables: RefCell<IndexMap<String, RegistryKey>>,
+    pub(super) tables: RefCell<IndexMap<String, Pinned>>,
     /// The effects that scripts have attached, by their class, name and params.
     pub(super) attached: RefCell<FxHashMap<(usize, String), SpecId>>,
-    /// The hooks of frozen classes, by class and hook.
-    functions: RefCell<Vec<Option<Rc<RegistryKey>>>>,
+    /// For each script that has run, its `self` and its hooks.
+    ready: RefCell<Vec<Ready>>,
     memory: Account,
+}
+
+#[derive(Clone, Default)]
+struct Ready {
+    this: Option<Pinned>,
+    hooks: [Option<Pinned>; Hook::COUNT],
 }
 
 impl Door {
@@ -50,7 +56,7 @@ impl Door {
             stage: RefCell::default(),
             tables: RefCell::default(),
             attached: RefCell::default(),
-            functions: RefCell::default(),
+            ready: RefCell::default(),
             memory: sandbox.account(),
         }
     }
@@ -60,7 +66,7 @@ impl Door {
         sandbox.hold(&self.memory, self.host.size())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn lend<T>(
         &self,
         battle: &mut Battle,
@@ -71,7 +77,7 @@ impl Door {
     }
 
     /// The battle and the dialogue that are lent, if any are.
-    #[inline]
+    #[inline(always)]
     pub(super) fn with<T>(&self, work: impl FnOnce(&mut Battle, &mut Dialogue) -> T) -> Option<T> {
         self.battle.with(|battle| self.dialogue.with(|dialogue| work(battle, dialogue))).flatten()
     }
@@ -91,20 +97,25 @@ impl LuaScripts {
 impl Scripts for LuaScripts {
     fn run(&self, battle: &mut Battle, dialogue: &mut Dialogue) -> Result<Word> {
         let api = self.api()?;
-        let Some(script) = &dialogue.script else { return Ok(Word::NIL) };
-        let (class, is_pure, hook, this) =
-            (script.class, script.is_pure, dialogue.call.hook, dialogue.call.this.into());
-        let function = api.hook_function(class, hook, is_pure)?;
-        let call = || {
-            if is_pure && hook != Hook::Judge && !self.sandbox.has_watched_locals() {
-                api.call_with_roles(&function, hook, this)
-            } else {
-                api.call_with_care(&function, hook, this, is_pure)
-            }
+        let (hook, this) = (dialogue.call.hook, dialogue.call.this);
+        let ready = api
+            .door
+            .ready
+            .borrow()
+            .get(dialogue.call.script.0 as usize)
+            .and_then(|ready| ready.hooks[hook as usize].zip(ready.this));
+        let Some((function, this)) = ready else {
+            let script = dialogue.script.clone();
+            return api.door.lend(battle, dialogue, || {
+                script.map_or(Ok(Word::NIL), |script| api.call_with_care(&script, hook, this.into()))
+            });
         };
-        api.door.lend(battle, dialogue, || {
-            self.sandbox.with_purity(is_pure, || self.sandbox.with_hook_steps(call))
-        })
+        let [me, foe, event] = api.door.handles.given()?;
+        let values = [function, this, me, foe, event];
+        let read = hook.has_result().then_some(|result: &View| api.result_of(result));
+        let call = || self.sandbox.call_pinned(&values[..if hook.has_event() { 5 } else { 4 }], read);
+        api.door
+            .lend(battle, dialogue, || self.sandbox.with_purity(true, || self.sandbox.with_hook_steps(call)))
     }
 
     fn point_at(&self, script: ScriptId, hook: Hook, fault: Diagnostic) -> Diagnostic {
@@ -142,76 +153,86 @@ impl Scripts for LuaScripts {
 }
 
 impl Api {
-    #[inline]
-    fn hook_function(&self, class: usize, hook: Hook, is_frozen: bool) -> Result<Rc<RegistryKey>> {
-        let index = class * Hook::COUNT + hook as usize;
-        if let Some(Some(function)) = self.door.functions.borrow().get(index) {
-            return Ok(function.clone());
+    fn with_ready<T>(&self, script: ScriptId, work: impl FnOnce(&mut Ready) -> T) -> T {
+        let (mut ready, index) = (self.door.ready.borrow_mut(), script.0 as usize);
+        if ready.len() <= index {
+            ready.resize_with(index + 1, Ready::default);
         }
-        let function: Option<Function> =
-            self.classes.get(class).and_then(|class| class.overrides(hook.into()));
+        work(&mut ready[index])
+    }
+
+    /// The `self` of a frozen script's hooks.
+    pub(super) fn own_table(&self, id: ScriptId, kind: Kind) -> Result<Pinned> {
+        if let Some(table) = self.with_ready(id, |ready| ready.this) {
+            return Ok(table);
+        }
+        let table = self.sandbox.lua().create_table()?;
+        self.sandbox.with_stack::<()>(&table, |stack| {
+            self.door.host.script(id).params.iter().try_for_each(|(name, value)| {
+                stack.push_text(&name.text);
+                Session::current(self)
+                    .push(stack, value.try_map(Err).unwrap_or_default())
+                    .map(|()| stack.store(1))
+            })
+        })?;
+        self.door.handles.front(&self.sandbox, &table, kind)?;
+        let table = self.sandbox.pin(table)?;
+        Ok(self.with_ready(id, |ready| *ready.this.insert(table)))
+    }
+
+    /// A hook's first call; or any that needs handles made for it, or watched locals compared.
+    #[inline(never)]
+    fn call_with_care(&self, script: &Script, hook: Hook, this: Kind) -> Result<Word> {
+        let Self { sandbox, .. } = self;
+        let function = self.classes.get(script.class).and_then(|class| class.overrides(hook.into()));
         let function =
             function.ok_or_else(|| Diagnostic::new(format!("the hook `{hook}` is no longer a function")))?;
-        let function = Rc::new(self.sandbox.lua().create_registry_value(function)?);
-        if is_frozen {
-            let mut functions = self.door.functions.borrow_mut();
-            let length = functions.len().max(index + 1);
-            functions.resize(length, None);
-            functions[index] = Some(function.clone());
+        if script.is_pure && hook != Hook::Judge && !sandbox.has_watched_locals() {
+            let pinned = sandbox.pin(&function)?;
+            self.with_ready(script.id, |ready| ready.hooks[hook as usize] = Some(pinned));
         }
-        Ok(function)
-    }
-
-    /// The usual call, whose arguments all exist already.
-    #[inline]
-    fn call_with_roles(&self, function: &RegistryKey, hook: Hook, this: Kind) -> Result<Word> {
-        let [this, me, foe, event] = self.door.handles.given(this)?;
-        let values = [function, this, me, foe, event];
-        self.sandbox
-            .call_kept(&values[..if hook.has_event() { 5 } else { 4 }], |result| self.result_of(hook, result))
-    }
-
-    /// A call that needs handles made for it, or the locals that a script could change compared.
-    fn call_with_care(&self, function: &RegistryKey, hook: Hook, this: Kind, is_pure: bool) -> Result<Word> {
         let mut result = Word::NIL;
-        self.sandbox.with_stack::<()>((), |stack| {
-            let session = Session::current(self);
-            stack.push_kept(function);
-            session.push(stack, Value::Entity(Role { slot: Role::THIS, kind: this }))?;
-            if hook == Hook::Judge {
-                for (role, property) in
-                    [(Role::ME, Property::Side), (Role::FOE, Property::Side), (Role::EVENT, Property::Stat)]
-                {
-                    let answer = session.ask(stack, Request::Read(role, property))?;
-                    session.push(stack, answer)?;
-                }
-            } else {
-                let roles = [Role::ME, Role::FOE, Role::EVENT];
-                roles[..if hook.has_event() { 3 } else { 2 }]
-                    .iter()
-                    .try_for_each(|&role| session.push(stack, Value::Entity(role)))?;
-            }
+        let call = |stack: &mut Stack| {
             let check =
-                |stack: &mut Stack| if is_pure { self.sandbox.check_watched_locals(stack) } else { Ok(()) };
+                |stack: &mut Stack| if script.is_pure { sandbox.check_watched_locals(stack) } else { Ok(()) };
+            self.push_arguments(stack, hook, this)?;
             check(stack)?;
             let outcome = stack.call(1);
             // Even after an error, which must not leave a change behind for the next battle.
             outcome.and(check(stack))?;
-            result = self.result_of(hook, &View::new(stack, 1))?;
+            if hook.has_result() {
+                result = self.result_of(&View::new(stack, 1));
+            }
             stack.truncate(0);
             Ok(())
+        };
+        sandbox.with_purity(script.is_pure, || {
+            sandbox.with_hook_steps(|| sandbox.with_stack::<()>(function, call))
         })?;
         Ok(result)
     }
 
-    #[inline]
-    fn result_of(&self, hook: Hook, result: &View) -> Result<Word> {
-        if !hook.has_result() {
-            return Ok(Word::NIL);
+    fn push_arguments(&self, stack: &mut Stack, hook: Hook, this: Kind) -> Result<()> {
+        let session = Session::current(self);
+        session.push(stack, Value::Entity(Role { slot: Role::THIS, kind: this }))?;
+        if hook != Hook::Judge {
+            let roles = &[Role::ME, Role::FOE, Role::EVENT][..if hook.has_event() { 3 } else { 2 }];
+            return roles.iter().try_for_each(|&role| session.push(stack, Value::Entity(role)));
         }
-        // `cond and winner` is a natural thing to return. Whoever called the hook refuses what is `Missing`.
+        for (role, property) in
+            [(Role::ME, Property::Side), (Role::FOE, Property::Side), (Role::EVENT, Property::Stat)]
+        {
+            let answer = session.ask(stack, Request::Read(role, property))?;
+            session.push(stack, answer)?;
+        }
+        Ok(())
+    }
+
+    /// Whoever called the hook refuses what is `Missing`.
+    fn result_of(&self, result: &View) -> Word {
         let answer = Session::current(self).answer_from(result).unwrap_or(Value::Missing);
-        Ok(if answer == Value::Bool(false) { Word::NIL } else { answer.into() })
+        // `is_over and winner` is a natural thing to return.
+        if answer == Value::Bool(false) { Word::NIL } else { answer.into() }
     }
 }
 

@@ -4,12 +4,12 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use mlua::{RegistryKey, Table};
-use strum::{EnumCount, VariantArray};
+use strum::EnumCount;
 
 use super::stage::Stage;
 use crate::battle::{Entity, Kind, Role};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::sandbox::{Sandbox, Slot, Stack, weak_table};
+use crate::sandbox::{Pinned, Sandbox, Slot, Stack, weak_table};
 
 pub(super) enum Handle {
     /// What a frozen hook gets. It means whichever entity has that role in the running hook, so the
@@ -20,6 +20,7 @@ pub(super) enum Handle {
 }
 
 impl Handle {
+    #[inline(always)]
     pub fn kind(&self) -> Kind {
         match self {
             Handle::Role(role) => role.kind,
@@ -43,8 +44,8 @@ pub(crate) struct Handles {
     roles: RegistryKey,
     /// The values of the held handles that Lua still has, by their serial.
     held: RegistryKey,
-    /// `self` as each kind, then `me`, `foe` and `event`.
-    given: OnceCell<Vec<RegistryKey>>,
+    /// `me`, `foe` and `event`.
+    given: OnceCell<[Pinned; 3]>,
     last_serial: Cell<u64>,
 }
 
@@ -63,24 +64,35 @@ impl Handles {
     }
 
     pub(super) fn make_given(&self, sandbox: &Sandbox) -> Result<()> {
-        let selves = Kind::VARIANTS.iter().map(|&kind| Role { slot: Role::THIS, kind });
-        let keys = selves.chain([Role::ME, Role::FOE, Role::EVENT]).map(|role| {
-            let value: mlua::Value = sandbox.with_stack((), |stack| {
-                self.push_role(stack, role);
-                Ok(())
-            })?;
-            Ok(sandbox.lua().create_registry_value(value)?)
-        });
-        let keys = keys.collect::<Result<_>>()?;
-        self.given.get_or_init(|| keys);
+        let [me, foe, event] =
+            [Role::ME, Role::FOE, Role::EVENT].map(|role| sandbox.pin(self.role_value(sandbox, role)?));
+        let given = [me?, foe?, event?];
+        self.given.get_or_init(|| given);
         Ok(())
     }
 
-    /// The four arguments of a hook whose `self` is of this kind.
-    #[inline]
-    pub(super) fn given(&self, this: Kind) -> Result<[&RegistryKey; 4]> {
-        let keys = self.given.get().ok_or_else(|| Diagnostic::new("the battle API is not installed"))?;
-        Ok([this as usize, Kind::COUNT, Kind::COUNT + 1, Kind::COUNT + 2].map(|index| &keys[index]))
+    #[inline(always)]
+    pub(super) fn given(&self) -> Result<[Pinned; 3]> {
+        self.given.get().copied().ok_or_else(|| Diagnostic::new("the battle API is not installed"))
+    }
+
+    fn role_value(&self, sandbox: &Sandbox, role: Role) -> Result<mlua::Value> {
+        sandbox.with_stack((), |stack| {
+            self.push_role(stack, role);
+            Ok(())
+        })
+    }
+
+    /// Puts `params` in front of the handle to `self`, where Lua reads them without calling the host.
+    pub(super) fn front(&self, sandbox: &Sandbox, params: &Table, kind: Kind) -> Result<()> {
+        let this = self.role_value(sandbox, Role { slot: Role::THIS, kind })?;
+        let metatable = sandbox.lua().create_table_from([("__index", &this), ("__newindex", &this)])?;
+        for name in ["__concat", "__metatable", "__tostring"] {
+            metatable.raw_set(name, self.metatable.raw_get::<mlua::Value>(name)?)?;
+        }
+        params.set_metatable(Some(metatable))?;
+        params.set_readonly(true);
+        sandbox.enrol(params)
     }
 
     pub(super) fn next_serial(&self) -> u64 {

@@ -70,14 +70,20 @@ pub(super) fn methods(kind: Kind) -> &'static [Method] {
     }
 }
 
-#[inline]
-pub(super) fn property(kind: Kind, name: &str) -> Option<Property> {
-    name.parse().ok().filter(|property| properties(kind).contains(property))
+/// One number for the method and the property that have this name, each from 1; 0 for neither.
+pub(super) fn atom_of(name: &str) -> u16 {
+    name.parse().map_or(0, |method: Method| method as u16 + 1)
+        | name.parse().map_or(0, |property: Property| property as u16 + 1) << 8
 }
 
-#[inline]
-pub(super) fn method(kind: Kind, name: &str) -> Option<Method> {
-    name.parse().ok().filter(|method| methods(kind).contains(method))
+#[inline(always)]
+pub(super) fn property(kind: Kind, atom: u16) -> Option<Property> {
+    properties(kind).iter().copied().find(|&property| property as u16 + 1 == atom >> 8)
+}
+
+#[inline(always)]
+pub(super) fn method(kind: Kind, atom: u16) -> Option<Method> {
+    methods(kind).iter().copied().find(|&method| method as u16 + 1 == atom & 0xff)
 }
 
 pub(crate) fn member_names(kind: Kind) -> impl Iterator<Item = &'static str> {

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use mlua::RegistryKey;
 use strum::VariantArray;
 
 use super::handle::Handle;
@@ -11,16 +10,15 @@ use super::methods::{call_method, method_function};
 use super::session::{Session, expected, utf8};
 use crate::api::Api;
 use crate::api::class::Class;
-use crate::battle::{Entity, Kind, Property, Request, Role, Value};
+use crate::battle::{Entity, Kind, Name, Property, Request, Role, Value};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
-use crate::sandbox::{Slot, Stack, View, names};
+use crate::sandbox::{Pinned, Slot, Stack, View, names};
 
 pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     let metatable = &api.door.handles.metatable;
-    let lua = api.sandbox.lua();
-    let functions = Method::VARIANTS
-        .iter()
-        .map(|&method| Ok(lua.create_registry_value(method_function(api, method, false)?)?));
+    api.sandbox.number_names_with(members::atom_of);
+    let functions =
+        Method::VARIANTS.iter().map(|&method| api.sandbox.pin(method_function(api, method, false)?));
     let functions = functions.collect::<Result<Vec<_>>>()?;
     define(api, "__index", move |api, stack, handle| index(api, stack, handle, &functions))?;
     define(api, "__namecall", call_by_name)?;
@@ -92,25 +90,26 @@ fn key<'a>(stack: &'a Stack) -> Result<&'a str> {
 }
 
 #[inline]
-fn index(api: &Api, stack: &mut Stack, handle: &Handle, functions: &[RegistryKey]) -> Result<usize> {
+fn index(api: &Api, stack: &mut Stack, handle: &Handle, functions: &[Pinned]) -> Result<usize> {
     Session::open(api, handle, false, |session, this| {
-        let name = key(stack)?;
+        let atom = stack.atom(2);
         // Its own params are the same on every call, so the battle need not be asked.
         let own = session.own_script(this, |script| {
-            let param = script.params.iter().find(|param| &*param.0.text == name).map(|param| Ok(param.1));
-            param.or_else(|| script.state.iter().position(|state| &*state.0.text == name).map(Err))
+            let is_key = |(name, _): &(Name, _)| stack.get(2) == Slot::Text(name.text.as_bytes());
+            let state = script.state.iter().position(is_key).map(Err);
+            state.or_else(|| script.params.iter().find(|param| is_key(param)).map(|param| Ok(param.1)))
         });
         let answer = match own {
             Some(Ok(param)) => param.try_map(Err).unwrap_or(Value::Nil),
             Some(Err(index)) => session.ask(stack, Request::State(index as u16))?,
-            None => match members::property(this.kind, name) {
+            None => match members::property(this.kind, atom) {
                 Some(list) if list.is_list() => return session.push_list(stack, this, list),
                 Some(property) => session.ask(stack, Request::Read(this, property))?,
-                None if let Some(method) = members::method(this.kind, name) => {
-                    stack.push_kept(&functions[method as usize]);
+                None if let Some(method) = members::method(this.kind, atom) => {
+                    stack.push_pinned(functions[method as usize]);
                     return Ok(());
                 }
-                None => return session.push_other_member(stack, this, &name.to_owned()),
+                None => return session.push_other_member(stack, this, &key(stack)?.to_owned()),
             },
         };
         session.push(stack, answer)
@@ -118,14 +117,18 @@ fn index(api: &Api, stack: &mut Stack, handle: &Handle, functions: &[RegistryKey
     .map(|()| 1)
 }
 
-#[inline]
+#[inline(always)]
 fn call_by_name(api: &Api, stack: &mut Stack, handle: &Handle) -> Result<usize> {
-    let name = utf8(stack.method_name())?;
-    if let Some(method) = members::method(handle.kind(), name) {
-        return call_method(api, stack, handle, method, false);
+    match members::method(handle.kind(), stack.method_atom()) {
+        Some(method) => call_method(api, stack, handle, method, false),
+        None => call_class_method(api, stack, handle),
     }
-    let name = name.to_owned();
-    let is_property = members::property(handle.kind(), &name).is_some();
+}
+
+#[inline(never)]
+fn call_class_method(api: &Api, stack: &mut Stack, handle: &Handle) -> Result<usize> {
+    let name = utf8(stack.method_name())?.to_owned();
+    let is_property = members::property(handle.kind(), stack.method_atom()).is_some();
     if !is_property {
         Session::open(api, handle, false, |session, this| session.push_other_member(stack, this, &name))?;
     }
@@ -143,7 +146,7 @@ fn assign(api: &Api, stack: &mut Stack, handle: &Handle) -> Result<usize> {
         let (name, value) = (key(stack)?, session.answer_from(&View::new(stack, 3))?);
         let state =
             session.own_script(this, |script| script.state.iter().position(|state| &*state.0.text == name));
-        let request = match (state, members::property(this.kind, name)) {
+        let request = match (state, members::property(this.kind, stack.atom(2))) {
             (Some(index), _) => Request::SetState(index as u16, value),
             (_, Some(Property::Hp)) => {
                 return Err(Diagnostic::new("`hp` is read-only")

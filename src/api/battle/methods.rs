@@ -9,7 +9,7 @@ use super::members::{Method, methods, noun};
 use super::session::{Session, expected, utf8};
 use super::stage::gather;
 use crate::api::Api;
-use crate::battle::{Answer, Castable, Kind, Property, Request, Role, Symbol, Use, Value};
+use crate::battle::{Castable, Kind, Property, Request, Role, Symbol, Use, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sandbox::{Slot, Stack, View, number_text};
 
@@ -29,8 +29,22 @@ pub(super) fn method_function(api: &Rc<Api>, method: Method, is_base: bool) -> R
     })
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn call_method(
+    api: &Api,
+    stack: &mut Stack,
+    handle: &Handle,
+    method: Method,
+    is_base: bool,
+) -> Result<usize> {
+    match (handle, method) {
+        (&Handle::Role(this), Method::AdjustHealth) => Session::current(api).adjust_health(stack, this),
+        _ => call_any_method(api, stack, handle, method, is_base),
+    }
+}
+
+#[inline(never)]
+fn call_any_method(
     api: &Api,
     stack: &mut Stack,
     handle: &Handle,
@@ -40,14 +54,7 @@ pub(super) fn call_method(
     if matches!(handle, Handle::Held { .. }) {
         bring_together(api, stack, handle, method)?;
     }
-    Session::open(api, handle, true, |session, this| {
-        let answer = match method {
-            Method::AdjustHealth => session.ask(stack, Request::AdjustHealth(this, health_amount(stack)?))?,
-            Method::Try => return session.try_move(stack, this),
-            _ => session.call(stack, this, method, is_base)?,
-        };
-        session.push(stack, answer).map(|()| 1)
-    })
+    Session::open(api, handle, true, |session, this| session.call(stack, this, method, is_base))
 }
 
 /// Outside a battle, each monster and skill starts on a bench of its own.
@@ -62,11 +69,11 @@ fn bring_together(api: &Api, stack: &Stack, this: &Handle, method: Method) -> Re
     }
 }
 
-#[inline]
+#[inline(always)]
 fn health_amount(stack: &Stack) -> Result<i32> {
     match stack.get(2) {
+        Slot::Number(amount) if amount == f64::from(amount as i32) => Ok((amount as i32).max(-i32::MAX)),
         // No monster has more health than 32 bits hold, so a larger amount does the same as the largest.
-        Slot::Number(amount) if amount == amount as i64 as f64 => Ok((amount as i32).max(-i32::MAX)),
         Slot::Number(amount) if amount.is_finite() && amount.fract() == 0.0 => {
             Ok(if amount < 0.0 { -i32::MAX } else { i32::MAX })
         }
@@ -82,8 +89,16 @@ fn health_amount(stack: &Stack) -> Result<i32> {
 }
 
 impl Session<'_> {
-    fn call(self, stack: &mut Stack, this: Role, method: Method, is_base: bool) -> Result<Answer> {
+    #[inline(always)]
+    fn adjust_health(self, stack: &mut Stack, this: Role) -> Result<usize> {
+        let change = self.ask(stack, Request::AdjustHealth(this, health_amount(stack)?))?;
+        self.push(stack, change).map(|()| 1)
+    }
+
+    fn call(self, stack: &mut Stack, this: Role, method: Method, is_base: bool) -> Result<usize> {
         let request = match method {
+            Method::AdjustHealth => return self.adjust_health(stack, this),
+            Method::Try => return self.try_move(stack, this),
             Method::Delay => match stack.get(2) {
                 Slot::Number(time) if time.is_finite() => Request::Delay(this, time),
                 _ => return Err(expected(stack, 2, "a finite number")),
@@ -93,7 +108,7 @@ impl Session<'_> {
             Method::PrepForBattle => Request::PrepForBattle(this),
             Method::Cast => {
                 let skill = match stack.get(2) {
-                    Slot::Nil => return Ok(Value::Bool(false)),
+                    Slot::Nil => return self.push(stack, Value::Bool(false)).map(|()| 1),
                     Slot::Text(name) => Castable::Listed(self.api.numbered_skill(utf8(name)?)?.0),
                     _ => Castable::Held(self.argument(stack, 2, Kind::Skill)?),
                 };
@@ -104,7 +119,10 @@ impl Session<'_> {
                 Request::Attach(this, self.api.effect_to_attach(&effect, &params, stack.place())?)
             }
             Method::Detach if this.kind == Kind::Effect => Request::Detach(this),
-            Method::Detach => return self.detach_from(stack, this),
+            Method::Detach if stack.object::<Handle>(2).is_some() => {
+                Request::Detach(self.argument(stack, 2, Kind::Effect)?)
+            }
+            Method::Detach => Request::DetachAll(this, self.effect_name(stack)?),
             Method::Effect => Request::Effect(this, self.effect_name(stack)?),
             Method::Narrate => Request::Narrate(this, self.symbol(text(stack, 2)?)?),
             Method::HasTag => Request::HasTag(this, self.symbol(&text(stack, 2)?.to_lowercase())?),
@@ -126,9 +144,10 @@ impl Session<'_> {
             Method::Refresh => Request::Refresh(this, is_base),
             Method::IsUsable => Request::IsUsable(this),
             Method::Cancel => Request::Cancel,
-            Method::Tostring | Method::AdjustHealth | Method::Try => Request::Describe(this, is_base),
+            Method::Tostring => Request::Describe(this, is_base),
         };
-        self.ask(stack, request)
+        let answer = self.ask(stack, request)?;
+        self.push(stack, answer).map(|()| 1)
     }
 
     fn optional_monster(self, stack: &Stack, position: usize) -> Result<Option<Role>> {
@@ -139,15 +158,6 @@ impl Session<'_> {
     /// otherwise just never be found.
     fn effect_name(self, stack: &mut Stack) -> Result<Symbol> {
         self.symbol(&self.api.effect_name(&stack.value(2)?)?)
-    }
-
-    /// Detaches one effect, or all of a name. Says whether there were any.
-    fn detach_from(self, stack: &mut Stack, holder: Role) -> Result<Answer> {
-        if stack.object::<Handle>(2).is_some() {
-            return self.ask(stack, Request::Detach(self.argument(stack, 2, Kind::Effect)?));
-        }
-        let name = self.effect_name(stack)?;
-        self.ask(stack, Request::DetachAll(holder, name))
     }
 
     /// `me:try(choice, judge, turns)`: what `judge` returns while a copy stands in for the battle.

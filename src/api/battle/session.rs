@@ -55,7 +55,7 @@ impl<'a> Session<'a> {
     }
 
     /// Asks the battle that is lent; if none is, the answer is `Word::NONE`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn try_ask(api: &Api, stack: &mut Stack, request: &Request) -> Result<Word> {
         if api.sandbox.has_watched_locals() && api.sandbox.is_pure() {
             api.sandbox.check_watched_locals(stack)?;
@@ -123,7 +123,7 @@ impl<'a> Session<'a> {
             Value::Nil | Value::Missing => stack.push_nil(),
             Value::Bool(value) => stack.push_bool(value),
             Value::Text(text) => stack.push_text(&self.api.door.host.text(text)),
-            Value::Table(index) => stack.push_kept(&self.api.door.tables.borrow()[index as usize]),
+            Value::Table(index) => stack.push_pinned(self.api.door.tables.borrow()[index as usize]),
             Value::Entity(role) => self.push_handle(stack, role)?,
         }
         Ok(())
@@ -134,7 +134,10 @@ impl<'a> Session<'a> {
         let stage =
             door.stage.borrow().clone().filter(|_| !self.api.sandbox.is_pure() && role.kind != Kind::Event);
         let Some(stage) = stage else {
-            door.handles.push_role(stack, role);
+            match self.own_script(role, |script| Some(script.id)) {
+                Some(script) => stack.push_pinned(self.api.own_table(script, role.kind)?),
+                None => door.handles.push_role(stack, role),
+            }
             return Ok(());
         };
         if let Value::Entity(entity) = door

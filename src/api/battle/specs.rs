@@ -314,16 +314,7 @@ impl Api {
                     Some(index) => index,
                     None => {
                         self.door.host.grow(text.len());
-                        tables
-                            .insert_full(
-                                text,
-                                self.sandbox.lua().create_registry_value(to_lua(
-                                    &self.sandbox,
-                                    node,
-                                    true,
-                                )?)?,
-                            )
-                            .0
+                        tables.insert_full(text, self.sandbox.pin(to_lua(&self.sandbox, node, true)?)?).0
                     }
                 };
                 Value::Table(index as u32)

@@ -1,10 +1,11 @@
 //! Calls into Lua: the step counter, and catching an error with its traceback.
 
-use std::cell::OnceCell;
-use std::ffi::{CStr, c_int};
+use std::cell::{Cell, OnceCell};
+use std::ffi::{CStr, c_char, c_int};
+use std::num::NonZeroU32;
 use std::rc::Rc;
 
-use mlua::{RegistryKey, ffi};
+use mlua::{IntoLua, RegistryKey, ffi};
 
 use super::stack::{OBJECT_TAG, Stack, drop_object, index};
 use crate::diagnostic::{Diagnostic, Place, Result};
@@ -13,11 +14,23 @@ use crate::sandbox::errors::Frame;
 
 /// What the raw layer keeps for one VM.
 #[derive(Default)]
-pub(in crate::sandbox) struct Raw(OnceCell<Attached>);
+pub(in crate::sandbox) struct Raw {
+    attached: OnceCell<Attached>,
+    atom_of: Cell<Option<fn(&str) -> u16>>,
+}
+
+/// A value that is kept for as long as the VM, where it is quickest to push.
+#[derive(Clone, Copy)]
+pub(crate) struct Pinned(NonZeroU32);
+
+/// The handler that records an error's traceback is pinned first.
+const ON_ERROR: Pinned = Pinned(NonZeroU32::MIN);
 
 struct Attached {
     main: *mut ffi::lua_State,
-    on_error: RegistryKey,
+    /// A thread that never runs, whose stack holds the pinned values.
+    shelf: *mut ffi::lua_State,
+    _shelf_key: RegistryKey,
     /// A list whose one item is a value on its way to or from mlua.
     hatch: RegistryKey,
 }
@@ -26,46 +39,80 @@ impl Sandbox {
     /// Ties a new VM to its sandbox.
     pub(in crate::sandbox) fn attach(self: &Rc<Self>) -> Result<()> {
         let lua = self.lua();
-        let on_error = lua.create_registry_value(self.native(|stack| {
+        let on_error = self.native(|stack| {
             *stack.sandbox.trace.borrow_mut() = stack.frames().take(Frame::MOST).collect();
             Ok(1)
-        })?)?;
-        let hatch = lua.create_registry_value([false])?;
-        self.with_stack((), |stack| {
-            // SAFETY: `on_error` keeps the sandbox alive for as long as the VM, and mlua uses
-            // neither the threads' data, these two callbacks nor this tag.
+        })?;
+        let (hatch, thread) = (lua.create_registry_value([false])?, lua.create_thread(on_error)?);
+        let _shelf_key = lua.create_registry_value(&thread)?;
+        self.with_stack(thread, |stack| {
+            // SAFETY: position 1 is a new thread, with `on_error` alone on its stack. That function
+            // keeps the sandbox alive for as long as the VM, and mlua uses neither the threads'
+            // data, these callbacks nor this tag.
             unsafe {
-                let main = ffi::lua_mainthread(stack.state);
+                let (main, shelf) = (ffi::lua_mainthread(stack.state), ffi::lua_tothread(stack.state, 1));
                 ffi::lua_setthreaddata(main, Rc::as_ptr(self).cast_mut().cast());
                 ffi::lua_setuserdatadtor(main, OBJECT_TAG, Some(drop_object));
                 let callbacks = ffi::lua_callbacks(main);
                 (*callbacks).userthread = Some(share_sandbox);
                 (*callbacks).interrupt = Some(count_step);
-                self.raw.0.get_or_init(|| Attached { main, on_error, hatch });
+                (*callbacks).useratom = Some(give_atom);
+                self.raw.attached.get_or_init(|| Attached { main, shelf, _shelf_key, hatch });
             }
             Ok(())
         })
     }
 
-    fn attached(&self) -> Result<&Attached> {
-        self.raw.0.get().ok_or_else(|| Diagnostic::new("the sandbox has not started"))
+    /// Sets the function that numbers the names of members, below 32,768. Luau keeps the number in
+    /// the string, so that a native function need not compare names.
+    pub fn number_names_with(&self, atom_of: fn(&str) -> u16) {
+        self.raw.atom_of.set(Some(atom_of));
     }
 
-    /// Calls the first of `values` with the others, and lets `read` see the result at the top.
+    pub fn pin(&self, value: impl IntoLua) -> Result<Pinned> {
+        let (shelf, mut position) = (self.attached()?.shelf, None);
+        self.with_stack::<()>(value, |stack| {
+            // SAFETY: the value is at the top, and is moved only if the shelf has room for it.
+            unsafe {
+                if ffi::lua_checkstack(shelf, 1) != 0 {
+                    ffi::lua_xmove(stack.state, shelf, 1);
+                    position = NonZeroU32::new(ffi::lua_gettop(shelf) as u32);
+                }
+            }
+            Ok(())
+        })?;
+        position.map(Pinned).ok_or_else(|| self.out_of_memory())
+    }
+
+    #[inline(always)]
+    fn attached(&self) -> Result<&Attached> {
+        self.raw.attached.get().ok_or_else(|| Diagnostic::new("the sandbox has not started"))
+    }
+
+    /// Calls the first of `values` with the others, and lets `read` see the result, if there is a `read`.
     /// This is the cheapest way in: nothing is allocated, so only the call needs protection.
-    #[inline]
-    pub fn call_kept<R>(&self, values: &[&RegistryKey], read: impl FnOnce(&View) -> Result<R>) -> Result<R> {
+    #[inline(always)]
+    pub fn call_pinned<R: Default>(
+        &self,
+        values: &[Pinned],
+        read: Option<impl FnOnce(&View) -> R>,
+    ) -> Result<R> {
         let _alive = self.living()?;
         let mut stack = Stack { state: self.attached()?.main, sandbox: self };
         let top = stack.top();
+        // A frame has room for LUA_MINSTACK values more than it was given.
         // SAFETY: the VM is alive, and this only reserves room.
-        if unsafe { ffi::lua_checkstack(stack.state, values.len() as c_int + 4) } == 0 {
+        if top + values.len() > 16
+            && unsafe { ffi::lua_checkstack(stack.state, values.len() as c_int + 4) } == 0
+        {
             return Err(self.out_of_memory());
         }
-        stack.push_kept(&self.attached()?.on_error);
-        values.iter().for_each(|value| stack.push_kept(value));
-        let result = stack.call_above(top + 1, values.len(), 1).and_then(|()| read(&View(&stack, top + 2)));
-        stack.truncate(top);
+        stack.push_pinned(ON_ERROR);
+        values.iter().for_each(|&value| stack.push_pinned(value));
+        let outcome = stack.call_above(top + 1, values.len(), read.is_some().into());
+        let result = outcome.map(|()| read.map(|read| read(&View(&stack, top + 2))).unwrap_or_default());
+        // SAFETY: the stack only shrinks, to where it was.
+        unsafe { ffi::lua_settop(stack.state, top as c_int) };
         result
     }
 }
@@ -88,10 +135,18 @@ impl<'a> View<'a> {
 }
 
 impl Stack<'_> {
+    #[inline(always)]
+    pub fn push_pinned(&self, value: Pinned) {
+        if let Some(attached) = self.sandbox.raw.attached.get() {
+            // SAFETY: nothing ever leaves the shelf, and a position that it lacks reads as nil.
+            unsafe { ffi::lua_xpush(attached.shelf, self.state, value.0.get() as c_int) }
+        }
+    }
+
     /// Calls the function at `position` with the values above it, and leaves its results there.
     pub fn call(&mut self, position: usize) -> Result<()> {
         let values = (self.top() + 1).saturating_sub(position.max(1));
-        self.push_kept(&self.sandbox.attached()?.on_error);
+        self.push_pinned(ON_ERROR);
         let handler = self.top() - values;
         self.move_last_to(handler);
         let outcome = self.call_above(handler, values, ffi::LUA_MULTRET);
@@ -108,7 +163,7 @@ impl Stack<'_> {
     }
 
     /// Calls the `values` that lie above the error handler: a function and its arguments.
-    #[inline]
+    #[inline(always)]
     fn call_above(&mut self, handler: usize, values: usize, results: c_int) -> Result<()> {
         // SAFETY: both callers have pushed the handler and then `values` values.
         if values == 0
@@ -203,9 +258,30 @@ unsafe extern "C-unwind" fn count_step(state: *mut ffi::lua_State, collector_pha
     }
     // SAFETY: `attach` and `share_sandbox` put the sandbox, which outlives it, in each thread.
     let Some(sandbox) = (unsafe { ffi::lua_getthreaddata(state).cast::<Sandbox>().as_ref() }) else { return };
-    if let Err(fault) = sandbox.spend(1) {
+    if sandbox.count_step() {
+        // SAFETY: Luau lets this callback raise an error.
+        unsafe { look_at_budget(state, sandbox) }
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn look_at_budget(state: *mut ffi::lua_State, sandbox: &Sandbox) {
+    if let Err(fault) = sandbox.spend(0) {
         // SAFETY: a Lua function's frame has no spare room, so this makes some for the message.
         unsafe { ffi::lua_rawcheckstack(state, 1) };
         Stack { state, sandbox }.raise(fault)
     }
+}
+
+unsafe extern "C-unwind" fn give_atom(state: *mut ffi::lua_State, name: *const c_char, length: usize) -> i16 {
+    // SAFETY: the thread's data is as in `count_step`, and Luau passes a string with its length.
+    let (sandbox, name) = unsafe {
+        (
+            ffi::lua_getthreaddata(state).cast::<Sandbox>().as_ref(),
+            std::slice::from_raw_parts(name.cast(), length),
+        )
+    };
+    let atom_of = sandbox.and_then(|sandbox| sandbox.raw.atom_of.get());
+    atom_of.zip(std::str::from_utf8(name).ok()).map_or(0, |(atom_of, name)| atom_of(name) as i16)
 }

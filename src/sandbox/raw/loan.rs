@@ -22,14 +22,14 @@ impl<T> Drop for Restore<'_, T> {
 
 impl<T> Loan<T> {
     /// Lets `with` reach `value` while `body` runs.
-    #[inline]
+    #[inline(always)]
     pub fn lend<R>(&self, value: &mut T, body: impl FnOnce() -> R) -> R {
         let _restore = Restore(self, self.0.replace(Some(NonNull::from(value))));
         body()
     }
 
     /// Borrows what is lent, unless nothing is or it is borrowed already.
-    #[inline]
+    #[inline(always)]
     pub fn with<R>(&self, body: impl FnOnce(&mut T) -> R) -> Option<R> {
         let mut value = self.0.take()?;
         let _restore = Restore(self, Some(value));

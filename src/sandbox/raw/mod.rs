@@ -13,7 +13,7 @@ mod table;
 mod upvalue;
 
 pub(super) use call::Raw;
-pub(crate) use call::View;
+pub(crate) use call::{Pinned, View};
 pub(crate) use loan::Loan;
 pub(crate) use stack::{Slot, Stack};
 pub(super) use upvalue::Watch;

@@ -61,7 +61,7 @@ impl Stack<'_> {
         unsafe { ffi::lua_gettop(self.state) as usize }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, position: usize) -> Slot<'_> {
         let (state, at) = (self.state, index(position));
         // SAFETY: each value is read as the type that it has. A string stays where it is until it
@@ -84,14 +84,51 @@ impl Stack<'_> {
         }
     }
 
-    /// The object at `position`, if `push_object` put a `T` there.
-    #[inline]
+    /// The object at `position`, if `push_object` put a `T` there or in a table's `__index`.
+    #[inline(always)]
     pub fn object<T: Any>(&self, position: usize) -> Option<Rc<T>> {
+        self.own_object(index(position)).or_else(|| self.fronted_object(position))?.downcast().ok()
+    }
+
+    #[inline(always)]
+    fn own_object(&self, at: c_int) -> Option<Rc<dyn Any>> {
         // SAFETY: only `push_object` makes userdata with this tag, and it writes an `Rc<dyn Any>`.
-        let object = unsafe {
-            ffi::lua_touserdatatagged(self.state, index(position), OBJECT_TAG).cast::<Rc<dyn Any>>().as_ref()
-        };
-        object?.clone().downcast().ok()
+        unsafe { ffi::lua_touserdatatagged(self.state, at, OBJECT_TAG).cast::<Rc<dyn Any>>().as_ref() }
+            .cloned()
+    }
+
+    fn fronted_object(&self, position: usize) -> Option<Rc<dyn Any>> {
+        // SAFETY: the name is a string that Luau always has, so nothing is allocated. What is found
+        // is pushed, and is popped again.
+        unsafe {
+            if self.get(position) != Slot::Table
+                || ffi::lua_checkstack(self.state, 2) == 0
+                || ffi::luaL_getmetafield_(self.state, index(position), c"__index".as_ptr()) == 0
+            {
+                return None;
+            }
+            let object = self.own_object(-1);
+            ffi::lua_pop(self.state, 1);
+            object
+        }
+    }
+
+    /// The number that `number_names_with` gives the string at `position`; 0 for any other value.
+    #[inline(always)]
+    pub fn atom(&self, position: usize) -> u16 {
+        let mut atom = 0;
+        // SAFETY: for a value that is no string this does nothing.
+        unsafe { ffi::lua_tostringatom(self.state, index(position), &mut atom) };
+        atom as u16
+    }
+
+    /// In a `__namecall` metamethod, that number for the name after the colon.
+    #[inline(always)]
+    pub fn method_atom(&self) -> u16 {
+        let mut atom = 0;
+        // SAFETY: where there is no name this does nothing.
+        unsafe { ffi::lua_namecallatom(self.state, &mut atom) };
+        atom as u16
     }
 
     /// In a `__namecall` metamethod, the name after the colon.

@@ -20,15 +20,26 @@ fn names_match_in_any_letter_case() {
 #[test]
 fn json_tells_the_same_battle() {
     let json = Scratch::new().run("battle Scheme C --format json --seed 5").json();
-    assert_eq!((&json["outcome"], &json["winner"], &json["turns"], &json["seed"]), (&"win".into(), &"C".into(), &28.into(), &5.into()));
-    assert_eq!((&json["monsters"][0]["hp"], &json["monsters"][1]["hp"], &json["monsters"][1]["max_hp"]), (&0.into(), &4.into(), &40.into()));
+    assert_eq!(
+        (&json["outcome"], &json["winner"], &json["turns"], &json["seed"]),
+        (&"win".into(), &"C".into(), &28.into(), &5.into())
+    );
+    assert_eq!(
+        (&json["monsters"][0]["hp"], &json["monsters"][1]["hp"], &json["monsters"][1]["max_hp"]),
+        (&0.into(), &4.into(), &40.into())
+    );
     let lines = json["events"].as_array().unwrap().iter().filter_map(|event| event["text"].as_str());
     assert!(lines.eq(include_str!("scheme_vs_c.txt").lines()));
 }
 
 #[test]
 fn a_monster_can_fight_itself() {
-    assert!(Scratch::new().run("battle C C").ok().ends_with("C 2/40 uses iteration 181/200 on C 2/40\nC 2/40 wins!\n"));
+    assert!(
+        Scratch::new()
+            .run("battle C C")
+            .ok()
+            .ends_with("C 2/40 uses iteration 181/200 on C 2/40\nC 2/40 wins!\n")
+    );
 }
 
 #[test]
@@ -52,7 +63,9 @@ fn the_dice_never_change() {
 #[test]
 fn colour_is_only_for_those_who_ask() {
     let scratch = Scratch::new();
-    let run = |variable| Ran::from(command(scratch.path("")).args(["battle", "Scheme", "C"]).env(variable, "1")).ok();
+    let run = |variable| {
+        Ran::from(command(scratch.path("")).args(["battle", "Scheme", "C"]).env(variable, "1")).ok()
+    };
     assert!(run("CLICOLOR_FORCE").contains("\u{1b}["));
     assert!(!run("NO_COLOR").contains('\u{1b}'));
 }
@@ -67,7 +80,12 @@ fn print_in_a_hook_goes_to_standard_error() {
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let scratch = Scratch::new().with("talk.lua", "for i = 1, 1e6 do print(i) end");
-    let mut child = command(scratch.path("")).args(["run", "talk.lua"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command(scratch.path(""))
+        .args(["run", "talk.lua"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
@@ -78,7 +96,9 @@ fn wrong_usage_exits_with_2_and_a_wrong_name_with_1() {
     let scratch = Scratch::new();
     assert_eq!(scratch.run("battle Scheme").code, Some(2));
     assert_eq!(scratch.run("battle Scheme C --limit stepz=1").code, Some(2));
-    scratch.run("battle Schem C --rules classik").fails(&["did you mean `Scheme`?", "did you mean `classic`?"]);
+    scratch
+        .run("battle Schem C --rules classik")
+        .fails(&["did you mean `Scheme`?", "did you mean `classic`?"]);
     scratch.run("run knockout_cap").fails(&["did you mean `knockout_cup`?"]);
 }
 
@@ -94,5 +114,10 @@ fn the_example_scripts_run_by_name() {
 
 #[test]
 fn list_shows_a_scripts_first_line() {
-    assert!(Scratch::new().run("list skill_types").ok().contains("Hurts the foe and heals its user by the same amount."));
+    assert!(
+        Scratch::new()
+            .run("list skill_types")
+            .ok()
+            .contains("Hurts the foe and heals its user by the same amount.")
+    );
 }

@@ -20,7 +20,8 @@ fn a_misspelt_type_is_shown_on_its_line() {
 
 #[test]
 fn a_misspelt_key_is_one_fault() {
-    let message = refused("[skills.bite]\nstrenght = 1\nusage_limit = 1", &["a.toml:2:1", "did you mean `strength`?"]);
+    let message =
+        refused("[skills.bite]\nstrenght = 1\nusage_limit = 1", &["a.toml:2:1", "did you mean `strength`?"]);
     assert_eq!(message.matches("error").count(), 1);
 }
 
@@ -72,10 +73,19 @@ fn one_name_twice_in_a_pack_shows_both_places() {
 #[test]
 fn all_faults_are_reported_in_one_run() {
     let pack = Scratch::pack()
-        .with("content/a.toml", monster("0", "0", "['nope', { type = 'broken', strength = 1, usage_limit = 1 }]"))
+        .with(
+            "content/a.toml",
+            monster("0", "0", "['nope', { type = 'broken', strength = 1, usage_limit = 1 }]"),
+        )
         .with("content/b.toml", "[skills.x]\nstrength = 1")
         .with("scripts/broken.lua", "local B = Skill:extend(\"broken\")\nif then");
-    let message = pack.run("list").fails(&["a.toml:2", "a.toml:3", "`nope`", "needs the key `usage_limit`", "broken.lua:2"]);
+    let message = pack.run("list").fails(&[
+        "a.toml:2",
+        "a.toml:3",
+        "`nope`",
+        "needs the key `usage_limit`",
+        "broken.lua:2",
+    ]);
     assert_eq!(message.matches("error").count(), 5, "{message}");
 }
 

@@ -20,12 +20,17 @@ fn single_files_are_packs() {
 #[test]
 fn the_pack_around_the_current_folder_loads() {
     let pack = with_hook("foe:adjust_health(-40)");
-    assert!(Ran::from(command(pack.path("scripts")).args(["battle", "Hero", "C"])).ok().ends_with("Hero 30/30 wins!\n"));
+    assert!(
+        Ran::from(command(pack.path("scripts")).args(["battle", "Hero", "C"]))
+            .ok()
+            .ends_with("Hero 30/30 wins!\n")
+    );
 }
 
 #[test]
 fn a_later_entry_replaces_an_earlier_one() {
-    let scratch = Scratch::new().with("c.toml", "[monsters.c]\nmax_hp = 7\nspeed_score = 1\nmoves = ['recursion']");
+    let scratch =
+        Scratch::new().with("c.toml", "[monsters.c]\nmax_hp = 7\nspeed_score = 1\nmoves = ['recursion']");
     assert_eq!(first_line(&scratch, "battle C Scheme --pack c.toml"), "c 7/7 vs. Scheme 40/40");
 }
 
@@ -62,7 +67,9 @@ fn replacing_a_class_or_a_stat_does_not_break_earlier_packs() {
         .with("mood.toml", "[stats.mood]\ndefault = 0")
         .with("slip.toml", "[skills.t]\ntype = 'zap'\nstrength = 1\nusage_limit = 1\nvolts = 3");
     scratch.run("battle C C --pack old --pack zap.lua --pack mood.toml").ok();
-    scratch.run("battle C C --pack old --pack zap.lua --pack slip.toml").fails(&["slip.toml:5", "takes no key `volts`"]);
+    scratch
+        .run("battle C C --pack old --pack zap.lua --pack slip.toml")
+        .fails(&["slip.toml:5", "takes no key `volts`"]);
 }
 
 #[test]
@@ -92,6 +99,9 @@ fn files_work_as_windows_saves_them() {
     let text = pack.read("content/hero.toml").replace('\n', "\r\n");
     pack.write("content/hero.toml", format!("\u{feff}{text}"));
     assert_eq!(pack.run("battle Hero C").ok(), clean);
-    pack.write("content/hero.toml", format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    pack.write(
+        "content/hero.toml",
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
     assert_eq!(pack.run("battle Hero C").ok(), clean);
 }

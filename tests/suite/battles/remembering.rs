@@ -13,18 +13,45 @@ use crate::support::seeded;
 fn number() -> impl Strategy<Value = String> {
     let leaf = select(
         &[
-            "1", "3", "self.power", "self.count", "me.hp", "foe.hp", "foe.max_hp", "#me.effects", "me.field.turn", "math.random(4)",
-            "math.floor(math.random() * 5)", "math.floor(me.speed_score)", "math.floor(foe.next_turn_time)", "foe.moves[1].usage_left",
-            "foe.moves[1].strength", "me.side.hp", "foe:adjust_health(-1)", "(me:effect('e1') and me:effect('e1').count or 0)",
+            "1",
+            "3",
+            "self.power",
+            "self.count",
+            "me.hp",
+            "foe.hp",
+            "foe.max_hp",
+            "#me.effects",
+            "me.field.turn",
+            "math.random(4)",
+            "math.floor(math.random() * 5)",
+            "math.floor(me.speed_score)",
+            "math.floor(foe.next_turn_time)",
+            "foe.moves[1].usage_left",
+            "foe.moves[1].strength",
+            "me.side.hp",
+            "foe:adjust_health(-1)",
+            "(me:effect('e1') and me:effect('e1').count or 0)",
         ][..],
     );
     leaf.prop_map(str::to_owned).prop_recursive(2, 4, 2, |inner| {
-        (inner.clone(), select(&["+", "-", "*"][..]), inner).prop_map(|(a, operator, b)| format!("(({a} {operator} {b}) % 9)"))
+        (inner.clone(), select(&["+", "-", "*"][..]), inner)
+            .prop_map(|(a, operator, b)| format!("(({a} {operator} {b}) % 9)"))
     })
 }
 
 fn condition() -> impl Strategy<Value = String> {
-    let plain = select(&["random.chance(0.4)", "foe:effect('e2')", "foe.last_skill", "self.kept == foe", "me.moves[1]:is_usable()", "event and event.source == foe", "event and event.is_reaction", "event and event.skill"][..]);
+    let plain = select(
+        &[
+            "random.chance(0.4)",
+            "foe:effect('e2')",
+            "foe.last_skill",
+            "self.kept == foe",
+            "me.moves[1]:is_usable()",
+            "event and event.source == foe",
+            "event and event.is_reaction",
+            "event and event.skill",
+        ][..],
+    );
     prop_oneof![plain.prop_map(str::to_owned), (number(), number()).prop_map(|(a, b)| format!("{a} < {b}"))]
 }
 
@@ -45,7 +72,8 @@ fn statement() -> impl Strategy<Value = String> {
     ];
     let simple = (template, number()).prop_map(|(template, number)| template.replace('N', &number));
     simple.prop_recursive(2, 6, 2, |inner| {
-        (condition(), inner.clone(), inner).prop_map(|(test, yes, no)| format!("if {test} then\n{yes}\nelse\n{no}\nend"))
+        (condition(), inner.clone(), inner)
+            .prop_map(|(test, yes, no)| format!("if {test} then\n{yes}\nelse\n{no}\nend"))
     })
 }
 
@@ -54,7 +82,23 @@ fn body() -> impl Strategy<Value = String> {
 }
 
 fn effect_hook() -> impl Strategy<Value = (&'static str, String)> {
-    let any_hook = select(&["on_attach", "on_detach", "before_turn", "after_turn", "before_skill", "after_skill", "after_dealing", "after_taking", "after_healing", "before_effect", "on_faint", "on_switch_in", "on_switch_out"][..]);
+    let any_hook = select(
+        &[
+            "on_attach",
+            "on_detach",
+            "before_turn",
+            "after_turn",
+            "before_skill",
+            "after_skill",
+            "after_dealing",
+            "after_taking",
+            "after_healing",
+            "before_effect",
+            "on_faint",
+            "on_switch_in",
+            "on_switch_out",
+        ][..],
+    );
     prop_oneof![
         4 => (any_hook, body().prop_map(|body| format!("if not event.is_reaction then\n{body}\nend"))),
         2 => (select(&["before_dealing", "before_taking", "before_healing"][..]), number().prop_map(|n| format!("if not event.is_reaction then event.amount = event.amount * 0.7 + {n} % 3 end"))),
@@ -87,13 +131,20 @@ fn script() -> impl Strategy<Value = String> {
 }
 
 fn roster() -> impl Strategy<Value = String> {
-    let skill = (select(&["s1", "s2", "s1", "s2", "attack", "fast"][..]), 0..7, 0..20)
-        .prop_map(|(class, strength, uses)| format!("{{ type = '{class}', strength = {strength}, usage_limit = {uses} }}"));
-    let extra = select(&["", "effects = ['e1']", "effects = [{ type = 'e2', power = 3 }]", "strategy = 'peek'"][..]);
+    let skill = (select(&["s1", "s2", "s1", "s2", "attack", "fast"][..]), 0..7, 0..20).prop_map(
+        |(class, strength, uses)| {
+            format!("{{ type = '{class}', strength = {strength}, usage_limit = {uses} }}")
+        },
+    );
+    let extra =
+        select(&["", "effects = ['e1']", "effects = [{ type = 'e2', power = 3 }]", "strategy = 'peek'"][..]);
     let monster = (10..40, 2..6, prop::collection::vec(skill, 1..4), extra);
     prop::collection::vec(monster, 3).prop_map(|monsters| {
         let entries = monsters.iter().zip(["A", "B", "D"]).map(|((hp, speed, moves, extra), name)| {
-            format!("[monsters.{name}]\nmax_hp = {hp}\nspeed_score = {speed}\nmoves = [{}]\n{extra}\n", moves.join(", "))
+            format!(
+                "[monsters.{name}]\nmax_hp = {hp}\nspeed_score = {speed}\nmoves = [{}]\n{extra}\n",
+                moves.join(", ")
+            )
         });
         entries.collect::<String>() + "[teams.Pair]\nmembers = ['B', 'D']"
     })
@@ -104,7 +155,8 @@ fn observe(packs: &Packs, pace: Pace) -> Vec<String> {
     let seen = Rc::new(RefCell::new(Vec::new()));
     let sink = seen.clone();
     let printer = Rc::new(move |_, line: &str| sink.borrow_mut().push(line.to_owned()));
-    let engine = Engine::new(packs.clone(), Options { printer, pace }).unwrap_or_else(|faults| panic!("{faults}"));
+    let engine =
+        Engine::new(packs.clone(), Options { printer, pace }).unwrap_or_else(|faults| panic!("{faults}"));
     let terms = engine.terms(&["short"], &[""; 0]).unwrap();
     let (one, two) = (engine.team("A").unwrap(), engine.team("Pair").unwrap());
     let mut quiet = engine.match_up(&one, &two, &terms);
@@ -115,7 +167,8 @@ fn observe(packs: &Packs, pace: Pace) -> Vec<String> {
             outcome.map(|outcome| (outcome, battle.turn()))
         });
         let untold = quiet.play(seed).map(|outcome| (outcome, quiet.turn()));
-        let [told, untold] = [told, untold].map(|result| format!("{:?}", result.map_err(|fault| fault.to_string())));
+        let [told, untold] =
+            [told, untold].map(|result| format!("{:?}", result.map_err(|fault| fault.to_string())));
         assert_eq!(told, untold, "keeping events changed the battle");
         seen.borrow_mut().push(told);
     }

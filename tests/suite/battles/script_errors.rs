@@ -5,7 +5,10 @@ use super::{with_hook, with_skill};
 #[track_caller]
 fn hook_fails(body: &str, parts: &[&str]) {
     let message = with_hook(body).run("battle Hero C --seed 1").fails(parts);
-    assert!(message.contains("--> scripts/mine.lua:3:") && message.contains("in turn 1 of Hero vs. C"), "{message}");
+    assert!(
+        message.contains("--> scripts/mine.lua:3:") && message.contains("in turn 1 of Hero vs. C"),
+        "{message}"
+    );
 }
 
 #[test]
@@ -30,7 +33,10 @@ fn misspelt_names_get_the_nearest() {
     hook_fails("foe:adjust_health(-self.strenght)", &["did you mean `strength`?"]);
     hook_fails("print(self.spred)", &["did you mean `spread`?"]);
     hook_fails("self.cuont = 1", &["did you mean `count`?"]);
-    hook_fails("local damage = 1 foe:adjust_health(damge)", &["`damge` is not defined", "did you mean `damage`?"]);
+    hook_fails(
+        "local damage = 1 foe:adjust_health(damge)",
+        &["`damge` is not defined", "did you mean `damage`?"],
+    );
     hook_fails("math.flor(1)", &["did you mean `floor`?"]);
 }
 
@@ -67,7 +73,10 @@ fn an_endless_loop_is_stopped_at_its_line() {
 
 #[test]
 fn a_near_miss_of_a_hook_is_refused_when_loading() {
-    let define = |class: &str, hook: &str| with_skill(&format!("local M = {class}:extend('mine')\n\nfunction M:{hook}()\nend\nreturn M")).run("list");
+    let define = |class: &str, hook: &str| {
+        with_skill(&format!("local M = {class}:extend('mine')\n\nfunction M:{hook}()\nend\nreturn M"))
+            .run("list")
+    };
     define("Skill", "applyChanges").fails(&["mine.lua:3", "did you mean `apply_changes`?"]);
     define("Effect", "after_trun").fails(&["mine.lua:3", "did you mean `after_turn`?"]);
     define("Skill", "is_usable").fails(&["belongs to Skill"]);
@@ -76,15 +85,25 @@ fn a_near_miss_of_a_hook_is_refused_when_loading() {
 
 #[test]
 fn a_script_must_return_its_class() {
-    with_skill("local Mine = Skill:extend('mine')\n").run("list").fails(&["mine.lua:1", "end it with `return Mine`"]);
+    with_skill("local Mine = Skill:extend('mine')\n")
+        .run("list")
+        .fails(&["mine.lua:1", "end it with `return Mine`"]);
 }
 
 #[test]
 fn lua_5_4_syntax_is_told_what_to_write() {
-    for (line, hint) in [("goto done", "`continue`"), ("local x <const> = 1", "leave it out"), ("local x = 1 & 2", "bit32.band"), ("if 1 != 2 then end", "`~=`")] {
+    for (line, hint) in [
+        ("goto done", "`continue`"),
+        ("local x <const> = 1", "leave it out"),
+        ("local x = 1 & 2", "bit32.band"),
+        ("if 1 != 2 then end", "`~=`"),
+    ] {
         with_hook(line).run("list").fails(&["mine.lua:3", hint]);
     }
-    assert_eq!(with_hook("").lua("print(math.tointeger(3.0), math.type(1.5), 7 // 2, ('a'):rep(3, '-'))").ok(), "3\tfloat\t3\ta-a-a\n");
+    assert_eq!(
+        with_hook("").lua("print(math.tointeger(3.0), math.type(1.5), 7 // 2, ('a'):rep(3, '-'))").ok(),
+        "3\tfloat\t3\ta-a-a\n"
+    );
 }
 
 #[test]

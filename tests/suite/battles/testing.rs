@@ -4,7 +4,8 @@ use crate::support::Scratch;
 
 #[track_caller]
 fn failure(body: &str, parts: &[&str]) {
-    let ran = Scratch::pack().with("tests/a.lua", format!("test('it', function(t)\n{body}\nend)")).run("test");
+    let ran =
+        Scratch::pack().with("tests/a.lua", format!("test('it', function(t)\n{body}\nend)")).run("test");
     assert_eq!(ran.code, Some(1), "{ran:?}");
     for part in parts.iter().chain(&["tests/a.lua:2", "0 passed, 1 failed"]) {
         assert!(ran.stdout.contains(part), "{part:?} is not in:\n{}", ran.stdout);
@@ -33,9 +34,10 @@ fn fixed_dice_must_fit_the_rolls() {
 
 #[test]
 fn the_filter_matches_names_and_files() {
-    let pack = Scratch::pack()
-        .with("tests/fire.lua", "test('burns', function() end)")
-        .with("tests/deep/ice.lua", "test('freezes', function() end) test('melts', function() error('no') end)");
+    let pack = Scratch::pack().with("tests/fire.lua", "test('burns', function() end)").with(
+        "tests/deep/ice.lua",
+        "test('freezes', function() end) test('melts', function() error('no') end)",
+    );
     assert!(pack.run("test FIRE").ok().ends_with("1 passed, 0 failed\n"));
     assert!(pack.run("test freez").ok().ends_with("1 passed, 0 failed\n"));
     assert!(pack.run("test").stdout.ends_with("2 passed, 1 failed\n"));
@@ -44,5 +46,8 @@ fn the_filter_matches_names_and_files() {
 #[test]
 fn finding_no_tests_is_a_failure() {
     Scratch::new().run("test").fails(&["found no tests"]);
-    Scratch::pack().with("tests/a.lua", "test('a', function() end)").run("test zzz").fails(&["found no tests"]);
+    Scratch::pack()
+        .with("tests/a.lua", "test('a', function() end)")
+        .run("test zzz")
+        .fails(&["found no tests"]);
 }

@@ -22,21 +22,29 @@ fn luas_memory_is_bounded_and_running_out_cannot_be_caught() {
 #[test]
 fn what_rust_holds_for_a_script_counts() {
     runs_out("local kept = {} while true do kept[#kept + 1] = CodeMonster.named('C') end");
-    runs_out("local b, kept = Battle.new('Scheme', 'C'), {} b:finish() while true do kept[#kept + 1] = b:copy() end");
+    runs_out(
+        "local b, kept = Battle.new('Scheme', 'C'), {} b:finish() while true do kept[#kept + 1] = b:copy() end",
+    );
     runs_out("local c = CodeMonster.named('C') for i = 1, math.huge do c:narrate(('x'):rep(1e4) .. i) end");
     runs_out("local c = CodeMonster.named('C') while true do c:narrate('x') end");
     runs_out("for i = 1, math.huge do Skill:extend('s' .. i) end");
-    runs_out("local moves, kept = table.create(200, { strength = 1, usage_limit = 1 }), {} while true do kept[#kept + 1] = CodeMonster.new({ max_hp = 1, speed_score = 1, moves = moves }) end");
+    runs_out(
+        "local moves, kept = table.create(200, { strength = 1, usage_limit = 1 }), {} while true do kept[#kept + 1] = CodeMonster.new({ max_hp = 1, speed_score = 1, moves = moves }) end",
+    );
 }
 
 #[test]
 fn what_a_script_lets_go_is_freed() {
-    assert_eq!(run_capped("for _ = 1, 8000 do Battle.new('Scheme', 'C'):finish() end print('done')", SMALL).ok(), "done\n");
+    assert_eq!(
+        run_capped("for _ = 1, 8000 do Battle.new('Scheme', 'C'):finish() end print('done')", SMALL).ok(),
+        "done\n"
+    );
 }
 
 #[test]
 fn a_hook_cannot_fill_the_log_or_the_field() {
-    capped(&with_hook("while true do me:narrate('x') end"), &format!("battle Hero C --format json {SMALL}")).fails(&["mine.lua:3", "too many events"]);
+    capped(&with_hook("while true do me:narrate('x') end"), &format!("battle Hero C --format json {SMALL}"))
+        .fails(&["mine.lua:3", "too many events"]);
     let stack = "local E = Effect:extend('e', { stacking = 'stack' }) local c = CodeMonster.named('C') while true do c:attach(E) end";
     run_capped(stack, "--limit effects=200").fails(&["main.lua:2", "too many effects"]);
 }
@@ -51,13 +59,22 @@ fn text_that_never_repeats_does_not_pile_up_over_many_battles() {
 #[test]
 fn deep_nesting_is_refused() {
     let deep = |open: &str, close: &str| format!("{}1{}", open.repeat(50_000), close.repeat(50_000));
-    for toml in [format!("[data.a]\nb = {}", deep("[", "]")), format!("[data.a]\nb = {}", deep("{ c = ", " }")), format!("[data{}]", ".a".repeat(50_000))] {
+    for toml in [
+        format!("[data.a]\nb = {}", deep("[", "]")),
+        format!("[data.a]\nb = {}", deep("{ c = ", " }")),
+        format!("[data{}]", ".a".repeat(50_000)),
+    ] {
         capped(&Scratch::pack().with("content/a.toml", toml), "list").fails(&["a.toml"]);
     }
     run_capped(&format!("return {}", deep("{", "}")), "").fails(&["main.lua:2"]);
     run_capped(&format!("return 1{}", " + 1".repeat(200_000)), "").fails(&["main.lua:2"]);
-    run_capped("local t = {} for _ = 1, 1e5 do t = { t } end Skill:extend('s', { params = { t = t } })", "").fails(&["nested too deeply"]);
-    run_capped("local t = { 1 } for _ = 1, 60 do t = { t, t } end Skill:extend('s', { params = { t = t } })", "").fails(&["holds too much"]);
+    run_capped("local t = {} for _ = 1, 1e5 do t = { t } end Skill:extend('s', { params = { t = t } })", "")
+        .fails(&["nested too deeply"]);
+    run_capped(
+        "local t = { 1 } for _ = 1, 60 do t = { t, t } end Skill:extend('s', { params = { t = t } })",
+        "",
+    )
+    .fails(&["holds too much"]);
 }
 
 #[test]
@@ -65,7 +82,8 @@ fn recursion_through_the_host_ends_in_an_error() {
     let battles = "local S = Skill:extend('s') function S:apply_changes() Battle.new(CodeMonster.new({ max_hp = 1, speed_score = 1, \
         moves = { S.new({ strength = 1, usage_limit = 1 }) } }), 'C'):step() end S.apply_changes()";
     run_capped(battles, "").fails(&["main.lua:2"]);
-    run_capped("local function f() print(setmetatable({}, { __tostring = f })) end f()", "").fails(&["stack overflow"]);
+    run_capped("local function f() print(setmetatable({}, { __tostring = f })) end f()", "")
+        .fails(&["stack overflow"]);
     let dive = "local function dive(n) if n == 0 then self:apply_changes(me, foe) else string.gsub('a', 'a', function() dive(n - 1) end) end end coroutine.wrap(dive)(80)";
     capped(&with_hook(dive), "sim Hero C").fails(&["mine.lua:3"]);
 }
@@ -76,14 +94,17 @@ fn large_files_and_packs_are_refused_unread() {
     capped(&pack, "list --limit file_megabytes=2").fails(&["a.toml", "`file_megabytes`"]);
     capped(&pack, "list --limit pack_megabytes=2").fails(&["`pack_megabytes`"]);
     capped(&pack, "list --limit pack_files=2").fails(&["`pack_files`"]);
-    capped(&Scratch::pack().with("scripts/a.lua", vec![b' '; 2 << 20]), "list").fails(&["a.lua", "`script_kilobytes`"]);
+    capped(&Scratch::pack().with("scripts/a.lua", vec![b' '; 2 << 20]), "list")
+        .fails(&["a.lua", "`script_kilobytes`"]);
 }
 
 #[test]
 fn content_cannot_multiply_itself() {
     let copies: String = (0..3000).map(|n| format!("[data.d{n}]\nextends = 'big'\n")).collect();
-    let pack = Scratch::pack().with("content/a.toml", format!("[data.big]\nlist = [{}]\n{copies}", "1,".repeat(50_000)));
+    let pack = Scratch::pack()
+        .with("content/a.toml", format!("[data.big]\nlist = [{}]\n{copies}", "1,".repeat(50_000)));
     capped(&pack, "list").fails(&["a.toml", "the limit `"]);
-    let dense = Scratch::pack().with("content/a.toml", format!("[data.big]\nlist = [{}]", "1,".repeat(15_000_000)));
+    let dense =
+        Scratch::pack().with("content/a.toml", format!("[data.big]\nlist = [{}]", "1,".repeat(15_000_000)));
     capped(&dense, "list").fails(&["the limit `"]);
 }

@@ -18,11 +18,18 @@ fn capped(scratch: &Scratch, arguments: &str) -> Ran {
         return scratch.run(arguments);
     }
     let mut shell = Command::new("sh");
-    shell.args(["-c", "ulimit -v 1500000 && ulimit -t 30 && exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_codemon")]);
+    shell.args([
+        "-c",
+        "ulimit -v 1500000 && ulimit -t 30 && exec \"$0\" \"$@\"",
+        env!("CARGO_BIN_EXE_codemon"),
+    ]);
     Ran::from(shell.args(arguments.split_whitespace()).current_dir(scratch.path("")))
 }
 
 /// Runs `script` as line 2 of a `run` script, under the caps and these limits.
 fn run_capped(script: &str, limits: &str) -> Ran {
-    capped(&Scratch::new().with("main.lua", format!("\n{script}")), &format!("run main.lua --seed 1 {limits}"))
+    capped(
+        &Scratch::new().with("main.lua", format!("\n{script}")),
+        &format!("run main.lua --seed 1 {limits}"),
+    )
 }

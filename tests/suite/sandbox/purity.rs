@@ -5,15 +5,23 @@ use crate::support::Scratch;
 
 /// A skill that runs `setup` as its file loads, and has `body` on line 4.
 fn hiding(setup: &str, body: &str) -> Scratch {
-    with_skill(&format!("local Mine = Skill:extend('mine')\n{setup}\nfunction Mine:apply_changes(me, foe)\n{body}\nend\nreturn Mine"))
+    with_skill(&format!(
+        "local Mine = Skill:extend('mine')\n{setup}\nfunction Mine:apply_changes(me, foe)\n{body}\nend\nreturn Mine"
+    ))
 }
 
 #[test]
 fn a_files_locals_cannot_change() {
-    hiding("local count = 0", "count = count + 1 foe:adjust_health(-count)").run("battle Hero C").fails(&["mine.lua:4", "`count`", "`state`"]);
+    hiding("local count = 0", "count = count + 1 foe:adjust_health(-count)").run("battle Hero C").fails(&[
+        "mine.lua:4",
+        "`count`",
+        "`state`",
+    ]);
     hiding("local count = 0", "count = count + 1").run("battle Hero C").fails(&["mine.lua:3", "`count`"]);
     hiding("local sign = 0", "sign = -sign").run("battle Hero C").fails(&["`sign`"]);
-    hiding("local n = 0 local function bump() n = n + 1 end", "pcall(bump)").run("battle Hero C").fails(&["`n`"]);
+    hiding("local n = 0 local function bump() n = n + 1 end", "pcall(bump)")
+        .run("battle Hero C")
+        .fails(&["`n`"]);
     hiding("local later later = 40", "foe:adjust_health(-later)").run("battle Hero C").ok();
 }
 
@@ -40,21 +48,37 @@ fn what_a_class_can_reach_is_frozen() {
 #[test]
 fn a_modules_locals_cannot_change_either() {
     let pack = hiding("local module = require('module')", "module.bump()");
-    pack.with("scripts/module.lua", "local n = 0 return { bump = function() n = n + 1 end }").run("battle Hero C").fails(&["`n`"]);
+    pack.with("scripts/module.lua", "local n = 0 return { bump = function() n = n + 1 end }")
+        .run("battle Hero C")
+        .fails(&["`n`"]);
     hiding("", "require('skills/fast')").run("battle Hero C").fails(&["top of the file"]);
 }
 
 #[test]
 fn things_that_have_a_state_of_their_own_cannot_be_captured() {
-    for thing in ["coroutine.create(print)", "coroutine.wrap(print)", "('abc'):gmatch('.')", "pairs({ 1, 2 })", "Effect.new({})"] {
-        hiding(&format!("local thing = {thing}"), "print(thing)").run("list").fails(&["mine.lua:1", "between calls"]);
+    for thing in [
+        "coroutine.create(print)",
+        "coroutine.wrap(print)",
+        "('abc'):gmatch('.')",
+        "pairs({ 1, 2 })",
+        "Effect.new({})",
+    ] {
+        hiding(&format!("local thing = {thing}"), "print(thing)")
+            .run("list")
+            .fails(&["mine.lua:1", "between calls"]);
     }
     hiding("local luck = math.random(6)", "").run("list").fails(&["mine.lua:2", "dice"]);
 }
 
 #[test]
 fn a_hook_cannot_make_things_or_catch_the_hosts_errors() {
-    for body in ["CodeMonster.named('C')", "Battle.new('C', 'C')", "Skill:extend('x')", "GameObject.new({})", "Book.new({})"] {
+    for body in [
+        "CodeMonster.named('C')",
+        "Battle.new('C', 'C')",
+        "Skill:extend('x')",
+        "GameObject.new({})",
+        "Book.new({})",
+    ] {
         with_hook(body).run("battle Hero C").fails(&["mine.lua:3", "a battle's hook cannot call"]);
     }
     with_hook("pcall(foe.adjust_health, foe, 0.5)").run("battle Hero C").fails(&["whole numbers"]);
@@ -72,7 +96,11 @@ fn a_failed_hook_leaves_nothing_for_the_next_battle() {
 fn no_address_shows() {
     let script = "local f, t = function() end, {}\nprint(t, f, coroutine.create(f), tostring(t), ('%s %*'):format(f, t), `{t}`, Skill, Effect.new({}), pcall(error, t))";
     let output = Scratch::new().lua(script).ok();
-    assert!(output.starts_with("table\tfunction\tthread\ttable\tfunction table\ttable\t") && !output.contains("0x"), "{output}");
+    assert!(
+        output.starts_with("table\tfunction\tthread\ttable\tfunction table\ttable\t")
+            && !output.contains("0x"),
+        "{output}"
+    );
 }
 
 #[test]

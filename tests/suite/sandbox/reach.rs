@@ -22,11 +22,26 @@ fn bytecode_is_not_run() {
 #[test]
 fn the_libraries_and_base_classes_cannot_be_changed() {
     for change in [
-        "string.upper = print", "math.random = print", "rawset(math, 'pi', 3)", "table.clear(table)", "getmetatable('').__index = {}",
-        "getmetatable('').__index.len = print", "Skill.apply_changes = print", "Effect.after_turn = print", "Battle.new = print",
-        "CodeMonster.named = print", "World.on_tick = print", "Book.day_due = print", "random.chance = print", "setmetatable(Skill, {})",
-        "setmetatable(string, {})", "require('skills/fast').apply_changes = print", "getmetatable(CodeMonster.named('C')).__index = print",
-        "getmetatable(Battle.new('C', 'C')).__index = print", "getmetatable(GameObject.new({})).update = print", "rawset(data, 'x', 1)",
+        "string.upper = print",
+        "math.random = print",
+        "rawset(math, 'pi', 3)",
+        "table.clear(table)",
+        "getmetatable('').__index = {}",
+        "getmetatable('').__index.len = print",
+        "Skill.apply_changes = print",
+        "Effect.after_turn = print",
+        "Battle.new = print",
+        "CodeMonster.named = print",
+        "World.on_tick = print",
+        "Book.day_due = print",
+        "random.chance = print",
+        "setmetatable(Skill, {})",
+        "setmetatable(string, {})",
+        "require('skills/fast').apply_changes = print",
+        "getmetatable(CodeMonster.named('C')).__index = print",
+        "getmetatable(Battle.new('C', 'C')).__index = print",
+        "getmetatable(GameObject.new({})).update = print",
+        "rawset(data, 'x', 1)",
     ] {
         Scratch::new().lua(change).fails(&["main.lua:1"]);
     }
@@ -40,8 +55,12 @@ fn a_scripts_globals_are_its_own() {
 
 #[test]
 fn require_stays_inside_the_packs() {
-    let scratch = Scratch::new().with("pack/content/pack.toml", "name = 'p'").with("secret.lua", "return 1").with("pack/secret.lua", "return 1");
-    for name in ["../../secret", "../secret", "./secret", "secret", scratch.path("secret").to_str().unwrap()] {
+    let scratch = Scratch::new()
+        .with("pack/content/pack.toml", "name = 'p'")
+        .with("secret.lua", "return 1")
+        .with("pack/secret.lua", "return 1");
+    for name in ["../../secret", "../secret", "./secret", "secret", scratch.path("secret").to_str().unwrap()]
+    {
         scratch.write("pack/scripts/a.lua", format!("return require([[{name}]])"));
         scratch.run("list --pack pack").fails(&["does not exist"]);
     }
@@ -50,8 +69,14 @@ fn require_stays_inside_the_packs() {
 #[cfg(unix)]
 #[test]
 fn symbolic_links_stay_inside_the_pack() {
-    for (link, target) in [("content/a.toml", "../../out/a.toml"), ("scripts", "../out"), ("content/images", "../../out"), ("content/zero.toml", "/dev/zero")] {
-        let scratch = Scratch::new().with("pack/content/pack.toml", "name = 'p'").with("out/a.toml", "private words");
+    for (link, target) in [
+        ("content/a.toml", "../../out/a.toml"),
+        ("scripts", "../out"),
+        ("content/images", "../../out"),
+        ("content/zero.toml", "/dev/zero"),
+    ] {
+        let scratch =
+            Scratch::new().with("pack/content/pack.toml", "name = 'p'").with("out/a.toml", "private words");
         std::os::unix::fs::symlink(target, scratch.path("pack").join(link)).unwrap();
         assert!(!scratch.run("list --pack pack").fails(&["leads outside its pack"]).contains("private"));
     }
@@ -64,5 +89,8 @@ fn symbolic_links_stay_inside_the_pack() {
 
 #[test]
 fn a_pack_cannot_raise_a_limit() {
-    Scratch::new().with("content/pack.toml", "name = 'p'\n[limits]\nsteps = 1").run("list").fails(&["takes no key `limits`"]);
+    Scratch::new()
+        .with("content/pack.toml", "name = 'p'\n[limits]\nsteps = 1")
+        .run("list")
+        .fails(&["takes no key `limits`"]);
 }

@@ -52,24 +52,40 @@ fn loops_of_costly_built_ins_are_stopped() {
     is_stopped(&format!("{text} while s < t do end"));
     is_stopped(&format!("{text} local list = table.create(1e5, s) list[1] = t table.sort(list)"));
     is_stopped(&format!("{text} table.sort(table.create(1e5, s), string.find)"));
-    is_stopped("local list = table.create(2e6, 1) while true do table.insert(list, 1, 1) table.remove(list, 1) end");
+    is_stopped(
+        "local list = table.create(2e6, 1) while true do table.insert(list, 1, 1) table.remove(list, 1) end",
+    );
     is_stopped("local list = table.create(1e6, 1) while true do for _ in pairs(list) do break end end");
     is_stopped("while true do table.move({}, 1, 2e9, 2) string.rep('', 2e9) end");
-    is_stopped("table.find(table.create(1e6, setmetatable({}, { __eq = function() for _ = 1, 1e4 do end end })), {}) while true do end");
+    is_stopped(
+        "table.find(table.create(1e6, setmetatable({}, { __eq = function() for _ = 1, 1e4 do end end })), {}) while true do end",
+    );
 }
 
 #[test]
 fn loops_of_host_calls_are_stopped() {
     is_stopped("while true do CodeMonster.named('C') end");
-    is_stopped("local c = CodeMonster.named('C') while true do pcall(function() return c.no_such_member end) end");
-    run_capped("while true do Battle.new('Scheme', 'C'):finish() end", "--limit turns=100000").fails(&["main.lua:2", "too many turns"]);
+    is_stopped(
+        "local c = CodeMonster.named('C') while true do pcall(function() return c.no_such_member end) end",
+    );
+    run_capped("while true do Battle.new('Scheme', 'C'):finish() end", "--limit turns=100000")
+        .fails(&["main.lua:2", "too many turns"]);
 }
 
 #[test]
 fn loops_are_stopped_while_loading_and_in_every_kind_of_hook() {
-    capped(&with_skill("\nwhile true do end"), &format!("list {SHORT}")).fails(&["mine.lua:2", "ran too long"]);
-    for (class, hook, option) in [("Rules", "judge", "--rules"), ("Rules", "stat", "--rules"), ("Rules", "after_taking", "--rules"), ("Strategy", "choose", "--strategy")] {
-        let pack = Scratch::pack().with("scripts/x.lua", format!("local X = {class}:extend('x')\nfunction X:{hook}() while true do end end\nreturn X"));
+    capped(&with_skill("\nwhile true do end"), &format!("list {SHORT}"))
+        .fails(&["mine.lua:2", "ran too long"]);
+    for (class, hook, option) in [
+        ("Rules", "judge", "--rules"),
+        ("Rules", "stat", "--rules"),
+        ("Rules", "after_taking", "--rules"),
+        ("Strategy", "choose", "--strategy"),
+    ] {
+        let pack = Scratch::pack().with(
+            "scripts/x.lua",
+            format!("local X = {class}:extend('x')\nfunction X:{hook}() while true do end end\nreturn X"),
+        );
         capped(&pack, &format!("battle C C {option} x")).fails(&["x.lua:2", "ran too long"]);
     }
     let pack = Scratch::pack().with("tests/a.lua", "test('a', function(t) t:check_error(function() while true do end end) end)\ntest('b', function() end)");
@@ -85,10 +101,12 @@ fn a_battle_of_slow_hooks_is_stopped() {
 #[test]
 fn remembered_hooks_cannot_go_on_for_ever() {
     let rules = "local X = Rules:extend('x', { turn_limit = 2e9 })\nfunction X:after_turn(me) me:adjust_health(9) end\nreturn X";
-    capped(&Scratch::pack().with("scripts/x.lua", rules), "sim C C --rules x --limit turns=200000").fails(&["too many turns"]);
+    capped(&Scratch::pack().with("scripts/x.lua", rules), "sim C C --rules x --limit turns=200000")
+        .fails(&["too many turns"]);
     let tree = "local X = Rules:extend('x', { state = { depth = 0 } })\nfunction X:before_healing(me) if self.depth < 28 then self.depth = self.depth + 1 \
         me:adjust_health(1) me:adjust_health(1) self.depth = self.depth - 1 end end\nfunction X:after_turn(me) me:adjust_health(1) end\nreturn X";
-    capped(&Scratch::pack().with("scripts/x.lua", tree), &format!("sim C C --rules x {SHORT}")).fails(&["x.lua:2", "ran too long"]);
+    capped(&Scratch::pack().with("scripts/x.lua", tree), &format!("sim C C --rules x {SHORT}"))
+        .fails(&["x.lua:2", "ran too long"]);
 }
 
 #[test]

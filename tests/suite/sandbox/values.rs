@@ -12,7 +12,15 @@ use crate::support::{Scratch, seeded};
 #[test]
 fn numbers_that_are_not_finite_are_refused() {
     for value in ["0 / 0", "math.huge", "-math.huge"] {
-        for call in ["foe:adjust_health(N)", "me:delay(N)", "me.next_turn_time = N", "self.usage_left = N", "math.random(N)", "random.chance(N)", "me:attach('poisoned', { turns = N })"] {
+        for call in [
+            "foe:adjust_health(N)",
+            "me:delay(N)",
+            "me.next_turn_time = N",
+            "self.usage_left = N",
+            "math.random(N)",
+            "random.chance(N)",
+            "me:attach('poisoned', { turns = N })",
+        ] {
             with_hook(&call.replace('N', value)).run("battle Hero C").fails(&["mine.lua:3"]);
         }
     }
@@ -27,7 +35,10 @@ fn huge_amounts_are_only_as_large_as_the_health_at_stake() {
 #[test]
 fn cycles_are_compared_or_refused() {
     let cycle = "local function ring() local t = {} t.next = { t } return t end\n";
-    Scratch::pack().with("tests/a.lua", format!("{cycle}test('a', function(t) t:check_expect(ring(), ring()) end)")).run("test").ok();
+    Scratch::pack()
+        .with("tests/a.lua", format!("{cycle}test('a', function(t) t:check_expect(ring(), ring()) end)"))
+        .run("test")
+        .ok();
     Scratch::new().lua(&format!("{cycle}CodeMonster.new(ring())")).fails(&["contains itself"]);
 }
 
@@ -49,7 +60,11 @@ fn a_handle_that_is_kept_too_long_says_so() {
 fn engine() -> Engine {
     let mut limits = Limits::default();
     limits.milliseconds = 500;
-    Engine::new(Packs::load(&[""; 0], limits).unwrap(), Options { printer: Rc::new(|_, _| {}), ..Options::default() }).unwrap()
+    Engine::new(
+        Packs::load(&[""; 0], limits).unwrap(),
+        Options { printer: Rc::new(|_, _| {}), ..Options::default() },
+    )
+    .unwrap()
 }
 
 proptest! {
