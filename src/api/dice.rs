@@ -98,12 +98,11 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     let sandbox = &api.sandbox;
     let shared = api.clone();
     let math_random = sandbox.native(move |stack| {
-        let roll = match stack.top() {
-            0 => Roll::Fraction,
-            1 => between(1, bound(stack, 1)?)?,
-            _ => between(bound(stack, 1)?, bound(stack, 2)?)?,
+        let result = match stack.top() {
+            0 => shared.roll(stack, Roll::Fraction)?,
+            1 => shared.roll(stack, between(1, bound(stack, 1)?)?)?,
+            _ => shared.roll(stack, between(bound(stack, 1)?, bound(stack, 2)?)?)?,
         };
-        let result = shared.roll(stack, roll)?;
         stack.push_number(result);
         Ok(1)
     })?;

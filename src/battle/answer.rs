@@ -2,61 +2,38 @@
 
 use super::property::read_event;
 use super::{
-    Battle, Call, Castable, Entity, Event, Hook, Mode, MonsterId, Property, Request, Role, SkillId, Trigger,
+    Battle, Call, Castable, Entity, Event, Hook, Kind, Mode, Property, Request, Role, SkillId, Trigger,
     Value, Word,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::Roll;
 
 impl Battle {
-    /// Answers the requests that most turns make, if they set nothing off and cannot fail; else it
-    /// gives `Word::NONE`. It calls nothing, so the loops that walk the tree stay in registers.
-    /// A caller that knows the battle to be `PLAIN` spares it the checks.
-    #[inline(always)]
-    pub(super) fn answer_at_once<const PLAIN: bool>(
-        &mut self,
-        pair: [MonsterId; 2],
-        request: &Request,
-    ) -> Word {
-        let of = |role: Role| pair.get(usize::from(role.slot.wrapping_sub(Role::ME.slot))).copied();
-        let may_act = PLAIN || self.mode == Mode::Acting;
-        match *request {
-            Request::AdjustHealth(role, amount)
-                if let Some(target) = of(role)
-                    && may_act
-                    && (PLAIN || !self.is_heard(target, amount, pair[0])) =>
-            {
-                Word::whole(self.adjust_health_unheard(target, amount))
-            }
-            Request::Delay(role, time)
-                if let Some(monster) = of(role)
-                    && may_act =>
-            {
-                self.delay(monster, time)
-            }
-            Request::Roll(ref roll) if PLAIN || (may_act && !self.host.has_fixed_dice.get()) => {
-                self.roll(roll)
-            }
-            Request::Read(role, property) if let Some(monster) = of(role) => match property {
-                Property::Hp => Word::whole(self[monster].hp),
-                Property::MaxHp => Word::whole(self[monster].max_hp),
-                Property::SpeedScore if PLAIN => Word::number(self[monster].speed_score),
-                _ => Word::NONE,
-            },
-            _ => Word::NONE,
-        }
-    }
-
+    /// The requests that most turns make are answered in line, in the loop that walks the tree.
     #[inline(always)]
     pub(super) fn answer(&mut self, call: &Call, trigger: &mut Trigger, request: &Request) -> Result<Word> {
         match *request {
-            Request::Read(Role { slot: 3, .. }, property) => {
+            Request::AdjustHealth(monster, amount) => {
+                self.may_act()?;
+                self.adjust_health(self.monster(call, monster)?, amount, call.this, call.me).map(Word::whole)
+            }
+            Request::Roll(ref roll) if self.mode == Mode::Acting && !self.host.has_fixed_dice.get() => {
+                self.is_stirred = true;
+                Ok(Word::rolled(&mut self.dice, roll))
+            }
+            Request::Read(role, property) if role.kind == Kind::Event => {
                 self.word_for(call, read_event(trigger, property))
             }
-            _ => match self.answer_at_once::<false>([call.me, call.foe], request) {
-                Word::NONE => self.answer_the_rest(call, trigger, request),
-                answer => Ok(answer),
-            },
+            Request::Read(role, Property::Hp) if role.kind == Kind::Monster => {
+                Ok(Word::whole(self[self.monster(call, role)?].hp))
+            }
+            Request::Read(role, Property::MaxHp) if role.kind == Kind::Monster => {
+                Ok(Word::whole(self[self.monster(call, role)?].max_hp))
+            }
+            Request::Write(role, property, Value::Number(number)) if role.kind == Kind::Event => {
+                self.write_event(call, trigger, property, Value::Number(number)).map(|()| Word::NIL)
+            }
+            _ => self.answer_the_rest(call, trigger, request),
         }
     }
 
@@ -76,17 +53,10 @@ impl Battle {
     #[inline(never)]
     fn answer_the_rest(&mut self, call: &Call, trigger: &mut Trigger, request: &Request) -> Result<Word> {
         let value = match *request {
-            Request::AdjustHealth(monster, amount) => {
-                self.may_act()?;
-                return self
-                    .adjust_health(self.monster(call, monster)?, amount, call.this, call.me)
-                    .map(Word::whole);
-            }
             Request::Delay(monster, time) => {
-                return self
-                    .may_act()
-                    .and(self.monster(call, monster))
-                    .map(|monster| self.delay(monster, time));
+                let monster = self.may_act().and_then(|()| self.monster(call, monster))?;
+                self[monster].next_turn_time += time;
+                return Ok(Word::NIL);
             }
             Request::Roll(roll) => return self.roll_other_dice(roll).map(Word::number),
             Request::Read(role, property) => self.read(self.entity(call, role)?, property)?,
@@ -253,22 +223,6 @@ impl Battle {
             _ => {
                 Diagnostic::new("this hook only answers a question: it cannot roll dice or change the battle")
             }
-        }
-    }
-
-    #[inline(always)]
-    fn delay(&mut self, monster: MonsterId, time: f64) -> Word {
-        self[monster].next_turn_time += time;
-        Word::NIL
-    }
-
-    #[inline(always)]
-    fn roll(&mut self, roll: &Roll) -> Word {
-        self.is_stirred = true;
-        match *roll {
-            Roll::Between(low, high) => Word::whole(self.dice.between(low, high)),
-            Roll::Chance(odds) => Word::whole(self.dice.chance(odds).into()),
-            Roll::Fraction => Word(self.dice.fraction().to_bits()),
         }
     }
 

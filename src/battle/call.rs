@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::tree::{Lesson, Path, Step};
+use super::dialogue::Recital;
+use super::tree::{Lesson, Step};
 use super::{
     Answer, Battle, Call, Dialogue, Entity, Hook, MonsterId, Pace, Role, ScriptId, Trigger, Value, Word,
 };
@@ -44,23 +45,29 @@ impl Battle {
 
     #[inline(always)]
     pub(super) fn run_hook(&mut self, call: &Call, trigger: &mut Trigger) -> Result<()> {
-        self.run_hook_from(None, call, trigger)
+        let outcome = self.walk(None, call, trigger);
+        self.forget_roles(call, outcome)
     }
 
-    /// Runs a hook from its start, or on from where a sprint has left it.
+    /// Runs a hook on from `step`, where a sprint has left it, perhaps with an answer.
     #[inline(always)]
-    pub(super) fn run_hook_from(
+    pub(super) fn run_hook_on(
         &mut self,
-        step: Option<Step>,
+        step: Step,
+        answer: Option<Word>,
         call: &Call,
         trigger: &mut Trigger,
     ) -> Result<()> {
-        let outcome = self.walk(step, call, trigger);
+        let outcome = match answer {
+            Some(answer) => self.resume_in_lua(call, trigger, step, Ok(answer)),
+            None if step == Step::IN_LUA => self.run_in_lua(call, trigger, None),
+            None => self.walk(Some(step), call, trigger),
+        };
         self.forget_roles(call, outcome)
     }
 
     #[inline(always)]
-    pub(super) fn forget_roles(&mut self, call: &Call, outcome: Result<()>) -> Result<()> {
+    fn forget_roles(&mut self, call: &Call, outcome: Result<()>) -> Result<()> {
         self.roles.truncate(call.first_role as usize);
         outcome.map_err(|fault| self.blame(call, fault))
     }
@@ -88,14 +95,18 @@ impl Battle {
         drop(tree);
         match result {
             Some(result) => self.take_result(call, trigger, result),
-            None => self.run_in_lua(call, trigger, step == Step::UNKNOWN, Vec::new(), None),
+            None => {
+                let is_new =
+                    step == Step::UNKNOWN && host.pace != Pace::Plain && host.script(call.script).is_pure;
+                self.run_in_lua(call, trigger, is_new.then(Box::default))
+            }
         }
     }
 
     /// Runs the script from its start and feeds it the answers that it has had, without repeating
     /// their effects. A fault is fed to it too, so it is reported at its line, as without the tree.
     #[cold]
-    pub(super) fn resume_in_lua(
+    fn resume_in_lua(
         &mut self,
         call: &Call,
         trigger: &mut Trigger,
@@ -106,36 +117,25 @@ impl Battle {
         let mut path = tree.path_to(step);
         path.extend(tree.node(step).zip(last.as_ref().ok()).map(|(node, &answer)| (node.request, answer)));
         drop(tree);
-        self.run_in_lua(call, trigger, true, path, last.err())
+        self.run_in_lua(call, trigger, Some(Box::new(Recital { path, heard: 0, fault: last.err() })))
     }
 
+    /// With a `recital`, what the hook does is remembered.
     #[inline(never)]
     fn run_in_lua(
         &mut self,
         call: &Call,
         trigger: &mut Trigger,
-        is_learning: bool,
-        path: Path,
-        fault: Option<Diagnostic>,
+        recital: Option<Box<Recital>>,
     ) -> Result<()> {
-        let host = Rc::clone(&self.host);
-        let script = host.script(call.script);
-        let is_learning = is_learning && script.is_pure && host.pace != Pace::Plain;
-        let mut dialogue = Dialogue {
-            call: *call,
-            trigger: *trigger,
-            script: Some(script),
-            path,
-            heard: 0,
-            fault,
-            is_learning,
-        };
+        let (host, was_learning) = (Rc::clone(&self.host), recital.is_some());
+        let mut dialogue = Dialogue { call: *call, trigger: *trigger, recital };
         let result = host.scripts.run(self, &mut dialogue)?;
         if call.hook.has_event() {
             *trigger = dialogue.trigger;
         }
-        if is_learning {
-            let path = dialogue.is_learning.then_some(dialogue.path);
+        if was_learning {
+            let path = dialogue.recital.map(|recital| recital.path);
             host.teach(Lesson { script: call.script, hook: call.hook, path, result });
         }
         self.take_result(call, trigger, result)

@@ -1,25 +1,25 @@
 //! A hook that is running in Lua, and what it has asked so far.
 
-use std::rc::Rc;
-
 use super::tree::{Path, Tree};
-use super::{
-    Answer, Battle, Call, Entity, Hook, Pace, Request, Role, Script, ScriptId, Trigger, Value, Word,
-};
+use super::{Answer, Battle, Call, Entity, Hook, Pace, Request, Role, ScriptId, Trigger, Value, Word};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::random::Roll;
 
 pub(crate) struct Dialogue {
     pub call: Call,
     pub(super) trigger: Trigger,
-    /// The script whose hook it is, if it is a hook.
-    pub script: Option<Rc<Script>>,
-    pub(super) path: Path,
+    /// Kept for as long as the hook seems worth remembering.
+    pub(super) recital: Option<Box<Recital>>,
+}
+
+/// What a hook has asked and been told: at first, on its way down the tree.
+#[derive(Default)]
+pub(super) struct Recital {
+    pub path: Path,
     /// How much of the path the script has been through.
-    pub(super) heard: usize,
+    pub heard: usize,
     /// What the first request beyond the path failed with.
-    pub(super) fault: Option<Diagnostic>,
-    pub(super) is_learning: bool,
+    pub fault: Option<Diagnostic>,
 }
 
 impl Dialogue {
@@ -27,17 +27,7 @@ impl Dialogue {
     pub fn outside<T>(battle: &mut Battle, work: impl FnOnce(&mut Battle, &mut Dialogue) -> T) -> T {
         let [me, foe] = battle.active;
         let call = battle.new_call(Hook::Countdown, ScriptId(0), Entity::Field, me, foe);
-        let trigger = Trigger::default();
-        let mut dialogue = Dialogue {
-            call,
-            trigger,
-            script: None,
-            path: Vec::new(),
-            heard: 0,
-            fault: None,
-            is_learning: false,
-        };
-        let result = work(battle, &mut dialogue);
+        let result = work(battle, &mut Dialogue { call, trigger: Trigger::default(), recital: None });
         battle.roles.truncate(call.first_role as usize);
         battle.free_ended_effects();
         result
@@ -51,28 +41,36 @@ impl Dialogue {
         request: &Request,
         place: impl FnOnce() -> Option<Place>,
     ) -> Result<Word> {
-        if self.is_learning {
-            self.ask_and_learn(battle, request)
-        } else if battle.host.pace == Pace::Explain && battle.log.is_some() {
-            battle.answer_and_explain(&self.call, &mut self.trigger, request, place())
-        } else {
-            battle.answer_for_lua(&self.call, &mut self.trigger, request)
+        if self.recital.is_some() || battle.log.is_some() {
+            return self.ask_with_care(battle, request, place);
         }
+        battle.answer_for_lua(&self.call, &mut self.trigger, request)
     }
 
-    fn ask_and_learn(&mut self, battle: &mut Battle, request: &Request) -> Result<Word> {
-        self.heard += 1;
-        match self.path.get(self.heard - 1) {
-            Some((before, answer)) if before == request => return Ok(*answer),
-            Some(_) => {
-                return Err(Diagnostic::new("this hook did not do the same again on the same answers"));
-            }
-            None => self.fault.take().map_or(Ok(()), Err)?,
+    #[inline(never)]
+    fn ask_with_care(
+        &mut self,
+        battle: &mut Battle,
+        request: &Request,
+        place: impl FnOnce() -> Option<Place>,
+    ) -> Result<Word> {
+        let Self { call, trigger, recital } = self;
+        if let Some(answer) = recital.as_mut().and_then(|recital| recital.repeat(request)) {
+            return answer;
+        } else if battle.host.pace == Pace::Explain && battle.log.is_some() {
+            return battle.answer_and_explain(call, trigger, request, place());
         }
-        let answer = battle.answer_for_lua(&self.call, &mut self.trigger, request)?;
-        self.path.push((*request, answer));
-        self.is_learning = *request != Request::Roll(Roll::Fraction) && self.path.len() <= Tree::LONGEST;
+        let answer = battle.answer_for_lua(call, trigger, request)?;
+        recital.iter_mut().for_each(|recital| recital.path.push((*request, answer)));
+        recital.take_if(|recital| {
+            *request == Request::Roll(Roll::Fraction) || recital.path.len() > Tree::LONGEST
+        });
         Ok(answer)
+    }
+
+    /// The script whose hook this is, unless the request comes from outside.
+    pub fn script(&self) -> Option<ScriptId> {
+        (self.call.this != Entity::Field).then_some(self.call.script)
     }
 
     pub fn role(&self, battle: &mut Battle, entity: Entity) -> Result<Role> {
@@ -81,5 +79,17 @@ impl Dialogue {
 
     pub fn value_of(&self, battle: &Battle, answer: Answer) -> Result<Value> {
         battle.value_of(&self.call, answer)
+    }
+}
+
+impl Recital {
+    /// What came of this request before, if the script has not yet caught up.
+    fn repeat(&mut self, request: &Request) -> Option<Result<Word>> {
+        self.heard += 1;
+        match self.path.get(self.heard - 1) {
+            Some((before, answer)) if before == request => Some(Ok(*answer)),
+            Some(_) => Some(Err(Diagnostic::new("this hook did not do the same again on the same answers"))),
+            None => self.fault.take().map(Err),
+        }
     }
 }

@@ -170,7 +170,8 @@ impl Battle {
         };
         let position = self.listeners.partition_point(|other| other.order < order);
         self.listeners.insert(position, listener);
-        self.listeners_changed();
+        self.note_change();
+        self.add_hooks(listener.holder, listener.hooks);
     }
 
     pub(super) fn detach(&mut self, effect: EffectId) -> Result<()> {
@@ -196,8 +197,11 @@ impl Battle {
         (self[id].turns_left, self[id].timed_in) = (turns, self.turn);
         let (hooks, script) = (hooks_of(&self[id]), self[id].spec.script.id);
         if let Some(listener) = self.listeners.iter_mut().find(|listener| listener.effect == id) {
-            (listener.hooks, listener.script) = (hooks, script);
-            self.listeners_changed();
+            listener.script = script;
+            if std::mem::replace(&mut listener.hooks, hooks) != hooks {
+                self.listeners_changed();
+            }
+            self.is_stirred = true;
         }
     }
 
@@ -236,22 +240,35 @@ impl Battle {
 
     /// Works out again which hooks concern each monster, so that the others cost it nothing.
     fn listeners_changed(&mut self) {
+        self.note_change();
+        self.hooks = Hooks::default();
+        self.monsters.iter_mut().for_each(|monster| monster.hooks = Hooks::default());
+        for index in 0..self.listeners.len() {
+            self.add_hooks(self.listeners[index].holder, self.listeners[index].hooks);
+        }
+    }
+
+    #[inline(always)]
+    fn note_change(&mut self) {
         self.changes_to_listeners = self.changes_to_listeners.wrapping_add(1);
         self.is_stirred = true;
-        self.work_left -= (self.listeners.len() / 64) as i32;
-        let (mut all, mut shared) = (Hooks::default(), [Hooks::default(); 2]);
-        self.monsters.iter_mut().for_each(|monster| monster.hooks = Hooks::default());
-        for &Listener { hooks, holder, .. } in &self.listeners {
-            all = all | hooks;
-            match holder {
-                Holder::Field => shared = shared.map(|side| side | hooks),
-                Holder::Side(side) => shared[side] = shared[side] | hooks,
-                Holder::Monster(id) => self.monsters[id.0 as usize].hooks.0 |= hooks.0,
+        self.work_left -= (self.listeners.len() / 16) as i32;
+    }
+
+    #[inline(always)]
+    fn add_hooks(&mut self, holder: Holder, hooks: Hooks) {
+        self.hooks = self.hooks | hooks;
+        self.needs_review |= hooks.has(Hook::Judge);
+        match holder {
+            Holder::Monster(monster) => self[monster].hooks.0 |= hooks.0,
+            _ => {
+                let concerned = self
+                    .monsters
+                    .iter_mut()
+                    .filter(|monster| [Holder::Field, Holder::Side(monster.side)].contains(&holder));
+                concerned.for_each(|monster| monster.hooks.0 |= hooks.0);
             }
         }
-        self.monsters.iter_mut().for_each(|monster| monster.hooks = monster.hooks | shared[monster.side]);
-        self.hooks = all;
-        self.needs_review |= all.has(Hook::Judge);
     }
 
     fn attach_event(&self, id: EffectId) -> Event {

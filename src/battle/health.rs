@@ -22,27 +22,21 @@ impl Battle {
         if self.is_heard(target, amount, me) {
             return self.adjust_health_in_full(target, amount, by, me);
         }
-        Ok(self.adjust_health_unheard(target, amount))
+        Ok(if amount > 0 && self.is_past_healing(target) { 0 } else { self.change_health(target, amount) })
     }
 
     /// Whether any hook, or the transcript, is to hear of a change that `me`'s hook makes.
     #[inline(always)]
-    pub(super) fn is_heard(&self, target: MonsterId, amount: i32, me: MonsterId) -> bool {
+    fn is_heard(&self, target: MonsterId, amount: i32, me: MonsterId) -> bool {
         use Hook::*;
-        let has = |monster: MonsterId, hooks: &[Hook]| self[monster].hooks.overlaps(Hooks::of(hooks));
+        const HEALING: Hooks = Hooks::of(&[BeforeHealing, AfterHealing]);
+        const TAKING: Hooks = Hooks::of(&[BeforeTaking, AfterTaking, OnFaint]);
+        const DEALING: Hooks = Hooks::of(&[BeforeDealing, AfterDealing]);
         self.log.is_some()
             || match amount {
-                1.. => has(target, &[BeforeHealing, AfterHealing]),
-                _ => {
-                    has(target, &[BeforeTaking, AfterTaking, OnFaint])
-                        || has(me, &[BeforeDealing, AfterDealing])
-                }
+                1.. => self[target].hooks.overlaps(HEALING),
+                _ => self[target].hooks.overlaps(TAKING) || self[me].hooks.overlaps(DEALING),
             }
-    }
-
-    #[inline(always)]
-    pub(super) fn adjust_health_unheard(&mut self, target: MonsterId, amount: i32) -> i32 {
-        if amount > 0 && self.is_past_healing(target) { 0 } else { self.change_health(target, amount) }
     }
 
     /// Who is behind what `by` does. An effect acts for whoever attached it.
@@ -112,19 +106,13 @@ impl Battle {
 
     #[inline(always)]
     fn change_health(&mut self, target: MonsterId, amount: i32) -> i32 {
-        let monster = &mut self[target];
-        let change =
-            if amount > 0 { amount.min(monster.max_hp - monster.hp) } else { amount.max(-monster.hp) };
-        monster.hp += change;
-        let (side, has_fallen) = (monster.side, monster.hp == 0);
-        if change != 0 {
-            self.is_stirred = true;
-        }
-        if has_fallen {
-            self.needs_review = true;
-        }
-        if let Some(skill) = self.acting.filter(|_| amount < 0) {
-            self[skill].damage[side] += u64::from(change.wrapping_neg() as u32);
+        let monster = &mut self.monsters[target.0 as usize];
+        let change = monster.change_health(amount);
+        let side = monster.side;
+        self.needs_review |= !monster.is_alive();
+        self.is_stirred |= change != 0;
+        if let Some(skill) = self.acting {
+            self[skill].take_credit(side, change);
         }
         change
     }

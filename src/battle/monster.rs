@@ -60,6 +60,21 @@ impl Move {
         }
     }
 
+    /// Says whether it had a use left to spend.
+    #[inline(always)]
+    pub fn spend_use(&mut self) -> bool {
+        let has_one = self.usage_left > 0;
+        if has_one {
+            self.usage_left -= 1;
+        }
+        has_one
+    }
+
+    #[inline(always)]
+    pub fn take_credit(&mut self, victim: Side, change: i32) {
+        self.damage[victim] += u64::from(change.min(0).wrapping_neg() as u32);
+    }
+
     pub fn status(&self) -> SkillStatus {
         let (name, usage_limit) = (self.spec.sheet.name.text.clone(), self.spec.usage_limit);
         SkillStatus { name, usage_left: self.usage_left, usage_limit, label: None }
@@ -116,8 +131,29 @@ impl Monster {
         &self.spec.sheet.name.text
     }
 
+    #[inline(always)]
     pub fn is_alive(&self) -> bool {
         self.hp > 0
+    }
+
+    /// Whether its turn comes before that of `first`, to whom a tie goes.
+    #[inline(always)]
+    pub fn is_before(&self, first: &Monster) -> bool {
+        self.next_turn_time < first.next_turn_time
+    }
+
+    /// Whether that many turns take it through all its moves.
+    #[inline(always)]
+    pub fn has_come_round(&self, turns: u32) -> bool {
+        turns >= self.own.end - self.own.start
+    }
+
+    /// Keeps its health between 0 and its maximum, and returns the change that it made.
+    #[inline(always)]
+    pub fn change_health(&mut self, amount: i32) -> i32 {
+        let change = if amount > 0 { amount.min(self.max_hp - self.hp) } else { amount.max(-self.hp) };
+        self.hp += change;
+        change
     }
 
     /// All but its moves, which are the battle's.

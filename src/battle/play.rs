@@ -116,7 +116,7 @@ impl Battle {
     fn begin(&mut self, seed: u64) -> Result<()> {
         self.reseed(seed);
         (self.turn, self.turns_charged, self.now, self.outcome) = (0, 0, 0.0, None);
-        (self.calm_turns, self.is_steered) = ([0; 2], false);
+        (self.calm_turns, self.is_stirred, self.is_steered) = ([0; 2], false, false);
         (self.work_left, self.next_review) = (STRETCH.into(), self.turn_limit.min(STRETCH.into()));
         self.active = [MonsterId(0), MonsterId(self.teams[Side::One].members.len() as u32)];
         (self.hooks, self.changes_to_listeners) = (Hooks::default(), 0);

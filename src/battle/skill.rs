@@ -29,13 +29,9 @@ impl Battle {
     }
 
     #[inline(always)]
-    pub(super) fn spend_use(&mut self, skill: SkillId) -> bool {
-        let uses = &mut self[skill].usage_left;
-        let has_one = *uses > 0;
-        if has_one {
-            *uses -= 1;
-            self.is_stirred = true;
-        }
+    fn spend_use(&mut self, skill: SkillId) -> bool {
+        let has_one = self[skill].spend_use();
+        self.is_stirred |= has_one;
         has_one
     }
 

@@ -25,8 +25,9 @@ pub(crate) struct Script {
 }
 
 impl Script {
+    #[inline]
     pub fn fresh_state(&self) -> Vec<Value> {
-        self.state.iter().map(|(_, value)| *value).collect()
+        if self.state.is_empty() { Vec::new() } else { self.state.iter().map(|(_, value)| *value).collect() }
     }
 
     pub fn reset_state(&self, state: &mut Vec<Value>) {

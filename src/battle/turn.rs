@@ -25,7 +25,7 @@ impl Battle {
     #[inline(always)]
     pub fn next_to_act(&self) -> Side {
         let [one, two] = self.active;
-        if self[two].next_turn_time < self[one].next_turn_time { Side::Two } else { Side::One }
+        if self[two].is_before(&self[one]) { Side::Two } else { Side::One }
     }
 
     /// Plays one turn, with `action` or else with the actor's own choice.
@@ -33,7 +33,8 @@ impl Battle {
     pub(super) fn play_turn(&mut self, action: Option<Action>) -> Result<()> {
         let side = self.next_to_act();
         let me = self.active[side];
-        self.begin_turn(me);
+        self.turn += 1;
+        self.now = self[me].next_turn_time;
         let loses_turn = self.hooks.has(Hook::BeforeTurn) && self.is_stopped_before_turn(me)?;
         self[me].next_turn_time += self.speed_score(me)?;
         let action = match action {
@@ -42,12 +43,6 @@ impl Battle {
             _ => Some(action.unwrap_or(Action::Cycle)),
         };
         self.finish_turn(side, me, action)
-    }
-
-    #[inline(always)]
-    pub(super) fn begin_turn(&mut self, me: MonsterId) {
-        self.turn += 1;
-        self.now = self[me].next_turn_time;
     }
 
     #[inline(never)]
@@ -119,15 +114,10 @@ impl Battle {
     }
 
     #[inline(always)]
-    pub(super) fn count_use(&mut self, skill: SkillId, me: MonsterId) {
-        self[skill].uses += 1;
-        self[me].last_skill = Some(skill);
-    }
-
-    #[inline(always)]
     pub(super) fn after_skill(&mut self, skill: SkillId, foe: MonsterId) -> Result<()> {
         let me = skill.monster();
-        self.count_use(skill, me);
+        self[skill].uses += 1;
+        self[me].last_skill = Some(skill);
         if self.hooks.has(Hook::AfterSkill) {
             self.fire(Hook::AfterSkill, me, &mut skill_trigger(skill, foe))
         } else {

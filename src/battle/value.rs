@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use strum::VariantArray;
 
 use super::{Entity, Kind, Role};
+use crate::random::{Dice, Roll};
 
 /// A value as a battle stores it; with roles for its entities, as a script sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -73,6 +74,21 @@ impl Word {
     #[inline(always)]
     pub fn number(value: f64) -> Word {
         if f64::from(value as i32) == value { Word::whole(value as i32) } else { Word(value.to_bits()) }
+    }
+
+    #[inline(always)]
+    pub fn rolled(dice: &mut Dice, roll: &Roll) -> Word {
+        match *roll {
+            Roll::Between(low, high) => Word::whole(dice.between(low, high)),
+            Roll::Chance(odds) => Word::whole(dice.chance(odds).into()),
+            Roll::Fraction => Word(dice.fraction().to_bits()),
+        }
+    }
+
+    /// The answer to a request that always gives a number.
+    #[inline(always)]
+    pub fn to_number(self) -> f64 {
+        if self == Word::whole(self.0 as i32) { (self.0 as i32).into() } else { f64::from_bits(self.0) }
     }
 
     #[inline(always)]

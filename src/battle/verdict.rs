@@ -54,7 +54,7 @@ impl Battle {
 
     #[inline(always)]
     fn has_come_round(&self, side: Side) -> bool {
-        self.calm_turns[side] as usize >= self[self.active[side]].own.len()
+        self[self.active[side]].has_come_round(self.calm_turns[side])
     }
 
     /// Brings in fresh members, and ends the battle if it is decided. It may follow a turn.

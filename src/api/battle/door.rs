@@ -79,7 +79,17 @@ impl Door {
     /// The battle and the dialogue that are lent, if any are.
     #[inline(always)]
     pub(super) fn with<T>(&self, work: impl FnOnce(&mut Battle, &mut Dialogue) -> T) -> Option<T> {
-        self.battle.with(|battle| self.dialogue.with(|dialogue| work(battle, dialogue))).flatten()
+        self.battle
+            .with(
+                #[inline(always)]
+                |battle| {
+                    self.dialogue.with(
+                        #[inline(always)]
+                        |dialogue| work(battle, dialogue),
+                    )
+                },
+            )
+            .flatten()
     }
 }
 
@@ -105,10 +115,8 @@ impl Scripts for LuaScripts {
             .get(dialogue.call.script.0 as usize)
             .and_then(|ready| ready.hooks[hook as usize].zip(ready.this));
         let Some((function, this)) = ready else {
-            let script = dialogue.script.clone();
-            return api.door.lend(battle, dialogue, || {
-                script.map_or(Ok(Word::NIL), |script| api.call_with_care(&script, hook, this.into()))
-            });
+            let script = api.door.host.script(dialogue.call.script);
+            return api.door.lend(battle, dialogue, || api.call_with_care(&script, hook, this.into()));
         };
         let [me, foe, event] = api.door.handles.given()?;
         let values = [function, this, me, foe, event];
@@ -239,8 +247,7 @@ impl Api {
 /// Rolls the battle's dice, if a battle's hook is running.
 #[inline(always)]
 pub(in crate::api) fn roll_in_hook(api: &Api, stack: &mut Stack, roll: Roll) -> Result<Option<f64>> {
-    let answer = Session::try_ask(api, stack, &Request::Roll(roll))?.answer();
-    Ok(if let Value::Number(result) = answer { Some(result) } else { None })
+    Ok(Session::current(api).ask_in_line(stack, Request::Roll(roll))?.map(Word::to_number))
 }
 
 /// Prints through the battle, if a battle's hook is running, so that a remembered hook prints too.

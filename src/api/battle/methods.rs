@@ -6,7 +6,7 @@ use mlua::Function;
 
 use super::handle::Handle;
 use super::members::{Method, methods, noun};
-use super::session::{Session, expected, utf8};
+use super::session::{Session, expected, over, utf8};
 use super::stage::gather;
 use crate::api::Api;
 use crate::battle::{Castable, Kind, Property, Request, Role, Symbol, Use, Value};
@@ -91,8 +91,10 @@ fn health_amount(stack: &Stack) -> Result<i32> {
 impl Session<'_> {
     #[inline(always)]
     fn adjust_health(self, stack: &mut Stack, this: Role) -> Result<usize> {
-        let change = self.ask(stack, Request::AdjustHealth(this, health_amount(stack)?))?;
-        self.push(stack, change).map(|()| 1)
+        let change =
+            self.ask_in_line(stack, Request::AdjustHealth(this, health_amount(stack)?))?.ok_or_else(over)?;
+        stack.push_number(change.to_number());
+        Ok(1)
     }
 
     fn call(self, stack: &mut Stack, this: Role, method: Method, is_base: bool) -> Result<usize> {

@@ -19,9 +19,9 @@ use std::rc::Rc;
 pub(super) use battle_object::{BATTLE_FIELDS, BATTLE_METHODS};
 pub(crate) use door::Door;
 pub(super) use door::{print_in_hook, roll_in_hook};
-pub(crate) use families::{EFFECT, RULES, SKILL, STRATEGY};
 pub(super) use handle::Handles;
-pub(crate) use members::member_names;
+#[cfg(test)]
+pub(super) use members::member_names;
 pub(crate) use roster::read_roster;
 
 use super::Api;

@@ -14,7 +14,7 @@ pub(super) struct Session<'a> {
     pub api: &'a Api,
 }
 
-fn over() -> Diagnostic {
+pub(super) fn over() -> Diagnostic {
     Diagnostic::new("this handle is stale: the hook that was given it has returned")
 }
 
@@ -48,21 +48,23 @@ impl<'a> Session<'a> {
         if may_grow { stage.change(api, lend) } else { stage.enter(api, lend) }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn ask(self, stack: &mut Stack, request: Request) -> Result<Answer> {
-        Self::try_ask(self.api, stack, &request)
-            .and_then(|word| if word == Word::NONE { Err(over()) } else { Ok(word.answer()) })
+        self.ask_in_line(stack, request)?.map(Word::answer).ok_or_else(over)
     }
 
-    /// Asks the battle that is lent; if none is, the answer is `Word::NONE`.
+    /// Asks the battle that is lent, if one is. In line, only the code for this one request is left.
     #[inline(always)]
-    pub fn try_ask(api: &Api, stack: &mut Stack, request: &Request) -> Result<Word> {
-        if api.sandbox.has_watched_locals() && api.sandbox.is_pure() {
-            api.sandbox.check_watched_locals(stack)?;
+    pub fn ask_in_line(self, stack: &mut Stack, request: Request) -> Result<Option<Word>> {
+        let Api { sandbox, door, .. } = self.api;
+        if sandbox.has_watched_locals() && sandbox.is_pure() {
+            sandbox.check_watched_locals(stack)?;
         }
-        api.door
-            .with(|battle, dialogue| dialogue.ask(battle, request, || stack.place()))
-            .unwrap_or(Ok(Word::NONE))
+        door.with(
+            #[inline(always)]
+            |battle, dialogue| dialogue.ask(battle, &request, || stack.place()),
+        )
+        .transpose()
     }
 
     /// What `read` finds in the script of the running hook, if `role` is its `self`.
@@ -71,7 +73,7 @@ impl<'a> Session<'a> {
         if role.slot != Role::THIS {
             return None;
         }
-        self.api.door.dialogue.with(|dialogue| read(dialogue.script.as_ref()?)).flatten()
+        read(&self.api.door.host.script(self.api.door.dialogue.with(|dialogue| dialogue.script())??))
     }
 
     pub fn role(self, handle: &Handle) -> Result<Role> {
