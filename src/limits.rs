@@ -58,6 +58,12 @@ limits! {
     nesting = 64,
     /// Size of one file.
     file_megabytes = 32,
+    /// Values in one file, as counted by the signs that separate them.
+    file_values = 2_000_000,
+    /// Values in a pack's content, counted so too.
+    pack_values = 500_000,
+    /// Stats that the packs declare.
+    stats = 64,
     /// Size of one script.
     script_kilobytes = 1_024,
     /// Size of a pack's scripts and content together.

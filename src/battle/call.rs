@@ -60,7 +60,6 @@ impl Battle {
     ) -> Result<()> {
         let outcome = match answer {
             Some(answer) => self.resume_in_lua(call, trigger, step, Ok(answer)),
-            None if step == Step::IN_LUA => self.run_in_lua(call, trigger, None),
             None => self.walk(Some(step), call, trigger),
         };
         self.forget_roles(call, outcome)
@@ -91,7 +90,7 @@ impl Battle {
             }
             step = next;
         }
-        let result = tree.result(step);
+        let result = if step == Step::IN_LUA { None } else { tree.result(step) };
         drop(tree);
         match result {
             Some(result) => self.take_result(call, trigger, result),

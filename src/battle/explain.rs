@@ -56,6 +56,13 @@ impl Battle {
             Value::Nil | Value::Missing => Some("nil".to_owned()),
         };
         Some(match request {
+            Request::AdjustHealth(_, 0) => return None,
+            Request::SetState(index, value)
+                if self.value_of(call, value).ok()
+                    == self.state(call.this).get(usize::from(index)).copied() =>
+            {
+                return None;
+            }
             Request::AdjustHealth(monster, amount) => {
                 format!("adjusts the health of {} by {amount}", name(monster)?)
             }

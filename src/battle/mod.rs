@@ -205,7 +205,16 @@ impl Battle {
         let values = |state: &Vec<Value>| state.len() * size_of::<Value>();
         size_of::<Self>()
             + self.monsters.len() * size_of::<Monster>()
-            + self.moves.iter().map(|skill| size_of::<Move>() + values(&skill.state)).sum::<usize>()
+            + self
+                .moves
+                .iter()
+                .map(|skill| {
+                    size_of::<Move>()
+                        + size_of::<SkillSpec>()
+                        + 32 * skill.spec.sheet.stats.len()
+                        + values(&skill.state)
+                })
+                .sum::<usize>()
             + self.effects.iter().map(|effect| 2 * size_of::<Effect>() + values(&effect.state)).sum::<usize>()
             + self.log_size()
     }

@@ -21,7 +21,7 @@ pub struct Fighter {
     pub is_active: bool,
     /// Its moves, and what each has done.
     pub moves: Vec<(SkillStatus, Tally)>,
-    /// The names of its effects, and the turns that each has left.
+    /// The names of its effects, and the turns that each has left; if it is in, its side's and the field's too.
     pub effects: Vec<(Rc<str>, Option<u32>)>,
 }
 
@@ -76,10 +76,16 @@ impl Battle {
 
     #[inline(never)]
     pub(super) fn play_until(&mut self, last_turn: u32) -> Result<()> {
+        let mut next_sprint = 0;
         while self.outcome.is_none() && self.turn < last_turn {
-            if !(self.is_plain() && self.sprint(last_turn)?) {
-                self.play_turn(None)?;
+            if self.turn >= next_sprint && self.is_plain() {
+                if self.sprint(last_turn)? {
+                    continue;
+                }
+                // Where it could not even start, it is unlikely to get far next turn.
+                next_sprint = self.turn.saturating_add(16);
             }
+            self.play_turn(None)?;
         }
         Ok(())
     }
@@ -202,8 +208,10 @@ impl Battle {
             status: self.monster_status(id),
             is_active: self.active[side] == id,
             moves: self.skills_of(id).map(|skill| (self[skill].status(), self.tally(skill))).collect(),
-            effects: self
-                .effects_of(Holder::Monster(id))
+            effects: [Holder::Monster(id), Holder::Side(side), Holder::Field]
+                .into_iter()
+                .filter(|&holder| self.active[side] == id || holder == Holder::Monster(id))
+                .flat_map(|holder| self.effects_of(holder))
                 .map(|effect| (self[effect].spec.sheet.name.text.clone(), self[effect].turns_left))
                 .collect(),
         };

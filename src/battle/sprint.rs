@@ -91,10 +91,11 @@ impl Ring<'_> {
     #[inline(always)]
     fn play(&mut self, id: MonsterId, me: &mut Monster, foe: &mut Monster) -> Option<Halt> {
         let index = me.next_move;
-        let Some(skill) = self.moves.get_mut(index as usize).filter(|skill| !skill.hooks.has(Hook::UseSkill))
-        else {
+        let skill = &mut self.moves[index as usize];
+        let mut step = self.tree.root(skill.script, Hook::ApplyChanges);
+        if step == Step::IN_LUA || skill.hooks.has(Hook::UseSkill) {
             return Some(Halt::Before);
-        };
+        }
         self.turn += 1;
         *self.now = me.next_turn_time;
         me.next_turn_time += me.speed_score;
@@ -106,7 +107,6 @@ impl Ring<'_> {
         }
         *self.calm_turns = [0; 2];
         if skill.hooks.has(Hook::ApplyChanges) {
-            let mut step = self.tree.root(skill.script, Hook::ApplyChanges);
             while step != Step::DONE {
                 let Some((node, answer)) = self
                     .tree

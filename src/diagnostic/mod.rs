@@ -144,9 +144,13 @@ pub(crate) fn printable_lines(text: &str) -> Cow<'_, str> {
     escape(text, |c| matches!(c, '\n' | '\t'))
 }
 
+/// Whether a terminal would act on this character, or turn the text around it.
+pub(crate) fn is_obeyed(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 fn escape(text: &str, keep: impl Fn(char) -> bool) -> Cow<'_, str> {
-    let reorders_text = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let is_unsafe = |c: char| (c.is_control() || reorders_text(c)) && !keep(c);
+    let is_unsafe = |c: char| is_obeyed(c) && !keep(c);
     if !text.contains(is_unsafe) {
         return text.into();
     }

@@ -47,7 +47,7 @@ impl Engine {
 
     /// An engine with all that is sound in `packs`, and the faults of the rest.
     fn with_faults(packs: Arc<Packs>, options: Options) -> Result<(Self, Diagnostics), Diagnostics> {
-        let vm = Vm::new(packs.limits)?;
+        let vm = Vm::new(packs.limits, api::battle::atom_of)?;
         let mut faults = packs.faults.clone();
         let api = Api::new(vm.sandbox.clone(), packs, options.printer, options.pace, &mut faults)?;
         if api.sandbox.overrun().is_some() {

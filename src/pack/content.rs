@@ -6,9 +6,9 @@ use std::fmt;
 use indexmap::IndexMap;
 use strum::{Display, EnumString, VariantNames};
 
-use super::{Fields, Table};
+use super::{Data, Fields, Node, Table};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
-use crate::limits::{Limits, exceeded};
+use crate::limits::{Limits, MEGABYTE, exceeded};
 
 /// A top-level table of content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames)]
@@ -133,13 +133,24 @@ impl Layers {
     }
 
     pub fn resolve(&self, limits: &Limits, faults: &mut Diagnostics) -> Content {
-        let sections = self.0.iter().map(|(&section, entries)| {
-            let resolved = entries.iter().filter_map(|(key, versions)| {
-                Some((key.clone(), faults.keep(inherit(entries, versions, limits))?))
-            });
-            (section, resolved.collect())
-        });
-        Content(sections.collect())
+        let (mut content, mut room) = (Content::default(), limits.memory_megabytes.saturating_mul(MEGABYTE));
+        for (&section, entries) in &self.0 {
+            for (key, versions) in entries {
+                let Some(entry) = faults.keep(inherit(entries, versions, limits)) else { continue };
+                let Some(left) = room.checked_sub(entry.table.values().map(Node::size).sum()) else {
+                    let fault = exceeded(
+                        "with all that it extends, the content is too large",
+                        "memory_megabytes",
+                        limits.memory_megabytes,
+                    );
+                    faults.push(fault.at(&entry.place));
+                    return Content::default();
+                };
+                room = left;
+                content.0.entry(section).or_default().insert(key.clone(), entry);
+            }
+        }
+        content
     }
 }
 
@@ -184,7 +195,7 @@ fn inherit<'a>(
         Section::Effects | Section::Rules | Section::Strategies | Section::Games | Section::BookTypes
     );
     if let Some(original) = chain.last().filter(|_| is_typed_by_name) {
-        let default = || super::Node::new(super::Data::Text(original.name.clone()), &original.place);
+        let default = || Node::new(Data::Text(original.name.clone()), &original.place);
         entry.table.entry("type".to_owned()).or_insert_with(default);
     }
     Ok(entry)

@@ -34,7 +34,20 @@ pub(crate) fn read_bytes(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn read_source(path: &Path, limits: &Limits) -> Result<Arc<Source>> {
-    Source::decode(display_name(path), Some(path.to_owned()), &read_bytes(path, limits)?)
+    let source = Source::decode(display_name(path), Some(path.to_owned()), &read_bytes(path, limits)?)?;
+    if most_values(&source) > limits.file_values {
+        return Err(exceeded(
+            format!("`{}` holds too many values", source.name),
+            "file_values",
+            limits.file_values,
+        ));
+    }
+    Ok(source)
+}
+
+/// A value takes a hundred times more memory than the two bytes that can write it, so size alone is no bound.
+pub(super) fn most_values(source: &Source) -> usize {
+    source.text.bytes().filter(|byte| matches!(byte, b',' | b';' | b'\t' | b'=' | b'[' | b'.')).count()
 }
 
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
-use super::files::{cannot, display_name, read_bytes, read_source};
+use super::files::{cannot, display_name, most_values, read_bytes, read_source};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::limits::{Limits, MEGABYTE, exceeded};
 
@@ -88,6 +88,10 @@ impl Folder {
                 let what = format!("the pack `{}` is too large", display_name(&root));
                 return Err(exceeded(what, "pack_megabytes", limits.pack_megabytes).into());
             }
+        }
+        if folder.content.iter().map(|source| most_values(source)).sum::<usize>() > limits.pack_values {
+            let what = format!("the pack `{}` holds too many values", display_name(&root));
+            return Err(exceeded(what, "pack_values", limits.pack_values).into());
         }
         faults.or(folder)
     }

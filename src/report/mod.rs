@@ -13,12 +13,16 @@ pub(crate) fn json(value: &impl serde::Serialize) -> String {
     // Only a map whose keys are not strings could fail, and no report has one.
     let text = serde_json::to_string_pretty(value).unwrap_or_default();
     // JSON lets some control characters through, which a terminal could obey.
-    if memchr::memchr2(0x7f, 0xc2, text.as_bytes()).is_none() {
+    if memchr::memchr3(0x7f, 0xc2, 0xe2, text.as_bytes()).is_none() {
         return text + "\n";
     }
     let mut safe = String::with_capacity(text.len() + 1);
     for c in text.chars() {
-        if c.is_control() && c != '\n' { safe += &format!("\\u{:04x}", u32::from(c)) } else { safe.push(c) }
+        if crate::diagnostic::is_obeyed(c) && c != '\n' {
+            safe += &format!("\\u{:04x}", u32::from(c))
+        } else {
+            safe.push(c)
+        }
     }
     safe + "\n"
 }

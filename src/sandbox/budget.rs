@@ -34,6 +34,8 @@ pub(super) struct Budget {
     steps_left: Cell<i64>,
     is_in_hook: Cell<bool>,
     turns: Cell<usize>,
+    /// Where the thread's stack stood when the job began.
+    stack_base: Cell<usize>,
     beat: Cell<u32>,
     started: Cell<Option<ThreadTime>>,
     /// The limit that ended the job. It is raised again at each step, so `pcall` cannot hold it.
@@ -50,6 +52,7 @@ impl Budget {
             steps_left: Cell::new(i64::MAX),
             is_in_hook: Cell::new(false),
             turns: Cell::new(0),
+            stack_base: Cell::new(0),
             beat: Cell::new(0),
             started: Cell::new(None),
             overrun: RefCell::new(None),
@@ -57,6 +60,12 @@ impl Budget {
             collect_at: Cell::new(0),
         }
     }
+}
+
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(&marker).addr()
 }
 
 fn allowance(limit: usize) -> i64 {
@@ -80,6 +89,7 @@ impl Sandbox {
         if is_new {
             budget.steps_left.set(allowance(self.limits.steps));
             budget.turns.set(0);
+            budget.stack_base.set(stack_position());
             budget.beat.set(BEAT.load(Ordering::Relaxed));
             budget.started.set(None);
             if budget.overrun.take().is_some() {
@@ -129,6 +139,19 @@ impl Sandbox {
         let left = self.budget.steps_left.get().wrapping_sub(1);
         self.budget.steps_left.set(left);
         left < 0 || self.budget.beat.get() != BEAT.load(Ordering::Relaxed)
+    }
+
+    /// Luau bounds the depth of each coroutine, but the host's calls can chain many of them.
+    /// This keeps a job within the 2 MB that a Rust thread has by default.
+    #[inline(always)]
+    pub(super) fn check_native_stack(&self) -> Result<()> {
+        let is_deep =
+            self.budget.stack_base.get().abs_diff(stack_position()) > MEGABYTE && self.budget.is_in_job.get();
+        if is_deep {
+            Err(self.stop(Diagnostic::new("stack overflow: calls are nested too deeply")))
+        } else {
+            Ok(())
+        }
     }
 
     /// Counts turns of battle, which need not run any script.

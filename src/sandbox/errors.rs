@@ -108,11 +108,12 @@ impl Sandbox {
 
     /// Reads Lua's `file:line: message`.
     pub(super) fn parse_error(&self, text: &str) -> Diagnostic {
+        let text = text.trim_start_matches("prelude:0: ");
         let located = text.match_indices(": ").take(4).find_map(|(at, _)| {
             let (file, line) = text[..at].rsplit_once(':')?;
             Some((self.place(file, line.parse().ok()?)?, &text[at + 2..]))
         });
-        let Some((place, message)) = located else { return Diagnostic::new(text) };
+        let (place, message) = located.map_or((None, text), |(place, message)| (Some(place), message));
         let fault = if message == "attempt to modify a readonly table" {
             let hint = if self.is_pure.get() {
                 USE_STATE
@@ -121,9 +122,10 @@ impl Sandbox {
             };
             Diagnostic::new("this table or global is read-only").hint(hint)
         } else {
-            Diagnostic::new(message).maybe_hint(colon_hint(message, place.text()))
+            Diagnostic::new(message)
+                .maybe_hint(place.as_ref().and_then(|place| colon_hint(message, place.text())))
         };
-        fault.at(&place)
+        place.iter().fold(fault, Diagnostic::at)
     }
 
     /// What `pcall` gives a script for an error; or the error again, if it may not be caught.

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
+use mlua::chunk::Compiler;
 use mlua::{LuaString, Table, Value};
 
 use super::{Sandbox, Slot};
@@ -16,7 +17,7 @@ const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen r
     math.abs math.acos math.asin math.atan2 math.ceil math.clamp math.cos math.deg math.exp math.floor \
     math.fmod math.huge math.lerp math.log math.log10 math.max math.min math.modf math.pi math.pow math.rad \
     math.round math.sign math.sin math.sqrt math.tan \
-    string.byte string.char string.gmatch string.gsub string.len string.lower string.match string.reverse \
+    string.byte string.char string.len string.lower string.reverse \
     string.sub string.upper \
     table.clear table.clone table.concat table.create table.find table.insert table.move table.pack \
     table.remove table.unpack \
@@ -57,7 +58,11 @@ impl Sandbox {
                 Ok(1)
             })?,
         )?;
-        lua.load(include_str!("prelude.lua")).set_name("=prelude").call::<()>((&self.globals, host))?;
+        // With no lines of its own, an error in it points at the script that called it.
+        lua.load(include_str!("prelude.lua"))
+            .set_name("=prelude")
+            .set_compiler(Compiler::new().set_debug_level(0))
+            .call::<()>((&self.globals, host))?;
         let strings = lua.create_table_from([("__index", self.globals.raw_get::<Table>("string")?)])?;
         strings.set_readonly(true);
         lua.set_type_metatable::<LuaString>(Some(strings));
@@ -76,6 +81,10 @@ impl Sandbox {
                 if let Slot::Text(name) = stack.get(2) { String::from_utf8_lossy(name) } else { "?".into() };
             if WITHHELD.split(' ').any(|withheld| withheld == name) {
                 return Err(Diagnostic::new(format!("`{name}` is not available: scripts run in a sandbox")));
+            }
+            if name == "self" {
+                let fault = Diagnostic::new("`self` is not defined");
+                return Err(fault.hint("define the method with a colon, as in `function Class:method()`"));
             }
             let mut known = names(&stack.sandbox.globals);
             if let Some(place) = stack.place() {

@@ -40,6 +40,7 @@ pub(crate) struct Sandbox {
     last_serial: Cell<u64>,
     budget: budget::Budget,
     raw: raw::Raw,
+    atom_of: fn(&str) -> u16,
     sources: RefCell<FxHashMap<String, Arc<Source>>>,
     raised: RefCell<Option<(String, Diagnostic)>>,
     trace: RefCell<Vec<errors::Frame>>,
@@ -50,7 +51,9 @@ pub(crate) struct Sandbox {
 }
 
 impl Vm {
-    pub fn new(limits: Limits) -> Result<Self> {
+    /// `atom_of` numbers the names of members, below 32,768. Luau keeps the number in the string,
+    /// so that a native function need not compare names.
+    pub fn new(limits: Limits, atom_of: fn(&str) -> u16) -> Result<Self> {
         let libraries =
             StdLib::BIT | StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
@@ -66,6 +69,7 @@ impl Vm {
             last_serial: Cell::new(0),
             budget: budget::Budget::new(),
             raw: raw::Raw::default(),
+            atom_of,
             sources: RefCell::default(),
             raised: RefCell::default(),
             trace: RefCell::default(),

@@ -135,9 +135,25 @@ end
 
 -- No built-in runs long without passing the step counter.
 
+--- Luau can scan a whole string against one item of a pattern between two steps.
+local function check_size(text, pattern)
+  if type(text) == "string" and type(pattern) == "string" and #text * #pattern > 2e8 then
+    error("this pattern is too long for a string of this size", 3)
+  end
+end
+
+for _, name in ipairs({ "gmatch", "gsub", "match" }) do
+  local search = string[name]
+  globals.string[name] = function(text, pattern, ...)
+    check_size(text, pattern)
+    return search(text, pattern, ...)
+  end
+end
+
 function globals.string.find(text, pattern, start, is_plain)
   local is_short = type(text) ~= "string" or type(pattern) ~= "string" or #pattern <= 16
   if is_short or not (is_plain or not string.find(pattern, "[%^%$%*%+%?%.%(%[%%%-]")) then
+    check_size(text, pattern)
     return string.find(text, pattern, start, is_plain)
   end
   start = math.floor(start or 1)

@@ -5,14 +5,22 @@ local function gambler()
   function Gamble:apply_changes(_, foe)
     foe:adjust_health(-math.random(self.strength))
   end
-  return CodeMonster.new({ name = "G", max_hp = 30, speed_score = 2, moves = { Gamble.new({ strength = 7, usage_limit = 99 }) } })
+  return CodeMonster.new({
+    name = "G",
+    max_hp = 30,
+    speed_score = 2,
+    moves = { Gamble.new({ strength = 7, usage_limit = 99 }) },
+  })
 end
 
 test("the monsters that are given show how the battle stands", function(t)
   local scheme, c = CodeMonster.named("Scheme"), CodeMonster.named("C")
   local recursion = scheme.moves[1]
   local battle = Battle.new(scheme, c)
-  t:check_expect({ battle.turn, battle.actor == c, battle:step(), battle:step(), battle:step() }, { 0, true, true, true, true })
+  t:check_expect(
+    { battle.turn, battle.actor == c, battle:step(), battle:step(), battle:step() },
+    { 0, true, true, true, true }
+  )
   t:check_expect({ battle.turn, scheme.hp, c.hp, recursion.usage_left, battle.outcome }, { 3, 36, 34, 3 })
   t:check_expect(rawequal(battle:finish(), c), true)
   t:check_expect({ battle.outcome, battle:step(), battle.turn, battle.actor }, { "win", false, 28 })
@@ -91,7 +99,12 @@ test("a skill can override use_skill, refresh and tostring", function(t)
   function Double:tostring()
     return "double " .. Skill.tostring(self)
   end
-  local monster = CodeMonster.new({ name = "D", max_hp = 9, speed_score = 1, moves = { Double.new({ name = "tap", strength = 5, usage_limit = 7 }) } })
+  local monster = CodeMonster.new({
+    name = "D",
+    max_hp = 9,
+    speed_score = 1,
+    moves = { Double.new({ name = "tap", strength = 5, usage_limit = 7 }) },
+  })
   local battle = Battle.new(monster, "C")
   battle:step()
   t:check_expect({ battle.events[2].text, battle.two.hp }, { "D 9/9 uses double tap 1/7 on C 40/40", 30 })
@@ -102,7 +115,9 @@ test("a hook in a script can keep and compare the handles that it is given", fun
   function Spy.apply_changes(_, me, foe)
     seen[me], seen[foe] = "me", "foe"
   end
-  local spy, c = CodeMonster.new({ max_hp = 9, speed_score = 1, moves = { Spy.new({ strength = 0, usage_limit = 1 }) } }), CodeMonster.named("C")
+  local spy, c =
+    CodeMonster.new({ max_hp = 9, speed_score = 1, moves = { Spy.new({ strength = 0, usage_limit = 1 }) } }),
+    CodeMonster.named("C")
   Battle.new(spy, c):step()
   t:check_expect({ seen[spy], seen[c] }, { "me", "foe" })
 end)

@@ -96,8 +96,9 @@ impl Ran {
     }
 }
 
-/// The same cases on every run, and no files of regressions.
+/// The same cases on every run, and no files of regressions. `PROPTEST_CASES` asks for more.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
     let rng_seed = proptest::test_runner::RngSeed::Fixed(2001);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }

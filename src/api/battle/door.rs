@@ -119,9 +119,11 @@ impl Scripts for LuaScripts {
             return api.door.lend(battle, dialogue, || api.call_with_care(&script, hook, this.into()));
         };
         let [me, foe, event] = api.door.handles.given()?;
-        let values = [function, this, me, foe, event];
         let read = hook.has_result().then_some(|result: &View| api.result_of(result));
-        let call = || self.sandbox.call_pinned(&values[..if hook.has_event() { 5 } else { 4 }], read);
+        let call = || match hook.has_event() {
+            true => self.sandbox.call_pinned([function, this, me, foe, event], read),
+            false => self.sandbox.call_pinned([function, this, me, foe], read),
+        };
         api.door
             .lend(battle, dialogue, || self.sandbox.with_purity(true, || self.sandbox.with_hook_steps(call)))
     }

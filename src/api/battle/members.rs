@@ -28,6 +28,12 @@ pub(super) enum Method {
     Tostring,
 }
 
+impl Method {
+    pub fn atom(self) -> u16 {
+        self as u16 + 1
+    }
+}
+
 pub(super) fn properties(kind: Kind) -> &'static [Property] {
     use Property::*;
     match kind {
@@ -71,8 +77,8 @@ pub(super) fn methods(kind: Kind) -> &'static [Method] {
 }
 
 /// One number for the method and the property that have this name, each from 1; 0 for neither.
-pub(super) fn atom_of(name: &str) -> u16 {
-    name.parse().map_or(0, |method: Method| method as u16 + 1)
+pub(crate) fn atom_of(name: &str) -> u16 {
+    name.parse().map_or(0, Method::atom)
         | name.parse().map_or(0, |property: Property| property as u16 + 1) << 8
 }
 
@@ -83,7 +89,7 @@ pub(super) fn property(kind: Kind, atom: u16) -> Option<Property> {
 
 #[inline(always)]
 pub(super) fn method(kind: Kind, atom: u16) -> Option<Method> {
-    methods(kind).iter().copied().find(|&method| method as u16 + 1 == atom & 0xff)
+    methods(kind).iter().copied().find(|method| method.atom() == atom & 0xff)
 }
 
 pub(crate) fn member_names(kind: Kind) -> impl Iterator<Item = &'static str> {

@@ -16,12 +16,12 @@ use crate::sandbox::{Pinned, Slot, Stack, View, names};
 
 pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     let metatable = &api.door.handles.metatable;
-    api.sandbox.number_names_with(members::atom_of);
     let functions =
         Method::VARIANTS.iter().map(|&method| api.sandbox.pin(method_function(api, method, false)?));
     let functions = functions.collect::<Result<Vec<_>>>()?;
     define(api, "__index", move |api, stack, handle| index(api, stack, handle, &functions))?;
-    define(api, "__namecall", call_by_name)?;
+    let shared = api.clone();
+    metatable.raw_set("__namecall", api.sandbox.native(move |stack| call_by_name(&shared, stack))?)?;
     define(api, "__newindex", assign)?;
     define(api, "__tostring", |api, stack, handle| call_method(api, stack, handle, Method::Tostring, false))?;
     define(api, "__order", |_, stack, handle| {
@@ -118,10 +118,19 @@ fn index(api: &Api, stack: &mut Stack, handle: &Handle, functions: &[Pinned]) ->
 }
 
 #[inline(always)]
-fn call_by_name(api: &Api, stack: &mut Stack, handle: &Handle) -> Result<usize> {
-    match members::method(handle.kind(), stack.method_atom()) {
-        Some(method) => call_method(api, stack, handle, method, false),
-        None => call_class_method(api, stack, handle),
+fn call_by_name(api: &Api, stack: &mut Stack) -> Result<usize> {
+    let atom = stack.method_atom();
+    // By far the most frequent call goes straight through.
+    if let Some(&Handle::Role(this)) = stack.peek(1)
+        && this.kind == Kind::Monster
+        && atom == Method::AdjustHealth.atom()
+    {
+        return Session::current(api).adjust_health(stack, this);
+    }
+    let handle = stack.object::<Handle>(1).ok_or_else(|| expected(stack, 1, "a handle"))?;
+    match members::method(handle.kind(), atom) {
+        Some(method) => call_method(api, stack, &handle, method, false),
+        None => call_class_method(api, stack, &handle),
     }
 }
 

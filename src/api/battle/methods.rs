@@ -29,22 +29,7 @@ pub(super) fn method_function(api: &Rc<Api>, method: Method, is_base: bool) -> R
     })
 }
 
-#[inline(always)]
 pub(super) fn call_method(
-    api: &Api,
-    stack: &mut Stack,
-    handle: &Handle,
-    method: Method,
-    is_base: bool,
-) -> Result<usize> {
-    match (handle, method) {
-        (&Handle::Role(this), Method::AdjustHealth) => Session::current(api).adjust_health(stack, this),
-        _ => call_any_method(api, stack, handle, method, is_base),
-    }
-}
-
-#[inline(never)]
-fn call_any_method(
     api: &Api,
     stack: &mut Stack,
     handle: &Handle,
@@ -90,7 +75,7 @@ fn health_amount(stack: &Stack) -> Result<i32> {
 
 impl Session<'_> {
     #[inline(always)]
-    fn adjust_health(self, stack: &mut Stack, this: Role) -> Result<usize> {
+    pub fn adjust_health(self, stack: &mut Stack, this: Role) -> Result<usize> {
         let change =
             self.ask_in_line(stack, Request::AdjustHealth(this, health_amount(stack)?))?.ok_or_else(over)?;
         stack.push_number(change.to_number());

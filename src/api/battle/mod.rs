@@ -20,6 +20,7 @@ pub(super) use battle_object::{BATTLE_FIELDS, BATTLE_METHODS};
 pub(crate) use door::Door;
 pub(super) use door::{print_in_hook, roll_in_hook};
 pub(super) use handle::Handles;
+pub(crate) use members::atom_of;
 #[cfg(test)]
 pub(super) use members::member_names;
 pub(crate) use roster::read_roster;

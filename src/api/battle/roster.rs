@@ -9,6 +9,7 @@ use super::members::is_reserved;
 use crate::api::Api;
 use crate::battle::{Kind, Name, SkillSpec, SpecId, Team, Terms};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
+use crate::limits::exceeded;
 use crate::pack::{Data, Entry, Node, Section, name_key};
 
 #[derive(Default)]
@@ -56,6 +57,10 @@ impl Stat {
 pub(crate) fn read_roster(api: &Api) -> Result<(), Diagnostics> {
     let (content, roster) = (&api.packs.content, &api.door.roster);
     let mut faults = Diagnostics::default();
+    let most = api.sandbox.limits.stats;
+    if let Some(entry) = content.entries(Section::Stats).nth(most) {
+        return Err(exceeded("the packs declare too many stats", "stats", most).at(&entry.place).into());
+    }
     let stats = content.entries(Section::Stats).filter_map(|entry| faults.keep(api.stat(entry))).collect();
     roster.stats.get_or_init(|| stats);
     for entry in content.entries(Section::Skills) {

@@ -1,23 +1,20 @@
 //! Calls into Lua: the step counter, and catching an error with its traceback.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::ffi::{CStr, c_char, c_int};
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use mlua::{IntoLua, RegistryKey, ffi};
 
-use super::stack::{OBJECT_TAG, Stack, drop_object, index};
+use super::stack::{OBJECT_TAG, Stack, drop_object};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::sandbox::Sandbox;
 use crate::sandbox::errors::Frame;
 
 /// What the raw layer keeps for one VM.
 #[derive(Default)]
-pub(in crate::sandbox) struct Raw {
-    attached: OnceCell<Attached>,
-    atom_of: Cell<Option<fn(&str) -> u16>>,
-}
+pub(in crate::sandbox) struct Raw(OnceCell<Attached>);
 
 /// A value that is kept for as long as the VM, where it is quickest to push.
 #[derive(Clone, Copy)]
@@ -57,16 +54,10 @@ impl Sandbox {
                 (*callbacks).userthread = Some(share_sandbox);
                 (*callbacks).interrupt = Some(count_step);
                 (*callbacks).useratom = Some(give_atom);
-                self.raw.attached.get_or_init(|| Attached { main, shelf, _shelf_key, hatch });
+                self.raw.0.get_or_init(|| Attached { main, shelf, _shelf_key, hatch });
             }
             Ok(())
         })
-    }
-
-    /// Sets the function that numbers the names of members, below 32,768. Luau keeps the number in
-    /// the string, so that a native function need not compare names.
-    pub fn number_names_with(&self, atom_of: fn(&str) -> u16) {
-        self.raw.atom_of.set(Some(atom_of));
     }
 
     pub fn pin(&self, value: impl IntoLua) -> Result<Pinned> {
@@ -86,19 +77,21 @@ impl Sandbox {
 
     #[inline(always)]
     fn attached(&self) -> Result<&Attached> {
-        self.raw.attached.get().ok_or_else(|| Diagnostic::new("the sandbox has not started"))
+        self.raw.0.get().ok_or_else(|| Diagnostic::new("the sandbox has not started"))
     }
 
     /// Calls the first of `values` with the others, and lets `read` see the result, if there is a `read`.
     /// This is the cheapest way in: nothing is allocated, so only the call needs protection.
     #[inline(always)]
-    pub fn call_pinned<R: Default>(
+    pub fn call_pinned<R: Default, const N: usize>(
         &self,
-        values: &[Pinned],
+        values: [Pinned; N],
         read: Option<impl FnOnce(&View) -> R>,
     ) -> Result<R> {
         let _alive = self.living()?;
-        let mut stack = Stack { state: self.attached()?.main, sandbox: self };
+        self.check_native_stack()?;
+        let &Attached { main, shelf, .. } = self.attached()?;
+        let mut stack = Stack { state: main, sandbox: self };
         let top = stack.top();
         // A frame has room for LUA_MINSTACK values more than it was given.
         // SAFETY: the VM is alive, and this only reserves room.
@@ -107,8 +100,10 @@ impl Sandbox {
         {
             return Err(self.out_of_memory());
         }
-        stack.push_pinned(ON_ERROR);
-        values.iter().for_each(|&value| stack.push_pinned(value));
+        // SAFETY: as in `push_pinned`.
+        let push = |Pinned(position)| unsafe { ffi::lua_xpush(shelf, main, position.get() as c_int) };
+        push(ON_ERROR);
+        values.into_iter().for_each(push);
         let outcome = stack.call_above(top + 1, values.len(), read.is_some().into());
         let result = outcome.map(|()| read.map(|read| read(&View(&stack, top + 2))).unwrap_or_default());
         // SAFETY: the stack only shrinks, to where it was.
@@ -137,7 +132,7 @@ impl<'a> View<'a> {
 impl Stack<'_> {
     #[inline(always)]
     pub fn push_pinned(&self, value: Pinned) {
-        if let Some(attached) = self.sandbox.raw.attached.get() {
+        if let Some(attached) = self.sandbox.raw.0.get() {
             // SAFETY: nothing ever leaves the shelf, and a position that it lacks reads as nil.
             unsafe { ffi::lua_xpush(attached.shelf, self.state, value.0.get() as c_int) }
         }
@@ -145,6 +140,7 @@ impl Stack<'_> {
 
     /// Calls the function at `position` with the values above it, and leaves its results there.
     pub fn call(&mut self, position: usize) -> Result<()> {
+        self.sandbox.check_native_stack()?;
         let values = (self.top() + 1).saturating_sub(position.max(1));
         self.push_pinned(ON_ERROR);
         let handler = self.top() - values;
@@ -167,7 +163,7 @@ impl Stack<'_> {
     fn call_above(&mut self, handler: usize, values: usize, results: c_int) -> Result<()> {
         // SAFETY: both callers have pushed the handler and then `values` values.
         if values == 0
-            || unsafe { ffi::lua_pcall(self.state, values as c_int - 1, results, index(handler)) } == 0
+            || unsafe { ffi::lua_pcall(self.state, values as c_int - 1, results, handler as c_int) } == 0
         {
             return Ok(());
         }
@@ -282,6 +278,5 @@ unsafe extern "C-unwind" fn give_atom(state: *mut ffi::lua_State, name: *const c
             std::slice::from_raw_parts(name.cast(), length),
         )
     };
-    let atom_of = sandbox.and_then(|sandbox| sandbox.raw.atom_of.get());
-    atom_of.zip(std::str::from_utf8(name).ok()).map_or(0, |(atom_of, name)| atom_of(name) as i16)
+    sandbox.zip(std::str::from_utf8(name).ok()).map_or(0, |(sandbox, name)| (sandbox.atom_of)(name) as i16)
 }

@@ -87,14 +87,20 @@ impl Stack<'_> {
     /// The object at `position`, if `push_object` put a `T` there or in a table's `__index`.
     #[inline(always)]
     pub fn object<T: Any>(&self, position: usize) -> Option<Rc<T>> {
-        self.own_object(index(position)).or_else(|| self.fronted_object(position))?.downcast().ok()
+        self.own_object(index(position)).cloned().or_else(|| self.fronted_object(position))?.downcast().ok()
+    }
+
+    /// Like `object`, but only for userdata, and without taking a share in it.
+    #[inline(always)]
+    pub fn peek<T: Any>(&self, position: usize) -> Option<&T> {
+        self.own_object(index(position))?.downcast_ref()
     }
 
     #[inline(always)]
-    fn own_object(&self, at: c_int) -> Option<Rc<dyn Any>> {
+    fn own_object(&self, at: c_int) -> Option<&Rc<dyn Any>> {
         // SAFETY: only `push_object` makes userdata with this tag, and it writes an `Rc<dyn Any>`.
+        // It lives until it leaves the stack, which takes `&mut self`.
         unsafe { ffi::lua_touserdatatagged(self.state, at, OBJECT_TAG).cast::<Rc<dyn Any>>().as_ref() }
-            .cloned()
     }
 
     fn fronted_object(&self, position: usize) -> Option<Rc<dyn Any>> {
@@ -107,19 +113,27 @@ impl Stack<'_> {
             {
                 return None;
             }
-            let object = self.own_object(-1);
+            let object = self.own_object(-1).cloned();
             ffi::lua_pop(self.state, 1);
             object
         }
     }
 
-    /// The number that `number_names_with` gives the string at `position`; 0 for any other value.
+    /// The number that `atom_of` gives the string at `position`; 0 for any other value.
     #[inline(always)]
     pub fn atom(&self, position: usize) -> u16 {
         let mut atom = 0;
         // SAFETY: for a value that is no string this does nothing.
         unsafe { ffi::lua_tostringatom(self.state, index(position), &mut atom) };
-        atom as u16
+        atom.try_into().unwrap_or_else(|_| {
+            if let Slot::Text(name) = self.get(position) { self.late_atom(name) } else { 0 }
+        })
+    }
+
+    /// A string that mlua used before the sandbox was attached has no number.
+    #[cold]
+    fn late_atom(&self, name: &[u8]) -> u16 {
+        std::str::from_utf8(name).map_or(0, self.sandbox.atom_of)
     }
 
     /// In a `__namecall` metamethod, that number for the name after the colon.
@@ -128,7 +142,7 @@ impl Stack<'_> {
         let mut atom = 0;
         // SAFETY: where there is no name this does nothing.
         unsafe { ffi::lua_namecallatom(self.state, &mut atom) };
-        atom as u16
+        atom.try_into().unwrap_or_else(|_| self.late_atom(self.method_name()))
     }
 
     /// In a `__namecall` metamethod, the name after the colon.

@@ -57,7 +57,7 @@ fn rolled_dice_name_the_seed_that_repeats_them() {
 #[test]
 fn the_dice_never_change() {
     let rolls = Scratch::new().lua("print(math.random(1000), math.random(-5, 5), math.random(), random.chance(0.5), random.pick({ 'a', 'b', 'c' }))");
-    assert_eq!(rolls.ok(), "PINNED\n");
+    assert_eq!(rolls.ok(), "812\t3\t0.10015090353378375\tfalse\ta\n");
 }
 
 #[test]

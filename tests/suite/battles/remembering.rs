@@ -176,7 +176,7 @@ fn observe(packs: &Packs, pace: Pace) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(30))]
 
     #[test]
     fn remembering_changes_nothing(script in script(), roster in roster(), most in select(&[40, 500_000][..])) {

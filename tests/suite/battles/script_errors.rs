@@ -61,7 +61,7 @@ fn health_changes_by_whole_numbers() {
 #[test]
 fn only_state_can_change() {
     hook_fails("self.streak = 1", &["state = { streak = ... }"]);
-    hook_fails("self.spread = 1", &["only `state` can change"]);
+    hook_fails("self.spread = 1", &["read-only", "`state`"]);
     hook_fails("self.count = {}", &["not a table"]);
     hook_fails("total = 1", &["read-only", "`state`"]);
 }

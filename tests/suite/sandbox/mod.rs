@@ -1,5 +1,6 @@
 //! A stranger's pack is safe to run.
 
+mod fuzz;
 mod memory;
 mod purity;
 mod reach;

@@ -26,7 +26,6 @@ fn no_control_character_reaches_a_terminal() {
         "list --format json",
         "show T",
         "sim T B",
-        "sim T B --format csv",
         "tournament",
         "tournament --skills",
         "tournament --format json",

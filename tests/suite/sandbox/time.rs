@@ -36,7 +36,10 @@ fn slow_patterns_are_stopped() {
     is_stopped("string.find(('a'):rep(200), ('a*'):rep(30) .. 'b')");
     is_stopped("string.gsub(('a'):rep(3e6), 'a-b', '')");
     is_stopped("string.match(('('):rep(3e6), '%b()')");
-    is_stopped("string.match(('a'):rep(5e6), '[' .. ('b'):rep(1e5) .. 'a]*x')");
+    for search in ["find", "match", "gmatch", "gsub"] {
+        let script = format!("string.{search}(('a'):rep(5e6), '[' .. ('b'):rep(1e5) .. 'a]*x', nil)");
+        run_capped(&script, "").fails(&["main.lua:2", "too long for a string"]);
+    }
 }
 
 #[test]
@@ -50,8 +53,10 @@ fn loops_of_costly_built_ins_are_stopped() {
     let text = "local s = ('x'):rep(1e7) local t = s .. 'y'";
     is_stopped(&format!("{text} while true do s:upper() end"));
     is_stopped(&format!("{text} while s < t do end"));
-    is_stopped(&format!("{text} local list = table.create(1e5, s) list[1] = t table.sort(list)"));
-    is_stopped(&format!("{text} table.sort(table.create(1e5, s), string.find)"));
+    is_stopped(&format!(
+        "{text} local list = {{}} for i = 1, 1e5 do list[i] = i % 3 == 0 and s or t end table.sort(list)"
+    ));
+    is_stopped(&format!("{text} while true do pcall(table.sort, table.create(1e5, s), string.upper) end"));
     is_stopped(
         "local list = table.create(2e6, 1) while true do table.insert(list, 1, 1) table.remove(list, 1) end",
     );
@@ -100,7 +105,7 @@ fn a_battle_of_slow_hooks_is_stopped() {
 
 #[test]
 fn remembered_hooks_cannot_go_on_for_ever() {
-    let rules = "local X = Rules:extend('x', { turn_limit = 2e9 })\nfunction X:after_turn(me) me:adjust_health(9) end\nreturn X";
+    let rules = "local X = Rules:extend('x', { turn_limit = 2e9 })\nfunction X:after_turn(me) me:adjust_health(9) me.moves[1]:refresh() end\nreturn X";
     capped(&Scratch::pack().with("scripts/x.lua", rules), "sim C C --rules x --limit turns=200000")
         .fails(&["too many turns"]);
     let tree = "local X = Rules:extend('x', { state = { depth = 0 } })\nfunction X:before_healing(me) if self.depth < 28 then self.depth = self.depth + 1 \

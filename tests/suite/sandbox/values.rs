@@ -1,13 +1,7 @@
 //! Strange values get an error or a sensible result, and never a crash.
 
-use std::rc::Rc;
-
-use codemon::{Engine, Limits, Options, Packs, Source};
-use proptest::prelude::*;
-use proptest::sample::select;
-
 use crate::battles::with_hook;
-use crate::support::{Scratch, seeded};
+use crate::support::Scratch;
 
 #[test]
 fn numbers_that_are_not_finite_are_refused() {
@@ -55,26 +49,4 @@ fn a_handle_that_is_kept_too_long_says_so() {
         local b = Battle.new('C', 'Scheme') b.one:attach(E) b:step() b.one:attach(E, { turns = 0 }) b.one:detach(E) b:finish()\n";
     Scratch::new().lua(&format!("{keep}print(kept[1].turns)")).fails(&["main.lua:4", "stale"]);
     Scratch::new().lua(&format!("{keep}print(kept[2].amount)")).fails(&["main.lua:4", "stale"]);
-}
-
-fn engine() -> Engine {
-    let mut limits = Limits::default();
-    limits.milliseconds = 500;
-    Engine::new(
-        Packs::load(&[""; 0], limits).unwrap(),
-        Options { printer: Rc::new(|_, _| {}), ..Options::default() },
-    )
-    .unwrap()
-}
-
-proptest! {
-    #![proptest_config(seeded(12))]
-
-    /// `CODEMON_FUZZ_SECONDS` in `fuzz.rs` runs the same script for longer.
-    #[test]
-    fn random_calls_of_the_api_never_panic(seed in any::<u32>(), rounds in select(&[300, 1500][..])) {
-        let script = Source::new("calls.lua", format!("ROUNDS = {rounds}\n{}", include_str!("random_calls.luau")));
-        let (outcome, _) = engine().run(&script, seed.into());
-        prop_assert!(outcome.as_ref().err().is_none_or(|fault| fault.to_string().contains("the limit `")), "{}", outcome.unwrap_err());
-    }
 }

@@ -1,0 +1,203 @@
+//! Damaged files and random calls never make the host panic.
+//!
+//! Each test tries a few cases. With `CODEMON_FUZZ_SECONDS=600` it goes on for that long, from
+//! the seed `CODEMON_FUZZ_SEED`.
+
+use std::time::{Duration, Instant};
+
+use codemon::{Engine, Limits, Options, Packs, Source};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::capped;
+use crate::support::Scratch;
+
+fn fuzz(cases: u64, mut attempt: impl FnMut(u64)) {
+    let setting = |name| std::env::var(name).map_or(0, |value| value.parse().unwrap());
+    let (first, end) =
+        (setting("CODEMON_FUZZ_SEED"), Instant::now() + Duration::from_secs(setting("CODEMON_FUZZ_SECONDS")));
+    let tried =
+        (first..).take_while(|seed| *seed < first + cases || Instant::now() < end).map(&mut attempt).count();
+    println!("tried {tried} cases");
+}
+
+/// `sample` with a few of its words replaced, lines repeated, or bytes cut, swapped or put in.
+fn damage(sample: &str, seed: u64) -> Vec<u8> {
+    const PIECES: &[&str] = &[
+        "0",
+        "-1",
+        "0.5",
+        "1e308",
+        "2147483647",
+        "2147483648",
+        "9223372036854775807",
+        "nan",
+        "inf",
+        "true",
+        "\"\"",
+        "\"",
+        "'",
+        "[]",
+        "{}",
+        "[[",
+        "]",
+        "{",
+        ",",
+        ";",
+        "\t",
+        "\n",
+        "\r",
+        "=",
+        "#",
+        ".",
+        "é",
+        "\u{feff}",
+        "\0",
+        "9999-12-31",
+        "0000-01-01",
+        "01/02/03",
+        "extends",
+        "type",
+        "name",
+    ];
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let words: Vec<&str> =
+        sample.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    let mut bytes = sample.as_bytes().to_vec();
+    for _ in 0..dice.random_range(1..4) {
+        let at = dice.random_range(0..=bytes.len());
+        let is_break = |byte: &u8| !byte.is_ascii_alphanumeric() && *byte != b'_';
+        let start = bytes[..at].iter().rposition(is_break).map_or(0, |before| before + 1);
+        let end = bytes[at..].iter().position(is_break).map_or(bytes.len(), |after| at + after);
+        let (span, new) = match dice.random_range(0..10) {
+            0..4 => (start..end, PIECES.choose(&mut dice).unwrap().as_bytes().to_vec()),
+            4..7 => (start..end, words.choose(&mut dice).unwrap().as_bytes().to_vec()),
+            7 => (
+                at..at,
+                format!("\n{}\n", sample.lines().collect::<Vec<_>>().choose(&mut dice).unwrap()).into_bytes(),
+            ),
+            8 => (at..(at + dice.random_range(0..20)).min(bytes.len()), Vec::new()),
+            _ => (at..at, vec![dice.random()]),
+        };
+        bytes.splice(span, new);
+    }
+    bytes
+}
+
+/// Gives a command damaged copies of `sample`. It must read the sample, and succeed or refuse the rest.
+fn fuzz_file(name: &str, sample: &str, commands: &[&str]) {
+    let scratch = Scratch::new().with(name, sample);
+    commands.iter().for_each(|command| drop(capped(&scratch, command).ok()));
+    fuzz(25, |seed| {
+        scratch.write(name, damage(sample, seed));
+        let ran = capped(&scratch, commands[seed as usize % commands.len()]);
+        assert!(matches!(ran.code, Some(0 | 1)), "seed {seed}: {ran:?}");
+    });
+}
+
+#[test]
+fn packs() {
+    let sample = r#"[stats.bulk]
+default = 1
+choices = [1, 2]
+of = "monsters"
+[skills.jab]
+type = "vampiric"
+strength = 6
+usage_limit = 4
+tags = ["contact"]
+[effects.venom]
+type = "poisoned"
+turns = 3
+stacking = "stack"
+priority = 2
+[monsters.A]
+max_hp = 40
+speed_score = 2.5
+bulk = 2
+moves = ["jab", { extends = "jab", name = "hook", strength = 9 }]
+effects = ["thorns", { type = "venom", turns = 2 }]
+strategy = "greedy"
+[monsters.B]
+extends = "A"
+max_hp = 30
+[teams.T]
+members = ["A", "B", "C"]
+[rules.brief]
+type = "classic"
+turn_limit = 50
+[games.orchard]
+extends = "apple_orchard"
+width = 200
+[book_types.rare]
+extends = "reference"
+loan_days = 1
+"#;
+    let commands = [
+        "battle T B --rules brief --pack a.toml",
+        "export --format csv --pack a.toml",
+        "play orchard --headless --ticks 2 --pack a.toml",
+    ];
+    fuzz_file("a.toml", sample, &commands);
+}
+
+#[test]
+fn sheets() {
+    let sample = "Our roster;;;\n\nName;Max HP;Speed score;Moves;Effects\nA;40;2,5;recursion, immutable;thorns\n\
+        \"B \"\"2\"\"\";99;3;\"[{ name = \"\"x\"\", strength = 1, usage_limit = 2 }]\";\n";
+    fuzz_file("monsters.csv", sample, &["battle A C --pack monsters.csv", "export --pack monsters.csv"]);
+}
+
+#[test]
+fn replays() {
+    let sample = "seed = 7\nevents = [{ tick = 0, click = [10, 10] }, { tick = 1, down = \"right\" },\n{ tick = 4, up = \"right\" }]\n";
+    fuzz_file(
+        "r.toml",
+        sample,
+        &[
+            "play alarm_clock --headless --ticks 6 --replay r.toml",
+            "play blob --headless --ticks 6 --replay r.toml",
+        ],
+    );
+}
+
+#[test]
+fn toml_ledgers() {
+    let sample = "# The shelf\n[[loans]]\ntitle = \"Dune\"\nauthor = \"Frank Herbert\"\ntype = \"audio\"\nday_taken = 4300\nborrower = \"4b\"\n\
+        [[loans]]\ntitle = \"Atlas\"\ntype = \"reference\"\nday_taken = 2012-10-01\nday_returned = 2012-10-09\n";
+    fuzz_file(
+        "l.toml",
+        sample,
+        &[
+            "library report l.toml --today 4400",
+            "library borrow l.toml Emma --author Austen --today 4400",
+            "library return l.toml Dune --today 4400",
+        ],
+    );
+}
+
+#[test]
+fn csv_ledgers() {
+    let sample = "Title,Author,Type,Day taken,Borrower\nDune,Frank Herbert,audio,4300,4b\nAtlas,,reference,25/10/2012,\nEmma,Jane Austen,,3 Oct 2012,\n";
+    fuzz_file(
+        "l.csv",
+        sample,
+        &["library report l.csv --today 4400", "library report l.csv --today 2013-01-01 --format json"],
+    );
+}
+
+#[test]
+fn calls_of_the_api() {
+    let packs = std::sync::Arc::new(Packs::load(&[""; 0], Limits::default()).unwrap());
+    let script = Source::new("calls.lua", include_str!("random_calls.luau"));
+    fuzz(10, |seed| {
+        let (outcome, _) = Engine::new(packs.clone(), Options::default()).unwrap().run(&script, seed);
+        let fault = outcome.err().map(|fault| fault.to_string());
+        assert!(
+            fault.as_ref().is_none_or(|fault| fault.contains("the limit `")),
+            "seed {seed}: {}",
+            fault.unwrap()
+        );
+    });
+}
