@@ -21,6 +21,7 @@ function Event:cancel() end
 --- params `turns` (0 for no end), `stacking` (`refresh`, `stack` or `ignore`), `priority` and `tags`.
 ---@class Effect: Class
 ---@field name string
+---@field description string Its own, or else the first line of its script.
 ---@field type string The name of its class.
 ---@field turns? integer How many of its holder's turns are left, or nil for no end. Writable.
 ---@field source? CodeMonster Who attached it.

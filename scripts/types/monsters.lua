@@ -5,6 +5,7 @@
 --- Its params, its state and the stats that the packs declare are fields too.
 ---@class Skill: Class
 ---@field name string
+---@field description string Its own, or else the first line of its script.
 ---@field type string The name of its class.
 ---@field strength integer As `stat` hooks make it. For `self` it is settled when the hook starts.
 ---@field usage_limit integer
@@ -71,6 +72,7 @@ function Holder:narrate(words) end
 --- A monster. The stats that the packs declare are fields too, as `stat` hooks make them.
 ---@class CodeMonster: Holder
 ---@field name string
+---@field description string Empty if it has none.
 ---@field hp integer Change it with `adjust_health`.
 ---@field max_hp integer
 ---@field speed_score number The time between its turns, as `stat` hooks make it. Smaller is faster.
@@ -96,6 +98,10 @@ function CodeMonster.named(name) end
 --- The names of all the monsters in the packs, in the order that they are written.
 ---@return string[]
 function CodeMonster.names() end
+
+--- The names of the monsters in your own packs: those that `codemon list --own` shows.
+---@return string[]
+function CodeMonster.own_names() end
 
 --- Heals by a whole number, or hurts by a negative one, between 0 and `max_hp`.
 --- Returns the change that it really made, after all hooks.

@@ -45,6 +45,9 @@ impl Battle {
             }
             (_, P::Field) => Value::Entity(Entity::Field),
             (_, P::Name) => self.sheet(entity).map_or(Value::Missing, |sheet| Value::Text(sheet.name.symbol)),
+            (_, P::Description) => {
+                self.sheet(entity).map_or(Value::Missing, |sheet| Value::Text(sheet.description))
+            }
             (_, P::Type) => {
                 self.script(entity).map_or(Value::Missing, |script| Value::Text(script.type_name.symbol))
             }

@@ -82,6 +82,7 @@ pub(crate) enum Castable {
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Property {
     Name,
+    Description,
     Type,
     Hp,
     MaxHp,

@@ -40,6 +40,7 @@ impl Script {
 #[derive(Clone, Debug)]
 pub(crate) struct Sheet {
     pub name: Name,
+    pub description: Symbol,
     pub tags: Vec<Symbol>,
     /// The stats that the packs declare.
     pub stats: Vec<(Symbol, Value)>,

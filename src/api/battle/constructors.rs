@@ -1,5 +1,6 @@
 //! `CodeMonster.new`, `Skill.new` and their kin: the content that scripts make themselves.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use mlua::{Table, UserData, Value};
@@ -197,7 +198,8 @@ impl Api {
     }
 
     fn nobody(&self, moves: Vec<Rc<SkillSpec>>) -> Rc<MonsterSpec> {
-        let sheet = Sheet { name: self.door.host.name("nobody"), tags: Vec::new(), stats: Vec::new() };
+        let (name, description) = (self.door.host.name("nobody"), self.door.host.symbol(""));
+        let sheet = Sheet { name, description, tags: Vec::new(), stats: Vec::new() };
         Rc::new(MonsterSpec {
             sheet,
             max_hp: 1,
@@ -247,6 +249,11 @@ impl Api {
         self.seat_alone(Rc::new(monster), Entity::Monster(MonsterId(0)))
     }
 
+    fn monster_names(&self, packs: Range<usize>) -> Vec<String> {
+        let monsters = self.packs.content.entries(Section::Monsters);
+        monsters.filter(|entry| packs.contains(&entry.pack)).map(|entry| entry.name.clone()).collect()
+    }
+
     fn named_monster(&self, name: &Value) -> Result<Value> {
         self.sandbox.refuse_if_pure("`CodeMonster.named`")?;
         let usage = || {
@@ -286,17 +293,8 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     let class = api.sandbox.lua().create_table()?;
     class.raw_set("new", api.function(|api, fields| api.new_monster(&fields))?)?;
     class.raw_set("named", api.function(|api, name| api.named_monster(&name))?)?;
-    class.raw_set(
-        "names",
-        api.function(|api, ()| {
-            Ok(api
-                .packs
-                .content
-                .entries(Section::Monsters)
-                .map(|entry| entry.name.clone())
-                .collect::<Vec<_>>())
-        })?,
-    )?;
+    class.raw_set("names", api.function(|api, ()| Ok(api.monster_names(0..api.packs.list.len())))?)?;
+    class.raw_set("own_names", api.function(|api, ()| Ok(api.monster_names(api.packs.own())))?)?;
     for &method in methods(Kind::Monster) {
         class.raw_set(<&str>::from(method), method_function(api, method, false)?)?;
     }

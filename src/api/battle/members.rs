@@ -37,11 +37,22 @@ impl Method {
 pub(super) fn properties(kind: Kind) -> &'static [Property] {
     use Property::*;
     match kind {
-        Kind::Monster => {
-            &[Hp, MaxHp, SpeedScore, NextTurnTime, Name, Image, Moves, Effects, LastSkill, Side, Field]
-        }
-        Kind::Skill => &[Strength, UsageLeft, UsageLimit, Name, Type],
-        Kind::Effect => &[Turns, Source, Holder, IsAttached, Name, Type, Field],
+        Kind::Monster => &[
+            Hp,
+            MaxHp,
+            SpeedScore,
+            NextTurnTime,
+            Name,
+            Description,
+            Image,
+            Moves,
+            Effects,
+            LastSkill,
+            Side,
+            Field,
+        ],
+        Kind::Skill => &[Strength, UsageLeft, UsageLimit, Name, Description, Type],
+        Kind::Effect => &[Turns, Source, Holder, IsAttached, Name, Description, Type, Field],
         Kind::Strategy => &[Name, Type],
         Kind::Side => &[Hp, MaxHp, Active, Members, Effects, Name, Field],
         Kind::Field => &[Turn, Outcome, Winner, Effects],

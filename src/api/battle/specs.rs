@@ -61,7 +61,6 @@ impl Api {
                 fields.pass_over(key);
             }
         }
-        fields.optional("description", Node::text);
         if class.is_some() {
             fields.optional("type", Node::text);
         }
@@ -88,7 +87,8 @@ impl Api {
         let params = class.read_params(&mut fields);
         let [strength, usage_limit] =
             ["strength", "usage_limit"].map(|key| fields.faults.keep(params[key].whole(0)).unwrap_or(0));
-        let sheet = self.sheet(written.name, Section::Skills, params.get("tags"), &mut fields);
+        let sheet =
+            self.sheet(written.name, class.summary(), Section::Skills, params.get("tags"), &mut fields);
         fields.finish()?;
         Ok(Rc::new(SkillSpec { sheet, script: self.script(&class, &params)?, strength, usage_limit }))
     }
@@ -112,7 +112,8 @@ impl Api {
                 .unsigned_abs();
             stacking = fields.faults.keep(read_stacking(&params["stacking"])).unwrap_or_default();
         }
-        let sheet = self.sheet(written.name, Section::Effects, params.get("tags"), &mut fields);
+        let sheet =
+            self.sheet(written.name, class.summary(), Section::Effects, params.get("tags"), &mut fields);
         fields.finish()?;
         Ok(Rc::new(EffectSpec {
             sheet,
@@ -132,7 +133,7 @@ impl Api {
         let what = format!("strategy `{}`", written.name);
         let mut fields = self.fields(&what, written, Section::Strategies, Some(class));
         let params = class.read_params(&mut fields);
-        let sheet = self.sheet(written.name, Section::Strategies, None, &mut fields);
+        let sheet = self.sheet(written.name, class.summary(), Section::Strategies, None, &mut fields);
         fields.finish()?;
         Ok(Rc::new(StrategySpec { sheet, script: self.script(class, &params)? }))
     }
@@ -230,7 +231,7 @@ impl Api {
                 .unwrap_or_default(),
             strategy: fields.optional("strategy", |node| self.strategy(node)),
             image: fields.optional("image", |node| self.image_name(node)),
-            sheet: self.sheet(written.name, Section::Monsters, tags, &mut fields),
+            sheet: self.sheet(written.name, "", Section::Monsters, tags, &mut fields),
         };
         fields.finish().map(|()| monster)
     }
@@ -258,14 +259,17 @@ impl Api {
         if items > most { Err(exceeded("this list is too long", "team_size", most)) } else { Ok(()) }
     }
 
+    /// `summary` stands in for a `description` that is left out.
     fn sheet<'a>(
         &'a self,
         name: &str,
+        summary: &str,
         section: Section,
         tags: Option<&Node>,
         fields: &mut Fields<'a>,
     ) -> Sheet {
         let host = &self.door.host;
+        let description = host.symbol(fields.optional("description", Node::text).unwrap_or(summary));
         let tags = tags.and_then(|tags| {
             fields.faults.keep(self.each(tags, |tag| Ok(host.symbol(&tag.text()?.to_lowercase()))))
         });
@@ -275,7 +279,7 @@ impl Api {
             let value = fields.faults.keep(self.value(node.as_ref().unwrap_or(&stat.default)));
             (stat.name.symbol, value.unwrap_or(Value::Nil))
         });
-        Sheet { name: host.name(name), stats: stats.collect(), tags: tags.unwrap_or_default() }
+        Sheet { name: host.name(name), description, stats: stats.collect(), tags: tags.unwrap_or_default() }
     }
 
     fn script(&self, class: &Class, params: &Table) -> Result<Rc<Script>> {
