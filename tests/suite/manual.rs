@@ -24,6 +24,16 @@ fn manual_examples_run() {
 }
 
 #[test]
+fn the_table_of_limits_is_current() {
+    let rows = codemon::Limits::ALL
+        .iter()
+        .map(|(name, default, meaning)| format!("| `{name}` | {default} | {meaning} |\n"));
+    let table = format!("|---|--:|---|\n{}\n", rows.collect::<String>());
+    let page = fs::read_to_string(Path::new(CHECKOUT).join("docs/sandbox.md")).unwrap();
+    assert!(page.replace("\r\n", "\n").contains(&table), "docs/sandbox.md should have:\n{table}");
+}
+
+#[test]
 fn links_lead_to_files() {
     for page in files("docs", "md").into_iter().chain([Path::new(CHECKOUT).join("README.md")]) {
         let text = fs::read_to_string(&page).unwrap();
