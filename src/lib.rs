@@ -1,4 +1,38 @@
-//! A scripting sandbox for monster battles, small games and lending libraries.
+//! A scripting sandbox for monster battles, small games and lending libraries: rules in Lua,
+//! numbers in TOML.
+//!
+//! [`Packs`] are the files, read and layered. An [`Engine`] loads their scripts into a sandbox, and
+//! makes a [`Battle`] or a [`Game`] from them. A [`Lab`] plays many battles on all cores. Every
+//! fault is a [`Diagnostic`] that points into a file.
+//!
+//! ```
+//! use codemon::{Engine, Limits, Options, Outcome, Packs, Side, Source};
+//!
+//! let skill = r#"
+//!     local Crush = Skill:extend("crush")
+//!     function Crush:apply_changes(me, foe)
+//!       foe:adjust_health(-math.ceil(foe.hp / 2) - self.strength)
+//!     end
+//!     return Crush"#;
+//! let roster = r#"
+//!     [monsters.Forth]
+//!     max_hp = 30
+//!     speed_score = 3
+//!     moves = [{ type = "crush", strength = 1, usage_limit = 9 }]"#;
+//!
+//! // The base pack, any folders given here, and two files that need not be on disk.
+//! let packs = Packs::load(&[""; 0], Limits::default())?
+//!     .with(Source::new("crush.lua", skill))?
+//!     .with(Source::new("roster.toml", roster))?;
+//! let engine = Engine::new(packs, Options::default())?;
+//!
+//! let terms = engine.terms(&["classic"], &["cycle"])?;
+//! let mut battle = engine.battle(&engine.team("Forth")?, &engine.team("C")?, &terms, 7)?;
+//! assert_eq!(battle.finish()?, Outcome::Win(Side::One));
+//! let transcript: Vec<String> = battle.events().iter().filter_map(|moment| moment.line()).collect();
+//! assert_eq!(transcript[0], "Forth 30/30 vs. C 40/40");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![warn(missing_docs)]
 

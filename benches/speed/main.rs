@@ -1,6 +1,7 @@
 //! The figures in docs/speed.md: `cargo bench`, or `cargo bench -- NAME` for some of them.
 
 mod balance;
+mod battles;
 mod games;
 mod library;
 #[allow(dead_code, reason = "the tests use the rest")]

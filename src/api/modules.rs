@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Api;
 use super::class::{Class, Family};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
+use crate::limits::exceeded;
 
 /// A script: its pack's index, and its name for `require`.
 type Key = (usize, String);
@@ -29,10 +30,16 @@ impl Modules {
 
 impl Api {
     /// Runs every script of every pack, and freezes the classes that must be pure.
-    pub(super) fn load_scripts(self: &Rc<Self>) -> Result<(), Diagnostics> {
+    pub fn load_scripts(&self, with_built_in_games: bool) -> Result<(), Diagnostics> {
+        self.sandbox.job(|| self.load_each_script(with_built_in_games))
+    }
+
+    fn load_each_script(&self, with_built_in_games: bool) -> Result<(), Diagnostics> {
         let mut faults = Diagnostics::default();
         for (index, pack) in self.packs.list.iter().enumerate() {
-            for (name, source) in &pack.folder.scripts {
+            let is_wanted =
+                |name: &str| with_built_in_games || !(pack.folder.is_embedded && name.starts_with("games/"));
+            for (name, source) in pack.folder.scripts.iter().filter(|(name, _)| is_wanted(name)) {
                 faults.keep(self.module((index, name.clone()), source));
                 if self.sandbox.overrun().is_some() {
                     return faults.or(());
@@ -67,12 +74,8 @@ impl Api {
             let names: Vec<_> = loading.borrow().iter().chain([&key]).map(|(_, name)| name.clone()).collect();
             return Err(Diagnostic::new(format!("`require` goes in a circle: {}", names.join(" -> "))));
         }
-        if loading.borrow().len() >= self.sandbox.limits.hook_depth {
-            return Err(crate::limits::exceeded(
-                "`require` goes too deep",
-                "hook_depth",
-                self.sandbox.limits.hook_depth,
-            ));
+        if loading.borrow().len() >= self.sandbox.limits.nesting {
+            return Err(exceeded("`require` goes too deep", "nesting", self.sandbox.limits.nesting));
         }
         loading.borrow_mut().push(key.clone());
         let results =

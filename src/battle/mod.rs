@@ -43,7 +43,7 @@ pub(crate) use host::{Host, Scripts, SpecId};
 pub use monster::Tally;
 use monster::{Monster, Move};
 pub use play::Fighter;
-pub(crate) use request::{Castable, Property, Request, Use};
+pub(crate) use request::{Castable, Property, Request, SkillMethod};
 pub(crate) use spec::{EffectSpec, MonsterSpec, Script, ScriptId, Sheet, SkillSpec, Stacking, StrategySpec};
 pub use spec::{Team, Terms};
 pub use turn::Choice;

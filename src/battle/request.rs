@@ -39,7 +39,7 @@ pub(crate) enum Request {
         skill: Role,
         me: Role,
         foe: Role,
-        how: Use,
+        how: SkillMethod,
     },
     Cast {
         skill: Castable,
@@ -64,7 +64,7 @@ pub(crate) enum Request {
 
 /// Which of a skill's methods to call: its class's own, or the base class's.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Use {
+pub(crate) enum SkillMethod {
     UseSkill,
     BaseUseSkill,
     ApplyChanges,

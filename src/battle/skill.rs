@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::monster::Move;
 use super::{
-    Battle, Call, Entity, Event, Hook, Mode, MonsterId, ScriptId, SkillId, SkillSpec, SkillStatus, Symbol,
-    Trigger, Use, Value,
+    Battle, Call, Entity, Event, Hook, Mode, MonsterId, ScriptId, SkillId, SkillMethod, SkillSpec,
+    SkillStatus, Symbol, Trigger, Value,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
@@ -16,7 +16,7 @@ impl Battle {
     pub(super) fn use_skill(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<bool> {
         let Move { hooks, usage_left, .. } = self[skill];
         if hooks.has(Hook::UseSkill) {
-            self.call_skill(Use::UseSkill, skill, me, foe)?;
+            self.call_skill(SkillMethod::UseSkill, skill, me, foe)?;
         } else if !self.spend_use(skill) {
             return Ok(false);
         } else if hooks.has(Hook::ApplyChanges) {
@@ -65,27 +65,27 @@ impl Battle {
     #[inline(never)]
     pub(super) fn call_skill(
         &mut self,
-        how: Use,
+        how: SkillMethod,
         skill: SkillId,
         me: MonsterId,
         foe: MonsterId,
     ) -> Result<()> {
         let hooks = self[skill].hooks;
         match how {
-            Use::UseSkill if hooks.has(Hook::UseSkill) => {
+            SkillMethod::UseSkill if hooks.has(Hook::UseSkill) => {
                 self.run_own_hook(Hook::UseSkill, skill, me, foe).map(drop)
             }
-            Use::UseSkill | Use::BaseUseSkill => {
+            SkillMethod::UseSkill | SkillMethod::BaseUseSkill => {
                 if self.spend_use(skill) {
-                    self.call_skill(Use::ApplyChanges, skill, me, foe)
+                    self.call_skill(SkillMethod::ApplyChanges, skill, me, foe)
                 } else {
                     Ok(())
                 }
             }
-            Use::ApplyChanges if hooks.has(Hook::ApplyChanges) => {
+            SkillMethod::ApplyChanges if hooks.has(Hook::ApplyChanges) => {
                 self.run_own_hook(Hook::ApplyChanges, skill, me, foe).map(drop)
             }
-            Use::ApplyChanges | Use::BaseApplyChanges => self.attack(skill, me, foe),
+            SkillMethod::ApplyChanges | SkillMethod::BaseApplyChanges => self.attack(skill, me, foe),
         }
     }
 
@@ -111,7 +111,7 @@ impl Battle {
             skill: battle[skill].spec.sheet.name.text.clone(),
         });
         self.is_casting = true;
-        let outcome = self.call_skill(Use::ApplyChanges, skill, me, foe);
+        let outcome = self.call_skill(SkillMethod::ApplyChanges, skill, me, foe);
         self.is_casting = false;
         outcome.map(|()| true)
     }

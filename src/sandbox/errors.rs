@@ -115,17 +115,31 @@ impl Sandbox {
         });
         let (place, message) = located.map_or((None, text), |(place, message)| (Some(place), message));
         let fault = if message == "attempt to modify a readonly table" {
-            let hint = if self.is_pure.get() {
-                USE_STATE
-            } else {
-                "the libraries, the base classes and battle scripts are frozen"
-            };
-            Diagnostic::new("this table or global is read-only").hint(hint)
+            self.read_only_fault(place.as_ref().map_or("", Place::text))
         } else {
             Diagnostic::new(message)
                 .maybe_hint(place.as_ref().and_then(|place| colon_hint(message, place.text())))
         };
         place.iter().fold(fault, Diagnostic::at)
+    }
+
+    /// Luau does not say what was written to, but the line usually does.
+    fn read_only_fault(&self, line: &str) -> Diagnostic {
+        let is_name = |text: &&str| text.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
+        let assigned =
+            line.split_once(" = ").and_then(|(before, _)| before.split_whitespace().last()).filter(is_name);
+        let fault = Diagnostic::new(
+            assigned.map_or("this table is read-only".to_owned(), |name| format!("`{name}` is read-only")),
+        );
+        match assigned {
+            _ if !self.is_pure.get() => {
+                fault.hint("the libraries, the base classes and battle scripts are frozen")
+            }
+            Some(name) if !name.contains('.') => {
+                fault.hint(format!("write `local {name}`; or, to keep it between calls, put it in `state`"))
+            }
+            _ => fault.hint(USE_STATE),
+        }
     }
 
     /// What `pcall` gives a script for an error; or the error again, if it may not be caught.

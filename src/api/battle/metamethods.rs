@@ -109,7 +109,10 @@ fn index(api: &Api, stack: &mut Stack, handle: &Handle, functions: &[Pinned]) ->
                     stack.push_pinned(functions[method as usize]);
                     return Ok(());
                 }
-                None => return session.push_other_member(stack, this, &key(stack)?.to_owned()),
+                None => {
+                    let name = key(stack)?.to_owned();
+                    return session.push_other_member(stack, this, &name);
+                }
             },
         };
         session.push(stack, answer)

@@ -9,7 +9,7 @@ use super::members::{Method, methods, noun};
 use super::session::{Session, expected, over, utf8};
 use super::stage::gather;
 use crate::api::Api;
-use crate::battle::{Castable, Kind, Property, Request, Role, Symbol, Use, Value};
+use crate::battle::{Castable, Kind, Property, Request, Role, SkillMethod, Symbol, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sandbox::{Slot, Stack, View, number_text};
 
@@ -116,10 +116,10 @@ impl Session<'_> {
             Method::Switch => Request::Switch(this, self.optional_monster(stack, 2)?),
             Method::UseSkill | Method::ApplyChanges => {
                 let how = match (method, is_base) {
-                    (Method::UseSkill, false) => Use::UseSkill,
-                    (Method::UseSkill, true) => Use::BaseUseSkill,
-                    (_, false) => Use::ApplyChanges,
-                    (_, true) => Use::BaseApplyChanges,
+                    (Method::UseSkill, false) => SkillMethod::UseSkill,
+                    (Method::UseSkill, true) => SkillMethod::BaseUseSkill,
+                    (_, false) => SkillMethod::ApplyChanges,
+                    (_, true) => SkillMethod::BaseApplyChanges,
                 };
                 Request::Use {
                     skill: this,

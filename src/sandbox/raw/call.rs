@@ -93,11 +93,10 @@ impl Sandbox {
         let &Attached { main, shelf, .. } = self.attached()?;
         let mut stack = Stack { state: main, sandbox: self };
         let top = stack.top();
-        // A frame has room for LUA_MINSTACK values more than it was given.
         // SAFETY: the VM is alive, and this only reserves room.
-        if top + values.len() > 16
-            && unsafe { ffi::lua_checkstack(stack.state, values.len() as c_int + 4) } == 0
-        {
+        let reserve = || unsafe { ffi::lua_checkstack(main, N as c_int + 4) } != 0;
+        // Every frame has room for 20 values.
+        if top + N > 16 && !reserve() {
             return Err(self.out_of_memory());
         }
         // SAFETY: as in `push_pinned`.
@@ -161,13 +160,10 @@ impl Stack<'_> {
     /// Calls the `values` that lie above the error handler: a function and its arguments.
     #[inline(always)]
     fn call_above(&mut self, handler: usize, values: usize, results: c_int) -> Result<()> {
+        let Some(arguments) = values.checked_sub(1) else { return Ok(()) };
         // SAFETY: both callers have pushed the handler and then `values` values.
-        if values == 0
-            || unsafe { ffi::lua_pcall(self.state, values as c_int - 1, results, handler as c_int) } == 0
-        {
-            return Ok(());
-        }
-        Err(self.take_error())
+        let status = unsafe { ffi::lua_pcall(self.state, arguments as c_int, results, handler as c_int) };
+        if status == ffi::LUA_OK { Ok(()) } else { Err(self.take_error()) }
     }
 
     #[cold]

@@ -61,9 +61,9 @@ fn health_changes_by_whole_numbers() {
 #[test]
 fn only_state_can_change() {
     hook_fails("self.streak = 1", &["state = { streak = ... }"]);
-    hook_fails("self.spread = 1", &["read-only", "`state`"]);
+    hook_fails("self.spread = 1", &["`self.spread` is read-only", "`state`"]);
     hook_fails("self.count = {}", &["not a table"]);
-    hook_fails("total = 1", &["read-only", "`state`"]);
+    hook_fails("total = 1", &["`total` is read-only", "`local total`", "`state`"]);
 }
 
 #[test]
