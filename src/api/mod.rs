@@ -19,7 +19,7 @@ use std::sync::Arc;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Table};
 
 use crate::battle::Pace;
-use crate::diagnostic::{Result, Source, printable_lines};
+use crate::diagnostic::{Diagnostics, Result, Source, printable_lines};
 use crate::pack::{Data, Node, Packs, Section};
 use crate::sandbox::Sandbox;
 
@@ -55,8 +55,14 @@ pub(crate) struct Api {
 }
 
 impl Api {
-    /// Installs the whole API.
-    pub fn new(sandbox: Rc<Sandbox>, packs: Arc<Packs>, printer: Printer, pace: Pace) -> Result<Rc<Self>> {
+    /// Installs the whole API, and loads the packs' scripts. Those that fail are in `faults`.
+    pub fn new(
+        sandbox: Rc<Sandbox>,
+        packs: Arc<Packs>,
+        printer: Printer,
+        pace: Pace,
+        faults: &mut Diagnostics,
+    ) -> Result<Rc<Self>> {
         let (checks, handles) = (sandbox.lua().create_table()?, battle::Handles::new(&sandbox)?);
         let api = Rc::new_cyclic(|api| Self {
             checks,
@@ -80,6 +86,7 @@ impl Api {
         api.sandbox.seal()?;
         api.sandbox.make_strict(&api.checks, "t")?;
         api.checks.set_readonly(true);
+        faults.keep(api.sandbox.job(|| api.load_scripts()));
         Ok(api)
     }
 

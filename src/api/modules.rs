@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 use super::Api;
 use super::class::{Class, Family};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
-use crate::limits::exceeded;
 
 /// A script: its pack's index, and its name for `require`.
 type Key = (usize, String);
@@ -30,16 +29,10 @@ impl Modules {
 
 impl Api {
     /// Runs every script of every pack, and freezes the classes that must be pure.
-    pub fn load_scripts(&self, with_built_in_games: bool) -> Result<(), Diagnostics> {
-        self.sandbox.job(|| self.load_each_script(with_built_in_games))
-    }
-
-    fn load_each_script(&self, with_built_in_games: bool) -> Result<(), Diagnostics> {
+    pub(super) fn load_scripts(self: &Rc<Self>) -> Result<(), Diagnostics> {
         let mut faults = Diagnostics::default();
         for (index, pack) in self.packs.list.iter().enumerate() {
-            let is_wanted =
-                |name: &str| with_built_in_games || !(pack.folder.is_embedded && name.starts_with("games/"));
-            for (name, source) in pack.folder.scripts.iter().filter(|(name, _)| is_wanted(name)) {
+            for (name, source) in &pack.folder.scripts {
                 faults.keep(self.module((index, name.clone()), source));
                 if self.sandbox.overrun().is_some() {
                     return faults.or(());
@@ -74,8 +67,12 @@ impl Api {
             let names: Vec<_> = loading.borrow().iter().chain([&key]).map(|(_, name)| name.clone()).collect();
             return Err(Diagnostic::new(format!("`require` goes in a circle: {}", names.join(" -> "))));
         }
-        if loading.borrow().len() >= self.sandbox.limits.nesting {
-            return Err(exceeded("`require` goes too deep", "nesting", self.sandbox.limits.nesting));
+        if loading.borrow().len() >= self.sandbox.limits.hook_depth {
+            return Err(crate::limits::exceeded(
+                "`require` goes too deep",
+                "hook_depth",
+                self.sandbox.limits.hook_depth,
+            ));
         }
         loading.borrow_mut().push(key.clone());
         let results =

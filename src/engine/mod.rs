@@ -14,7 +14,7 @@ use crate::api::testing::TestResult;
 use crate::api::{self, Api, Printer};
 use crate::battle::Pace;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
-use crate::pack::{Entry, Packs, Section};
+use crate::pack::Packs;
 use crate::sandbox::Vm;
 
 /// How an [`Engine`] runs scripts.
@@ -45,35 +45,16 @@ impl Engine {
         faults.or(engine)
     }
 
-    /// Like `new`, but it starts sooner: it leaves out the built-in games unless a pack builds on them.
-    pub(crate) fn for_battles(packs: Arc<Packs>, options: Options) -> Result<Self, Diagnostics> {
-        let is_own = |entry: &Entry| !packs.list[entry.pack].folder.is_embedded;
-        let has_games = packs.content.entries(Section::Games).any(is_own);
-        let (engine, faults) = Self::load(packs, options, has_games)?;
-        faults.or(engine)
-    }
-
     /// An engine with all that is sound in `packs`, and the faults of the rest.
     fn with_faults(packs: Arc<Packs>, options: Options) -> Result<(Self, Diagnostics), Diagnostics> {
-        Self::load(packs, options, true)
-    }
-
-    fn load(
-        packs: Arc<Packs>,
-        options: Options,
-        has_games: bool,
-    ) -> Result<(Self, Diagnostics), Diagnostics> {
         let vm = Vm::new(packs.limits, api::battle::atom_of)?;
         let mut faults = packs.faults.clone();
-        let api = Api::new(vm.sandbox.clone(), packs, options.printer, options.pace)?;
-        faults.keep(api.load_scripts(has_games));
+        let api = Api::new(vm.sandbox.clone(), packs, options.printer, options.pace, &mut faults)?;
         if api.sandbox.overrun().is_some() {
             return Err(faults);
         }
         faults.keep(api::battle::read_roster(&api));
-        if has_games {
-            faults.keep(api::world::check_content(&api));
-        }
+        faults.keep(api::world::check_content(&api));
         faults.keep(api::library::check_content(&api));
         Ok((Self { api, _vm: vm }, faults))
     }

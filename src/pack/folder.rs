@@ -25,7 +25,6 @@ static EMBEDDED: [(&str, Dir); 2] = [
 pub(crate) struct Folder {
     /// Where it is on disk, unless it is embedded or a single file.
     pub root: Option<PathBuf>,
-    pub is_embedded: bool,
     pub manifest: Option<Arc<Source>>,
     pub content: Vec<Arc<Source>>,
     /// Classes and modules, by the name that `require` takes.
@@ -54,7 +53,7 @@ impl File {
 
 impl Folder {
     pub fn embedded() -> Result<Self> {
-        let mut folder = Self { is_embedded: true, ..Self::default() };
+        let mut folder = Self::default();
         for (top, dir) in &EMBEDDED {
             let mut entries: Vec<_> = dir.entries().iter().rev().collect();
             while let Some(entry) = entries.pop() {
