@@ -15,8 +15,7 @@ impl Battle {
             (Entity::Monster(id), P::MaxHp) => Value::number(self[id].max_hp),
             (Entity::Monster(id), P::SpeedScore) => Value::Number(self.speed_score(id)?),
             (Entity::Monster(id), P::NextTurnTime) => {
-                // What depends on the time may yet change, however calm the battle is now.
-                self.is_stirred |= self.mode != Mode::Choosing;
+                self.note_look_at_the_time();
                 Value::Number(self[id].next_turn_time)
             }
             (Entity::Monster(id), P::Image) => self[id].spec.image.map_or(Value::Nil, Value::Text),
@@ -34,7 +33,7 @@ impl Battle {
             (Entity::Side(side), P::MaxHp) => Value::Number(self.status(side).max_hp as f64),
             (Entity::Side(side), P::Active) => monster(Some(self.active[side])),
             (Entity::Field, P::Turn) => {
-                self.is_stirred |= self.mode != Mode::Choosing;
+                self.note_look_at_the_time();
                 Value::number(self.turn)
             }
             (Entity::Field, P::Outcome) => {
@@ -54,6 +53,12 @@ impl Battle {
             (_, list) if list.is_list() => Value::Number(self.list(entity, list).count() as f64),
             _ => Value::Missing,
         })
+    }
+
+    /// What a hook makes depend on the time may yet change, however calm the battle is now.
+    /// A strategy, or a script that watches from outside, only looks.
+    fn note_look_at_the_time(&mut self) {
+        self.is_stirred |= self.mode != Mode::Choosing && self.host.depth.get() > 0;
     }
 
     pub(super) fn list(&self, entity: Entity, list: Property) -> Box<dyn Iterator<Item = Entity> + '_> {

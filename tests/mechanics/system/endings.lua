@@ -42,6 +42,15 @@ test("a ticking bomb is no stalemate", function(t)
   t:check_expect({ last_line(battle), battle.turn }, { "C 40/40 wins!", 59 })
 end)
 
+test("watching the clock from outside does not put off a stalemate", function(t)
+  local wall = { max_hp = 9, speed_score = 1, moves = { { strength = 1, usage_limit = 1 } } }
+  local battle, times = Battle.new(CodeMonster.new(wall), CodeMonster.new(wall)), {}
+  while battle:step() do
+    times[battle.field.turn] = battle.one.next_turn_time
+  end
+  t:check_expect({ battle.turn, times }, { 4, { 2, 2, 3 } })
+end)
+
 test("a judge can name a winner after any turn", function(t)
   local FirstBlood = Rules:extend("first_blood")
   function FirstBlood:judge(one, two)
