@@ -28,11 +28,13 @@ impl Modules {
 }
 
 impl Api {
-    /// Runs every script of every pack, and freezes the classes that must be pure.
+    /// Runs the packs' scripts, all but the built-in games, and freezes the classes that must be pure.
     pub(super) fn load_scripts(self: &Rc<Self>) -> Result<(), Diagnostics> {
         let mut faults = Diagnostics::default();
         for (index, pack) in self.packs.list.iter().enumerate() {
-            for (name, source) in &pack.folder.scripts {
+            for (name, source) in
+                pack.folder.scripts.iter().filter(|(name, _)| !self.is_built_in_game(index, name))
+            {
                 faults.keep(self.module((index, name.clone()), source));
                 if self.sandbox.overrun().is_some() {
                     return faults.or(());
@@ -45,6 +47,23 @@ impl Api {
             }
         }
         faults.or(())
+    }
+
+    /// Whether the pack at `index` is the copy of the base in the binary, which is known to be sound.
+    pub(super) fn is_built_in(&self, index: usize) -> bool {
+        index == 0 && self.packs.list[index].folder.root.is_none()
+    }
+
+    fn is_built_in_game(&self, pack: usize, script: &str) -> bool {
+        self.is_built_in(pack) && script.starts_with("games/")
+    }
+
+    /// They are most of the base's Lua and few commands need them, so they wait until one does.
+    pub(crate) fn load_built_in_games(&self) -> Result<()> {
+        let scripts = self.packs.list[0].folder.scripts.iter();
+        scripts
+            .filter(|(name, _)| self.is_built_in_game(0, name))
+            .try_for_each(|(name, source)| self.module((0, name.clone()), source).map(drop))
     }
 
     /// The class that content names as a `type`. If the script that would define it failed to

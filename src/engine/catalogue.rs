@@ -1,5 +1,7 @@
 //! All that the packs define, described for people.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use strum::{Display, EnumString, VariantNames};
@@ -81,7 +83,7 @@ impl Engine {
     pub(crate) fn catalogue(&self) -> Vec<Item> {
         let (content, mut items) = (&self.packs().content, Vec::new());
         for (kind, section, family) in SECTIONS {
-            let classes = self.api.classes.named(family);
+            let classes = self.classes(family);
             let by_name: FxHashMap<_, _> =
                 classes.iter().map(|class| (name_key(&class.name), &**class)).collect();
             for entry in content.entries(section) {
@@ -118,6 +120,15 @@ impl Engine {
         }
         items.sort_by_key(|item| item.kind);
         items
+    }
+
+    /// All the classes of a family that have a name in force.
+    pub(super) fn classes(&self, family: &str) -> Vec<Rc<Class>> {
+        if family == "World" {
+            // Only a lowered limit can stop them, and then they are described without their scripts.
+            self.api.load_built_in_games().ok();
+        }
+        self.api.classes.named(family)
     }
 
     /// Whether the pack at this index is one of the user's own.

@@ -82,7 +82,7 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
 
 pub(crate) fn check_content(api: &Rc<Api>) -> Result<(), Diagnostics> {
     let mut faults = Diagnostics::default();
-    for entry in api.packs.content.entries(Section::Games) {
+    for entry in api.packs.content.entries(Section::Games).filter(|entry| !api.is_built_in(entry.pack)) {
         faults.keep(Setup::read(api, entry));
     }
     faults.or(())

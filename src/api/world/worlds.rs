@@ -64,6 +64,9 @@ impl Setup {
     pub(super) fn read(api: &Api, entry: &Entry) -> Result<Self, Diagnostics> {
         let written = entry.table.get("type");
         let name = written.map_or(Ok(entry.name.as_str()), Node::text)?;
+        if api.classes.find(&WORLD, name, false).is_err() {
+            api.load_built_in_games()?;
+        }
         let class = api
             .class(&WORLD, name)
             .map_err(|fault| fault.at(written.map_or(&entry.place, |node| &node.place)))?;

@@ -204,7 +204,7 @@ fn like(default: &Node) -> Value {
 
 fn classes(engine: &Engine, section: Section) -> Vec<Rc<Class>> {
     let family = SECTIONS.iter().find(|(_, known, _)| *known == section);
-    family.map(|(.., family)| engine.api.classes.named(family)).unwrap_or_default()
+    family.map(|(.., family)| engine.classes(family)).unwrap_or_default()
 }
 
 /// The entries of a section, and the classes that can be named without one.
