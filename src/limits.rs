@@ -36,6 +36,8 @@ macro_rules! limits {
 limits! {
     /// Processor time for one job: loading, a `run` script, a test, a battle, a tick or a report.
     milliseconds = 1_500,
+    /// Processor time for all the jobs of `test`, `check`, or a headless game with no `--ticks`.
+    total_seconds = 20,
     /// Loop rounds and calls in one job.
     steps = 400_000_000,
     /// Loop rounds and calls in one battle hook, without the hooks that it sets off.
@@ -50,12 +52,14 @@ limits! {
     hook_depth = 32,
     /// Effects held at once in one battle.
     effects = 2_000,
-    /// Monsters in a team, and moves of a monster.
+    /// Monsters in a team, and moves of a monster. It counts as 700 at most.
     team_size = 250,
     /// Monsters or teams in a tournament.
     entrants = 2_000,
     /// Levels of nested tables, images and `extends`.
     nesting = 64,
+    /// Values in one Lua table that is given as content, such as the keys of `new` or `extend`.
+    table_values = 100_000,
     /// Size of one file.
     file_megabytes = 32,
     /// Values in one file, as counted by the signs that separate them.
@@ -73,13 +77,21 @@ limits! {
     /// Objects in a game's world.
     objects = 200_000,
     /// Pixels along one side of a canvas or an image.
-    image_side = 8_192,
+    image_side = 4_096,
     /// Decoded and drawn images that a game keeps ready.
     image_megabytes = 256,
     /// Ticks that a headless game with no `--ticks` goes on for after its last input.
     idle_ticks = 10_000,
     /// Size of one SVG image, with each part counted as often as it is used.
     svg_kilobytes = 4_096,
+    /// Dashes in the lines of one SVG image.
+    svg_dashes = 100_000,
+    /// Corners of a polygon.
+    polygon_corners = 1_000,
+    /// Size of one text in a picture.
+    text_kilobytes = 100,
+    /// Pictures that one run of the tests stores.
+    stored_pictures = 200,
     /// The last tick of a replay.
     ticks = 1_000_000,
 }

@@ -83,7 +83,8 @@ impl Api {
         battle::install(&api)?;
         world::install(&api)?;
         library::install(&api)?;
-        api.sandbox.seal()?;
+        let shared = api.clone();
+        api.sandbox.seal(move |name| shared.door.suggest_own_field(name))?;
         api.sandbox.make_strict(&api.checks, "t")?;
         api.checks.set_readonly(true);
         faults.keep(api.sandbox.job(|| api.load_scripts()));

@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::{MultiValue, Value};
+use mlua::{Function, MultiValue, Value};
 use rustc_hash::FxHashMap;
 
 use super::Api;
 use super::class::{Class, Family};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
+use crate::limits::exceeded;
 
 /// A script: its pack's index, and its name for `require`.
 type Key = (usize, String);
@@ -86,22 +87,37 @@ impl Api {
             let names: Vec<_> = loading.borrow().iter().chain([&key]).map(|(_, name)| name.clone()).collect();
             return Err(Diagnostic::new(format!("`require` goes in a circle: {}", names.join(" -> "))));
         }
-        if loading.borrow().len() >= self.sandbox.limits.hook_depth {
-            return Err(crate::limits::exceeded(
-                "`require` goes too deep",
-                "hook_depth",
-                self.sandbox.limits.hook_depth,
-            ));
+        if loading.borrow().len() >= self.sandbox.limits.nesting {
+            return Err(exceeded("`require` goes too deep", "nesting", self.sandbox.limits.nesting));
         }
         loading.borrow_mut().push(key.clone());
-        let results =
-            self.sandbox.load(source, &[]).and_then(|script| self.sandbox.call::<MultiValue>(&script, ()));
+        let results = self.sandbox.load(source, &[]).and_then(|script| {
+            let results = self.sandbox.call::<MultiValue>(&script, ())?;
+            self.check_for_stray_hooks(&script, results.front()).map(|()| results)
+        });
         loading.borrow_mut().pop();
         let module = results.and_then(|mut results| {
             results.pop_front().filter(|value| !value.is_nil()).ok_or_else(|| no_return(source))
         });
         loaded.borrow_mut().insert(key, module.clone());
         module
+    }
+
+    /// `function apply_changes(me, foe)`, with its class left out, would never be called.
+    fn check_for_stray_hooks(&self, script: &Function, module: Option<&Value>) -> Result<()> {
+        let class = module.and_then(Value::as_table).and_then(|table| self.classes.of(table));
+        let Some((class, globals)) = class.zip(script.environment()) else { return Ok(()) };
+        for hook in class.family.hooks.iter().filter(|hook| class.overrides(hook).is_none()) {
+            if let Some(place) =
+                globals.raw_get(*hook).ok().and_then(|function| self.sandbox.definition(&function))
+            {
+                let fault = Diagnostic::new(format!(
+                    "`{hook}` is not a method of the class, so it would never be called"
+                ));
+                return Err(fault.at(&place).hint(format!("write `function YourClass:{hook}(...)`")));
+            }
+        }
+        Ok(())
     }
 
     /// A script by name: from the caller's own pack if that has it, else from the last pack that has.

@@ -107,6 +107,9 @@ impl Play {
         replay: &mut Replay,
         limits: &Limits,
     ) -> Result<Game, Diagnostics> {
+        if self.ticks.is_none() {
+            engine.api.sandbox.begin_series();
+        }
         let mut game = engine.start_game(&self.game, replay.seed)?;
         let outcome = self.film(&mut game, replay, limits);
         if replay.ticks.is_none() && outcome.is_ok() && !game.has_ended() {

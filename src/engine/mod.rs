@@ -80,11 +80,13 @@ impl Engine {
     /// Runs the Lua tests of the user's own packs that have `filter` in their name or their file's.
     pub fn run_tests(&self, filter: &str, seed: u64) -> impl Iterator<Item = TestResult> {
         let packs = self.packs();
+        self.api.sandbox.begin_series();
         packs.own().flat_map(move |index| {
             packs.list[index]
                 .folder
                 .tests
                 .iter()
+                .take_while(|_| !self.api.sandbox.is_series_over())
                 .flat_map(move |file| self.api.run_tests(index, file, filter, seed))
         })
     }

@@ -48,11 +48,15 @@ impl Svg {
                 &usvg::Options::default(),
                 &usvg::Resolvers { image_href },
             );
-            Ok(Self {
-                name: name.clone(),
-                tree: tree.map_err(|error| unreadable(name, error))?,
-                bytes: size * 4,
-            })
+            let tree = tree.map_err(|error| unreadable(name, error))?;
+            if dashes(tree.root()) > limits.svg_dashes as f32 {
+                return Err(exceeded(
+                    format!("the image `{name}` has too many dashes"),
+                    "svg_dashes",
+                    limits.svg_dashes,
+                ));
+            }
+            Ok(Self { name: name.clone(), tree, bytes: size * 4 })
         })?
     }
 
@@ -173,6 +177,26 @@ impl<'a, 'input> Survey<'a, 'input> {
             .filter_map(|rest| rest.split_once('#')?.1.split([')', '"', '\'']).next());
         ids.filter_map(|id| self.by_id.get(id.trim())).flatten().copied()
     }
+}
+
+/// Roughly how many dashes `group` has. Each is an outline of its own, so a few bytes can ask for millions.
+fn dashes(group: &usvg::Group) -> f32 {
+    let of_node = |node: &usvg::Node| {
+        let mut count = match node {
+            usvg::Node::Group(group) => dashes(group),
+            usvg::Node::Path(path) => {
+                path.stroke().and_then(usvg::Stroke::dasharray).map_or(0.0, |pattern| {
+                    let way: f32 =
+                        path.data().points().windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+                    way * pattern.len() as f32 / pattern.iter().sum::<f32>().max(f32::MIN_POSITIVE)
+                })
+            }
+            _ => 0.0,
+        };
+        node.subroots(|root| count += dashes(root));
+        count
+    };
+    group.children().iter().map(of_node).sum()
 }
 
 /// The most pixels that drawing `group` on `canvas` pixels holds at once. Inside a mask, `scale` is unknown.

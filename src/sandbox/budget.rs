@@ -38,6 +38,9 @@ pub(super) struct Budget {
     stack_base: Cell<usize>,
     beat: Cell<u32>,
     started: Cell<Option<ThreadTime>>,
+    /// When a series of jobs began, whose number is up to a pack.
+    series_started: Cell<Option<ThreadTime>>,
+    is_series_over: Cell<bool>,
     /// The limit that ended the job. It is raised again at each step, so `pcall` cannot hold it.
     overrun: RefCell<Option<Diagnostic>>,
     held: Rc<Cell<usize>>,
@@ -55,6 +58,8 @@ impl Budget {
             stack_base: Cell::new(0),
             beat: Cell::new(0),
             started: Cell::new(None),
+            series_started: Cell::new(None),
+            is_series_over: Cell::new(false),
             overrun: RefCell::new(None),
             held: Rc::default(),
             collect_at: Cell::new(0),
@@ -82,6 +87,17 @@ impl Sandbox {
         result
     }
 
+    /// From now on all jobs together are bounded too, for a command in which a pack decides how many there are.
+    pub fn begin_series(&self) {
+        self.budget.series_started.set(ThreadTime::try_now().ok());
+        self.budget.is_series_over.set(false);
+    }
+
+    /// Whether the series has had its time, so that every job now fails at once.
+    pub fn is_series_over(&self) -> bool {
+        self.budget.is_series_over.get()
+    }
+
     /// Whether a new job began, which is for `end_job` to know.
     pub fn begin_job(&self) -> bool {
         let budget = &self.budget;
@@ -90,7 +106,9 @@ impl Sandbox {
             budget.steps_left.set(allowance(self.limits.steps));
             budget.turns.set(0);
             budget.stack_base.set(stack_position());
-            budget.beat.set(BEAT.load(Ordering::Relaxed));
+            if budget.is_series_over.get() {
+                budget.steps_left.set(-1);
+            }
             budget.started.set(None);
             if budget.overrun.take().is_some() {
                 self.clear_up();
@@ -172,7 +190,11 @@ impl Sandbox {
         let endless = |name, value| {
             self.stop(exceeded("the script ran too long", name, value).hint("is this an endless loop?"))
         };
-        if budget.steps_left.get() < 0 {
+        let too_long_in_all =
+            || self.stop(exceeded("the scripts ran too long in all", "total_seconds", limits.total_seconds));
+        if budget.is_series_over.get() {
+            return Err(too_long_in_all());
+        } else if budget.steps_left.get() < 0 {
             let in_hook = budget.is_in_hook.get();
             return Err(if in_hook {
                 endless("hook_steps", limits.hook_steps)
@@ -183,6 +205,14 @@ impl Sandbox {
         budget.beat.set(BEAT.load(Ordering::Relaxed));
         // The processor's time, not the wall's: a busy machine or a slow pipe is not the script's fault.
         let Ok(now) = ThreadTime::try_now() else { return Ok(()) };
+        if budget
+            .series_started
+            .get()
+            .is_some_and(|started| now.duration_since(started).as_secs() >= limits.total_seconds as u64)
+        {
+            budget.is_series_over.set(true);
+            return Err(too_long_in_all());
+        }
         let started = budget.started.get().unwrap_or(now);
         budget.started.set(Some(started));
         let allowed = Duration::from_millis(limits.milliseconds as u64)

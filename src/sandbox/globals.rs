@@ -72,11 +72,12 @@ impl Sandbox {
     }
 
     /// Freezes the globals, once the host has added its own. From here on a missing name is an error.
-    pub fn seal(self: &Rc<Self>) -> Result<()> {
+    /// `suggest` may know what an undefined name was meant to be.
+    pub fn seal(self: &Rc<Self>, suggest: impl Fn(&str) -> Option<String> + 'static) -> Result<()> {
         for library in ["bit32", "coroutine", "math", "string", "table", "utf8"] {
             self.make_strict(&self.globals.raw_get(library)?, library)?;
         }
-        let undefined = self.native(|stack| {
+        let undefined = self.native(move |stack| {
             let name =
                 if let Slot::Text(name) = stack.get(2) { String::from_utf8_lossy(name) } else { "?".into() };
             if WITHHELD.split(' ').any(|withheld| withheld == name) {
@@ -101,7 +102,8 @@ impl Sandbox {
                         .map(str::to_owned),
                 );
             }
-            Err(Diagnostic::new(format!("`{name}` is not defined")).maybe_hint(did_you_mean(&name, known)))
+            Err(Diagnostic::new(format!("`{name}` is not defined"))
+                .maybe_hint(suggest(&name).or_else(|| did_you_mean(&name, known))))
         })?;
         self.globals.set_metatable(Some(self.lua().create_table_from([("__index", undefined)])?))?;
         self.freeze_trusted(&self.globals)

@@ -61,6 +61,13 @@ impl Door {
         }
     }
 
+    /// Java lets a method leave out `this`.
+    pub(in crate::api) fn suggest_own_field(&self, name: &str) -> Option<String> {
+        let script = self.host.script(self.dialogue.with(|dialogue| dialogue.script())??);
+        let mut fields = script.params.iter().chain(&script.state);
+        fields.any(|(field, _)| &*field.text == name).then(|| format!("did you mean `self.{name}`?"))
+    }
+
     /// Counts what the host has been made to keep against the scripts' memory.
     pub(super) fn charge(&self, sandbox: &Sandbox) -> Result<()> {
         sandbox.hold(&self.memory, self.host.size())

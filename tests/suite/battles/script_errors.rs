@@ -25,6 +25,7 @@ fn javas_habits_point_to_ours() {
     hook_fails("foe:getHp()", &["did you mean `hp`?"]);
     hook_fails("foe:adjustHealth(-1)", &["did you mean `adjust_health`?"]);
     hook_fails("foe.hp = foe.hp - 1", &["`hp` is read-only", "adjust_health"]);
+    hook_fails("foe:adjust_health(-strength)", &["did you mean `self.strength`?"]);
     hook_fails("foe:hp()", &["is a field, not a method"]);
 }
 
@@ -81,6 +82,12 @@ fn a_near_miss_of_a_hook_is_refused_when_loading() {
     define("Effect", "after_trun").fails(&["mine.lua:3", "did you mean `after_turn`?"]);
     define("Skill", "is_usable").fails(&["belongs to Skill"]);
     define("Skill", "apply_bonus").ok();
+}
+
+#[test]
+fn a_hook_without_its_class_is_refused_when_loading() {
+    let script = "local M = Skill:extend('mine')\nfunction apply_changes(me, foe) end\nreturn M";
+    with_skill(script).run("list").fails(&["mine.lua:2", "would never be called"]);
 }
 
 #[test]

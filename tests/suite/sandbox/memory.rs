@@ -99,6 +99,23 @@ fn large_files_and_packs_are_refused_unread() {
 }
 
 #[test]
+fn an_svg_cannot_ask_for_millions_of_dashes() {
+    let svg = |pattern| {
+        format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 99 99'><path d='M0 0 H900' stroke='red' stroke-dasharray='{pattern}'/></svg>"
+        )
+    };
+    let game = "local G = World:extend('g')\nfunction G:on_start() self:add(GameObject.new({ image = 'a.svg' })) end\nreturn G";
+    let pack = Scratch::pack()
+        .with("content/a.toml", "[games.g]")
+        .with("scripts/g.lua", game)
+        .with("content/images/a.svg", svg("3 2"));
+    capped(&pack, "play g --headless --ticks 1").ok();
+    pack.write("content/images/a.svg", svg("0.001 0.001"));
+    capped(&pack, "play g --headless --ticks 1").fails(&["a.svg", "`svg_dashes`"]);
+}
+
+#[test]
 fn content_cannot_multiply_itself() {
     let copies: String = (0..3000).map(|n| format!("[data.d{n}]\nextends = 'big'\n")).collect();
     let pack = Scratch::pack()
