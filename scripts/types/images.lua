@@ -14,8 +14,8 @@
 ---@field bold? boolean Of text.
 ---@field align? "left"|"center"|"right" Of a text's lines. It follows `anchor` unless given.
 ---@field wrap? number The width at which a text breaks between words.
----@field width? number Of an image. With only one of `width` and `height`, it keeps its proportions.
----@field height? number Of an image.
+---@field width? number Of an image. With only one of `width` and `height`, it keeps its proportions. A text that is wider is cut short with `…`.
+---@field height? number Of an image. A text keeps the lines that fit, and at least one.
 ---@field opacity? number From 0 to 1.
 ---@field anchor? Anchor The point of it that goes at `x, y`: the centre unless given.
 ---@field rotation? number Degrees clockwise.

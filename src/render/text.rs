@@ -59,11 +59,13 @@ pub(crate) struct Lettering {
     pub align: f64,
     /// The width at which lines break between words.
     pub wrap: Option<f64>,
+    /// The width and the height past which it is cut short.
+    pub room: [Option<f64>; 2],
 }
 
 impl Default for Lettering {
     fn default() -> Self {
-        Self { size: 16.0, is_bold: false, color: Color::BLACK, align: 0.5, wrap: None }
+        Self { size: 16.0, is_bold: false, color: Color::BLACK, align: 0.5, wrap: None, room: [None; 2] }
     }
 }
 
@@ -81,6 +83,10 @@ impl Text {
         let content = lettering
             .wrap
             .map_or_else(|| content.to_owned(), |width| wrap(content, width / lettering.size, face));
+        let content = match lettering.room {
+            [None, None] => content,
+            room => cut(&content, room.map(|side| side.unwrap_or(f64::INFINITY) / lettering.size), face),
+        };
         let (lines, widest) = content
             .split('\n')
             .fold((0.0, 0.0), |(lines, widest), line| (lines + 1.0, face.width(line).max(widest)));
@@ -143,6 +149,24 @@ fn wrap(content: &str, most: f64, face: &Face) -> String {
         }
     }
     wrapped
+}
+
+/// Keeps what fits in a box of these ems, but always one line, and puts `…` wherever some is left out.
+fn cut(content: &str, [width, height]: [f64; 2], face: &Face) -> String {
+    let rows = ((height / LINE_HEIGHT) as usize).max(1);
+    let has_more_rows = content.split('\n').nth(rows).is_some();
+    let lines = content.split('\n').zip(1..=rows).map(|(line, row)| {
+        if face.width(line) <= width && !(row == rows && has_more_rows) {
+            return line.to_owned();
+        }
+        let mut used = face.width("…");
+        let fitting = line.chars().take_while(|&character| {
+            used += face.glyph(character).1;
+            used <= width
+        });
+        format!("{}…", fitting.collect::<String>().trim_end())
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// All that decides the pixels of one glyph.

@@ -34,6 +34,14 @@ test("text can be measured and wrapped", function(t)
   )
 end)
 
+test("text is cut short to its width and height", function(t)
+  local width = Image.text("ône tw…").width
+  t:check_expect(Image.text("ône two three\nfour", { width = width }), Image.text("ône tw…\nfour"))
+  t:check_expect(Image.text("one\ntwo\nthree", { height = 59 }), Image.text("one\ntwo…"))
+  t:check_expect(Image.text("one\ntwo", { width = 500, height = 40 }), Image.text("one\ntwo"))
+  t:check_expect(Image.text("one\ntwo", { width = 0, height = 0 }), Image.text("…"))
+end)
+
 test("a scene can be built from a thousand pieces", function(t)
   local scene = Image.rectangle(100, 100, "white")
   for count = 1, 1000 do

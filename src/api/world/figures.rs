@@ -69,7 +69,12 @@ fn star(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
 
 fn text(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
     const MOST_BYTES: usize = 100_000;
-    let style = Style::read(stage, stack, at + 1, &[&["color", "size", "bold", "align", "wrap"], PLACED])?;
+    let mut style = Style::read(
+        stage,
+        stack,
+        at + 1,
+        &[&["color", "size", "bold", "align", "wrap", "width", "height"], PLACED],
+    )?;
     let content = match stack.get(at) {
         Slot::Text(text) if text.len() <= MOST_BYTES => String::from_utf8_lossy(text),
         Slot::Text(_) => return Err(Diagnostic::new(format!("a text can have at most {MOST_BYTES} bytes"))),
@@ -77,7 +82,7 @@ fn text(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
         other => return Err(wrong("text", "a string or a number", other)),
     };
     stack.sandbox.spend(content.len())?;
-    Ok((Image::text(Text::new(&content, style.lettering())), style))
+    Ok((Image::text(Text::new(&content, style.take_lettering())), style))
 }
 
 fn image(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {

@@ -196,7 +196,7 @@ fn banner(message: &str, canvas_width: f64) -> Image {
         is_bold: true,
         color: Color::WHITE,
         wrap: Some(canvas_width - 3.0 * size),
-        align: 0.5,
+        ..Lettering::default()
     };
     let text = Image::text(Text::new(message, lettering));
     let figure = Figure::Rectangle {

@@ -117,7 +117,8 @@ impl Style {
         Ink { fill: None, border: self.color.or(Some(Color::BLACK)), ..self.ink() }
     }
 
-    pub fn lettering(&self) -> Lettering {
+    /// Uses up `width` and `height`, which cut a text short instead of stretching it.
+    pub fn take_lettering(&mut self) -> Lettering {
         let usual = Lettering::default();
         Lettering {
             size: self.size.unwrap_or(usual.size),
@@ -125,6 +126,7 @@ impl Style {
             color: self.color.unwrap_or(usual.color),
             align: self.align.unwrap_or(self.anchor()).0[0],
             wrap: self.wrap,
+            room: [self.width.take(), self.height.take()],
         }
     }
 
