@@ -4,7 +4,7 @@ use super::PATIENT;
 use crate::support::{CHECKOUT, Scratch};
 
 #[track_caller]
-fn ends(game: &str, replay: &str, ticks: u64, message: &str) {
+pub(super) fn ends(game: &str, replay: &str, ticks: u64, message: &str) {
     let replay = std::fs::read(format!("{CHECKOUT}/tests/games/replays/{game}_{replay}.toml")).unwrap();
     let scratch = Scratch::new().with("replay.toml", replay);
     let result =

@@ -1,5 +1,6 @@
 //! Games through `codemon play` and the library. Their Lua tests are in tests/games.
 
+mod arena;
 mod bad_input;
 mod endings;
 mod pictures;
