@@ -106,7 +106,7 @@ fn picture_is_stored_once_and_then_compared() {
 #[test]
 fn images_of_past_ticks_are_let_go() {
     let pack = game(
-        "function Game:draw() return Image.text(string.rep('\\n', 300) .. string.rep(' ', 1000) .. self.tick):crop(0, 0, 9, 9) end",
+        "function Game:draw() return Image.text(string.rep('\\n', 300) .. string.rep(' ', 1000) .. self.tick, { size = 8 }):crop(0, 0, 9, 9) end",
     );
     assert_eq!(play(&pack, "--ticks 5000 --limit memory_megabytes=6").ok(), "Stopped after 5000 ticks\n");
 }
