@@ -98,3 +98,8 @@ pub(super) fn to_lua(sandbox: &Sandbox, node: &Node, is_frozen: bool) -> Result<
     table.set_readonly(is_frozen);
     Ok(Value::Table(table))
 }
+
+/// A Lua number, which mlua gives in one of two forms.
+pub(super) fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or(value.as_i64().map(|whole| whole as f64))
+}

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::rc::Rc;
 
 use mlua::{Table, Value};
@@ -53,6 +54,9 @@ impl Cup {
     /// The result that a test has fixed for this roll, if it has fixed the dice.
     pub(super) fn fixed_result(&self, roll: Roll) -> Option<Result<f64>> {
         let next = self.fixed.borrow_mut().as_mut()?.pop_front();
+        let misfit = |next: &dyn Display| {
+            Diagnostic::new(format!("the next fixed roll is {next}, which `{roll}` cannot give"))
+        };
         Some(match (roll, next) {
             (Roll::Chance(_), Some(Fixed::Bool(hit))) => Ok(hit.into()),
             (Roll::Chance(odds), Some(Fixed::Number(n))) if (0.0..1.0).contains(&n) => Ok((n < odds).into()),
@@ -62,12 +66,8 @@ impl Cup {
             {
                 Ok(n)
             }
-            (_, Some(Fixed::Number(n))) => {
-                Err(Diagnostic::new(format!("the next fixed roll is {n}, which `{roll}` cannot give")))
-            }
-            (_, Some(Fixed::Bool(b))) => {
-                Err(Diagnostic::new(format!("the next fixed roll is {b}, which `{roll}` cannot give")))
-            }
+            (_, Some(Fixed::Number(number))) => Err(misfit(&number)),
+            (_, Some(Fixed::Bool(hit))) => Err(misfit(&hit)),
             (_, None) => Err(Diagnostic::new(format!("the fixed dice have run out at `{roll}`"))),
         })
     }

@@ -6,6 +6,7 @@ use mlua::{Table, Value};
 use rustc_hash::FxHashSet;
 
 use super::Api;
+use super::convert::number;
 use crate::diagnostic::Result;
 use crate::limits::exceeded;
 
@@ -114,13 +115,9 @@ impl Comparison<'_> {
         }
         self.kept.raw_push([actual, expected])?;
         // Linked lists, which the functional style is full of, nest once for each item.
-        let deepest = api.sandbox.limits.nesting * 4;
-        if depth > deepest {
-            return Err(exceeded(
-                "these values are nested too deeply to compare",
-                "nesting",
-                api.sandbox.limits.nesting,
-            ));
+        let nesting = api.sandbox.limits.nesting;
+        if depth > nesting.saturating_mul(4) {
+            return Err(exceeded("these values are nested too deeply to compare", "nesting", nesting));
         }
         match (api.shape(actual)?, api.shape(expected)?) {
             (Value::Table(a), Value::Table(b)) if actual.type_name() == expected.type_name() => {
@@ -136,11 +133,11 @@ impl Comparison<'_> {
         expected: &Table,
         depth: usize,
     ) -> Result<Option<Difference>> {
-        for (table, other) in [(expected, None), (actual, Some(expected))] {
+        // First the keys of `expected`, then those that only `actual` has.
+        for (table, skips_shared) in [(expected, false), (actual, true)] {
             for key in self.api.sandbox.sorted_keys(table)?.sequence_values::<Value>() {
                 let key = key?;
-                if other.is_some_and(|other| other.raw_get::<Value>(&key).is_ok_and(|value| !value.is_nil()))
-                {
+                if skips_shared && !expected.raw_get::<Value>(&key)?.is_nil() {
                     continue;
                 }
                 if let Some(inner) =
@@ -152,9 +149,4 @@ impl Comparison<'_> {
         }
         Ok(None)
     }
-}
-
-/// A Lua number, which mlua gives in one of two forms.
-pub(super) fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or(value.as_i64().map(|whole| whole as f64))
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Table, Value};
 
+use super::convert::number;
 use super::dice::Fixed;
-use super::difference::number;
 use super::{Api, Stream};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::random::named_seed;
@@ -92,9 +92,7 @@ impl Api {
     }
 
     fn mismatch(&self, actual: &Value, expected: &str) -> Result<Diagnostic> {
-        Ok(Diagnostic::new("check failed")
-            .note(format!("  actual: {}", self.show(actual)?))
-            .note(format!("expected: {expected}")))
+        Ok(check_failed(&self.show(actual)?, expected))
     }
 
     fn check_same(&self, actual: &Value, expected: &Value, tolerance: f64) -> Result<()> {
@@ -128,6 +126,10 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     })
 }
 
+fn check_failed(actual: &str, expected: &str) -> Diagnostic {
+    Diagnostic::new("check failed").note(format!("  actual: {actual}")).note(format!("expected: {expected}"))
+}
+
 fn check_one_of(api: &Rc<Api>, (actual, choices): (Value, MultiValue)) -> Result<()> {
     for choice in &choices {
         if api.difference(&actual, choice, 0.0)?.is_none() {
@@ -140,11 +142,7 @@ fn check_one_of(api: &Rc<Api>, (actual, choices): (Value, MultiValue)) -> Result
 
 fn check_error(api: &Rc<Api>, (body, part): (Function, Option<String>)) -> Result<()> {
     let part = part.unwrap_or_default();
-    let failed = |actual: &str| {
-        Diagnostic::new("check failed")
-            .note(format!("  actual: {actual}"))
-            .note(format!("expected: an error with {part:?} in it"))
-    };
+    let failed = |actual: &str| check_failed(actual, &format!("an error with {part:?} in it"));
     match (api.sandbox.call::<()>(&body, ()), api.sandbox.overrun()) {
         (_, Some(overrun)) => Err(overrun),
         (Ok(()), _) => Err(failed("no error")),

@@ -3,8 +3,8 @@
 use super::Edition;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, did_you_mean};
 use crate::engine::Engine;
-use crate::pack::cell::write_key;
 use crate::pack::edit::Change;
+use crate::pack::toml::write_key;
 use crate::pack::{Data, Entry, Node, Section, Table, name_key};
 
 /// A number that can be tuned, and the values that it can take.

@@ -6,8 +6,9 @@ use clap::ValueEnum;
 use indexmap::IndexSet;
 
 use super::{Context, Outcome, output};
-use crate::pack::cell::{self, Shape, write_key, write_toml};
+use crate::pack::cell::{self, Shape};
 use crate::pack::files::write_atomically;
+use crate::pack::toml::{write_key, write_pair};
 use crate::pack::{Data, Entry, Node, Section, extension, roster};
 use crate::report::{Cell, Table};
 
@@ -62,7 +63,7 @@ impl Export {
 
 fn toml(entries: &[&Entry]) -> String {
     let tables = entries.iter().map(|Entry { section, name, table, .. }| {
-        let lines = table.iter().map(|(key, node)| format!("{} = {}\n", write_key(key), write_toml(node)));
+        let lines = table.iter().map(|(key, node)| write_pair(key, node) + "\n");
         format!("[{section}.{}]\n{}", write_key(name), lines.collect::<String>())
     });
     tables.collect::<Vec<_>>().join("\n")

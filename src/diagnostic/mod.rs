@@ -8,6 +8,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+pub(crate) use source::Splice;
 pub use source::{Place, Source};
 pub(crate) use spelling::{did_you_mean, is_near_miss};
 
@@ -49,6 +50,10 @@ impl Diagnostic {
     pub(crate) fn at(mut self, place: &Place) -> Self {
         self.0.place.get_or_insert_with(|| place.clone());
         self
+    }
+
+    pub(crate) fn maybe_at(self, place: Option<&Place>) -> Self {
+        place.into_iter().fold(self, Self::at)
     }
 
     /// Says what to do.

@@ -7,6 +7,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Diagnostic, Result};
 
+/// Some bytes of a text, and what takes their place.
+pub(crate) type Splice = (Range<usize>, String);
+
 /// The text of a script or content file.
 pub struct Source {
     /// What messages call it.
@@ -49,6 +52,24 @@ impl Source {
         let start = starts[number.clamp(1, starts.len()) - 1];
         let line = self.text[start..].lines().next().unwrap_or_default();
         self.place(start + line.len() - line.trim_start().len()..start + line.trim_end().len())
+    }
+
+    /// Where the line that holds the byte `at` ends, before its line break.
+    pub(crate) fn end_of_line(&self, at: usize) -> usize {
+        self.text[at..].find(['\r', '\n']).map_or(self.text.len(), |rest| at + rest)
+    }
+
+    /// The text with these changes, which get the file's own line breaks.
+    pub(crate) fn spliced(&self, mut splices: Vec<Splice>) -> String {
+        let line_break = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        splices.sort_by_key(|(span, _)| span.start);
+        let (mut edited, mut done) = (String::new(), 0);
+        for (span, new) in splices {
+            edited += self.text.get(done..span.start).unwrap_or_default();
+            edited += &new.replace('\n', line_break);
+            done = span.end;
+        }
+        edited + &self.text[done..]
     }
 
     fn line_starts(&self) -> &[usize] {

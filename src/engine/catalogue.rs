@@ -209,16 +209,3 @@ fn settings(table: &pack::Table) -> Vec<Setting> {
 fn origin(place: Option<&Place>) -> String {
     place.filter(|place| !place.source.name.ends_with('>')).map_or("the host".to_owned(), Place::to_string)
 }
-
-impl From<&Node> for serde_json::Value {
-    fn from(node: &Node) -> Self {
-        match &node.data {
-            Data::Bool(value) => (*value).into(),
-            Data::Number(value) if value.fract() == 0.0 && value.abs() < 1e15 => (*value as i64).into(),
-            Data::Number(value) => (*value).into(),
-            Data::Text(text) => text.as_str().into(),
-            Data::List(items) => items.iter().collect(),
-            Data::Table(table) => table.iter().map(|(key, node)| (key.as_str(), node)).collect(),
-        }
-    }
-}

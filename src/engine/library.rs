@@ -9,7 +9,7 @@ use super::Engine;
 use crate::api::library::Assessor;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::library::{DateOrder, Day, Ledger, Loan, NewLoan, Standing, Wanted, WrittenDay, is_sheet};
-use crate::pack::files::{cannot, display_name, read_source, write_atomically};
+use crate::pack::files::{self, cannot, display_name, read_source, write_atomically};
 
 /// The loans that share one job's limits, so that a long ledger is not taken for an endless loop.
 const LOANS_PER_JOB: usize = 10_000;
@@ -69,8 +69,6 @@ impl Desk<'_> {
         write_atomically(self.path, text.as_bytes())
     }
 
-    /// Waits until no other process is changing the ledger, and keeps them out until the result is
-    /// dropped or this one dies. The lock is a file of its own, since each save replaces the ledger.
     fn lock(&self) -> Result<File> {
         let name = display_name(self.path);
         if is_sheet(self.path) {
@@ -79,19 +77,7 @@ impl Desk<'_> {
             ))
             .hint("edit it in the spreadsheet, or keep the loans in a .toml file"));
         }
-        if self.path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
-            return Err(Diagnostic::new(format!("`{name}` is read-only")));
-        }
-        let ledger = self.path.canonicalize().unwrap_or_else(|_| self.path.to_owned());
-        let path =
-            ledger.with_file_name(format!(".{}.lock", ledger.file_name().unwrap_or_default().display()));
-        // Another user's lock may be open only to reading, which is enough to hold it.
-        let file = File::options()
-            .append(true)
-            .create(true)
-            .open(&path)
-            .or_else(|error| File::open(&path).map_err(|_| error));
-        file.and_then(|file| file.lock().map(|()| file)).map_err(|error| cannot("change", self.path, &error))
+        files::lock(self.path)
     }
 }
 

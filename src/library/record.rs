@@ -2,7 +2,7 @@
 
 use super::{Cents, Ledger, WrittenDay};
 use crate::pack::Node;
-use crate::pack::cell::write_quoted;
+use crate::pack::toml::write_quoted;
 
 /// A loan as the person at the desk gives it, not yet checked.
 pub(crate) struct NewLoan {
@@ -58,7 +58,7 @@ impl Ledger {
         let (at, gap) = match self.inline_list() {
             Some(_) => (last_end, ", "),
             // A comment on the last line stays with that line.
-            None => (text[last_end..].find(['\r', '\n']).map_or(text.len(), |end| last_end + end), "\n"),
+            None => (self.source.end_of_line(last_end), "\n"),
         };
         self.inserting(&[(at, &format!("{gap}day_returned = {day}{gap}fine_cents = {}", fine.0))])
     }
@@ -68,13 +68,8 @@ impl Ledger {
         self.list.as_ref().filter(|list| list.key_place.span.end < list.place.span.start)
     }
 
-    /// The text with each addition at its offset, in the file's own line breaks.
+    /// The text with each addition at its offset.
     fn inserting(&self, additions: &[(usize, &str)]) -> String {
-        let mut text = self.source.text.clone();
-        let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        for (at, addition) in additions.iter().rev() {
-            text.insert_str(*at, &addition.replace('\n', line_break));
-        }
-        text
+        self.source.spliced(additions.iter().map(|&(at, text)| (at..at, text.to_owned())).collect())
     }
 }

@@ -1,8 +1,7 @@
 //! What one cell of a spreadsheet means, and how to write a value so that it means the same.
 
-use std::fmt::Write;
-
-use super::{Data, Node, toml};
+use super::toml::{self, is_bare, write_quoted, write_value};
+use super::{Data, Node};
 use crate::diagnostic::{Diagnostic, Place, Result, Source, printable};
 
 /// What a column holds. A cell of any shape may also be written as TOML.
@@ -43,12 +42,12 @@ pub(crate) fn write(node: &Node, shape: Shape) -> String {
     let typed = match &node.data {
         Data::Text(text) => text.clone(),
         Data::List(items) => items.iter().flat_map(Node::text).collect::<Vec<_>>().join(", "),
-        _ => return write_toml(node),
+        _ => return write_value(node),
     };
-    let exact = write_toml(node);
+    let exact = write_value(node);
     let reads_back = is_safe(&typed)
         && read(&typed, shape, '.', &node.place)
-            .is_ok_and(|data| write_toml(&Node::new(data, &node.place)) == exact);
+            .is_ok_and(|data| write_value(&Node::new(data, &node.place)) == exact);
     if reads_back { typed } else { exact }
 }
 
@@ -136,39 +135,4 @@ fn parse_value(text: &str) -> Result<Node> {
     let value = toml::parse(&source)?.swap_remove("value");
     let whole = value.filter(|node| node.place.span.end == source.text.len());
     whole.ok_or_else(|| Diagnostic::new("this is not one TOML value"))
-}
-
-/// A value as TOML on one line, with nothing in it that a terminal would obey.
-pub(crate) fn write_toml(node: &Node) -> String {
-    match &node.data {
-        Data::Text(text) => write_quoted(text),
-        Data::List(items) => format!("[{}]", items.iter().map(write_toml).collect::<Vec<_>>().join(", ")),
-        Data::Table(table) if !table.is_empty() => {
-            let pairs = table.iter().map(|(key, node)| format!("{} = {}", write_key(key), write_toml(node)));
-            format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
-        }
-        _ => node.to_string(),
-    }
-}
-
-pub(crate) fn write_key(key: &str) -> String {
-    if is_bare(key) { key.to_owned() } else { write_quoted(key) }
-}
-
-fn is_bare(key: &str) -> bool {
-    !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
-}
-
-pub(crate) fn write_quoted(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' | '\n' | '\t' => quoted.extend(c.escape_default()),
-            _ if printable(c.encode_utf8(&mut [0; 4])).len() != c.len_utf8() => {
-                let _ = write!(quoted, "\\u{:04X}", u32::from(c));
-            }
-            _ => quoted.push(c),
-        }
-    }
-    quoted + "\""
 }

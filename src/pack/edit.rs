@@ -1,16 +1,17 @@
 //! Changes values of content: in a patch on top of the packs, or in the files where they are
 //! written. Only the bytes of a value are replaced, so comments, layout and line ends all stay.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::cell::{self, write_key, write_toml};
 use super::files::{display_name, read_bytes, write_atomically};
-use super::{Data, Entry, Node, Pack, Packs, Section, Table, extension, name_key, roster, toml};
-use crate::diagnostic::{Diagnostic, Result, Source};
+use super::toml::{write_key, write_pair, write_quoted, write_value};
+use super::{
+    Data, Entry, Node, Pack, Packs, Section, Table, cell, extension, name_key, read_documents, roster,
+};
+use crate::diagnostic::{Diagnostic, Result, Source, Splice};
 
 /// Where a pack's folder gets its changes to other packs' entries.
 const PATCHES: &str = "content/tuned.toml";
@@ -27,18 +28,14 @@ pub(crate) struct Change {
 impl Change {
     /// An entry that makes this change from a later pack.
     pub fn patch(&self) -> String {
-        let (name, parent) = (write_key(&self.name), cell::write_quoted(&self.name));
-        format!("[{}.{name}]\nextends = {parent}\n{}\n", self.section, assignment(&self.key, &self.value))
+        let (name, parent) = (write_key(&self.name), write_quoted(&self.name));
+        format!("[{}.{name}]\nextends = {parent}\n{}\n", self.section, write_pair(&self.key, &self.value))
     }
 
     fn entry_in<'a>(&self, documents: &'a [Table]) -> Option<(&'a Node, &'a Table)> {
         let (_, entry) = entries(documents, self.section).find(|(name, _)| **name == self.name)?;
         Some((entry, entry.table().ok()?))
     }
-}
-
-fn assignment(key: &str, value: &Node) -> String {
-    format!("{} = {}", write_key(key), write_toml(value))
 }
 
 /// The entries of a section as they are written, before `extends` is worked out.
@@ -54,8 +51,6 @@ pub(crate) struct Rewrite {
     text: String,
 }
 
-type Splice = (Range<usize>, String);
-
 /// A file, what to replace in it, and the changes that this is to make.
 type Draft<'a> = (Arc<Source>, Vec<Splice>, Vec<&'a Change>);
 
@@ -66,7 +61,7 @@ impl Packs {
             let parent = entry.table().ok().and_then(|table| table.get("extends")?.text().ok());
             parent.is_some_and(|parent| name_key(parent) == name_key(name))
         };
-        let written = self.list[self.own()].iter().flat_map(|pack| entries(&pack.documents, section));
+        let written = self.own_packs().flat_map(|pack| entries(&pack.documents, section));
         let own: rustc_hash::FxHashSet<_> =
             written.filter(|(name, entry)| !is_patch(name, entry)).map(|(name, _)| name_key(name)).collect();
         self.content.entries(section).filter(move |entry| own.contains(&name_key(&entry.name)))
@@ -94,7 +89,7 @@ impl Packs {
             made.push(change);
         }
         let rewrite = |(path, (old, splices, changes)): (PathBuf, Draft)| {
-            let text = splice(&old.text, splices);
+            let text = old.spliced(splices);
             self.read_back(&Source::new(&old.name, &text), &changes).map(|()| Rewrite { path, old, text })
         };
         files.into_iter().map(rewrite).collect()
@@ -115,11 +110,7 @@ impl Packs {
     }
 
     fn read_back(&self, source: &Arc<Source>, changes: &[&Change]) -> Result<()> {
-        let documents = match extension(&source.name).as_str() {
-            "csv" => roster::read(source, &self.limits, &mut 0),
-            _ => toml::parse(source).map(|document| vec![document]),
-        };
-        let documents = documents.unwrap_or_default();
+        let documents = read_documents(source, &self.limits, &mut 0).unwrap_or_default();
         let is_made = |change: &Change| {
             let written = change.entry_in(&documents).and_then(|(_, table)| table.get(&change.key));
             written.is_some_and(|written| is_same(written, &change.value))
@@ -206,7 +197,7 @@ fn set_value(old: &Node, new: &Node, splices: &mut Vec<Splice>) {
         (Data::Number(_), Data::Number(value)) if old.place.text().contains('.') => {
             splices.push((old.place.span.clone(), format!("{value:?}")));
         }
-        _ => splices.push((old.place.span.clone(), write_toml(new))),
+        _ => splices.push((old.place.span.clone(), write_value(new))),
     }
 }
 
@@ -220,7 +211,7 @@ fn set_key(owner: &Node, keys: &Table, key: &str, value: &Node, splices: &mut Ve
         text.get(node.key_place.span.end..node.place.span.start).is_some_and(|gap| gap.trim() == "=")
     };
     let last = keys.values().rfind(follows_its_key);
-    let new = assignment(key, value);
+    let new = write_pair(key, value);
     let (at, new) = if owner.place.text().starts_with('{') {
         last.map_or((owner.place.span.start + 1, new.clone()), |last| {
             (last.place.span.end, format!(", {new}"))
@@ -228,21 +219,8 @@ fn set_key(owner: &Node, keys: &Table, key: &str, value: &Node, splices: &mut Ve
     } else {
         // The line before, up to its key: its indentation, and any dotted path.
         let lead = last.and_then(|last| text[..last.key_place.span.start].rsplit('\n').next());
-        let end = last.unwrap_or(owner).place.span.end;
-        let line_end = text[end..].find(['\r', '\n']).map_or(text.len(), |rest| end + rest);
+        let line_end = owner.place.source.end_of_line(last.unwrap_or(owner).place.span.end);
         (line_end, format!("\n{}{new}", lead.unwrap_or_default()))
     };
     splices.push((at..at, new));
-}
-
-fn splice(text: &str, mut splices: Vec<Splice>) -> String {
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    splices.sort_by_key(|(span, _)| span.start);
-    let (mut edited, mut done) = (String::new(), 0);
-    for (span, new) in splices {
-        edited += text.get(done..span.start).unwrap_or_default();
-        edited += &new.replace('\n', line_end);
-        done = span.end;
-    }
-    edited + &text[done..]
 }

@@ -1,4 +1,4 @@
-//! Reads and writes single files safely.
+//! Reads, writes and locks single files safely.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -71,4 +71,18 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         file.persist(&target).map(drop).map_err(|failure| failure.error)
     };
     write().map_err(|error| cannot("write", path, &error))
+}
+
+/// Waits until no other process is changing a file, and keeps them out until the result is dropped
+/// or this one dies. The lock is a file of its own, since each save replaces the one that it guards.
+pub(crate) fn lock(path: &Path) -> Result<File> {
+    if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(Diagnostic::new(format!("`{}` is read-only", display_name(path))));
+    }
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let lock = target.with_file_name(format!(".{}.lock", target.file_name().unwrap_or_default().display()));
+    let opened = File::options().append(true).create(true).open(&lock);
+    // Another user's lock may be open only to reading, which is enough to hold it.
+    let file = opened.or_else(|error| File::open(&lock).map_err(|_| error));
+    file.and_then(|file| file.lock().map(|()| file)).map_err(|error| cannot("change", path, &error))
 }

@@ -6,6 +6,7 @@ pub(crate) mod edit;
 mod fields;
 pub(crate) mod files;
 mod folder;
+mod layers;
 mod node;
 pub(crate) mod roster;
 mod sheet;
@@ -16,11 +17,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use content::Layers;
 pub(crate) use content::{Content, Entry, Section, name_key};
 pub(crate) use fields::Fields;
 pub(crate) use folder::{Folder, MANIFEST, extension};
-pub(crate) use node::{Data, Node, Table};
+use layers::Layers;
+pub(crate) use node::{Data, Node, Table, as_integer};
 pub(crate) use sheet::Sheet;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
@@ -53,13 +54,21 @@ impl Pack {
             faults.keep(fields.finish());
         }
         let mut sheet_bytes = 0;
-        let mut read = |source: &Arc<Source>| match extension(&source.name).as_str() {
-            "csv" => roster::read(source, limits, &mut sheet_bytes),
-            _ => toml::parse(source).map(|document| vec![document]),
-        };
-        let documents =
-            folder.content.iter().filter_map(|source| faults.keep(read(source))).flatten().collect();
+        let read = |source| faults.keep(read_documents(source, limits, &mut sheet_bytes));
+        let documents = folder.content.iter().filter_map(read).flatten().collect();
         Arc::new(Self { name, folder, rules, strategy, documents })
+    }
+}
+
+/// What a file of content holds. `sheet_bytes` counts the memory of a pack's sheets.
+fn read_documents(
+    source: &Arc<Source>,
+    limits: &Limits,
+    sheet_bytes: &mut usize,
+) -> Result<Vec<Table>, Diagnostics> {
+    match extension(&source.name).as_str() {
+        "csv" => roster::read(source, limits, sheet_bytes),
+        _ => toml::parse(source).map(|document| vec![document]),
     }
 }
 
@@ -123,6 +132,10 @@ impl Packs {
     /// The indexes of the user's own packs; of the base, if it is alone.
     pub(crate) fn own(&self) -> std::ops::Range<usize> {
         usize::from(self.list.len() > 1)..self.list.len()
+    }
+
+    pub(crate) fn own_packs(&self) -> impl Iterator<Item = &Pack> {
+        self.list[self.own()].iter().map(|pack| &**pack)
     }
 
     /// Whether `node` is written in a pack that comes before the one at index `pack`.

@@ -32,6 +32,10 @@ impl Node {
         Self { data, place: place.clone(), key_place: place.clone() }
     }
 
+    pub fn of_text(text: impl Into<String>, place: &Place) -> Self {
+        Self::new(Data::Text(text.into()), place)
+    }
+
     /// The error for a value that is not what its key takes.
     pub fn expected(&self, what: &str) -> Diagnostic {
         let found = match &self.data {
@@ -125,11 +129,28 @@ impl Data {
     }
 }
 
+/// A number that is written with no `.0`.
+pub(crate) fn as_integer(value: f64) -> Option<i64> {
+    (value.fract() == 0.0 && value.abs() < 1e15).then_some(value as i64)
+}
+
+impl From<&Node> for serde_json::Value {
+    fn from(node: &Node) -> Self {
+        match &node.data {
+            Data::Bool(value) => (*value).into(),
+            Data::Number(value) => as_integer(*value).map_or((*value).into(), Self::from),
+            Data::Text(text) => text.as_str().into(),
+            Data::List(items) => items.iter().collect(),
+            Data::Table(table) => table.iter().map(|(key, node)| (key.as_str(), node)).collect(),
+        }
+    }
+}
+
 impl From<&Node> for toml_edit::Value {
     fn from(node: &Node) -> Self {
         match &node.data {
             Data::Bool(value) => (*value).into(),
-            Data::Number(value) if value.fract() == 0.0 && value.abs() < 1e15 => (*value as i64).into(),
+            Data::Number(value) if let Some(whole) = as_integer(*value) => whole.into(),
             Data::Number(value) => (*value).into(),
             Data::Text(text) => text.into(),
             Data::List(items) => items.iter().collect(),

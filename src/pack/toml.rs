@@ -1,12 +1,13 @@
-//! Reads TOML into nodes.
+//! TOML as nodes, and nodes as TOML.
 
+use std::fmt::Write;
 use std::sync::Arc;
 
 use ::toml::Spanned;
 use ::toml::de::{DeTable, DeValue};
 
 use super::{Data, Node, Table};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source, is_obeyed};
 
 /// The file's top-level table. A date becomes its text.
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Table, Diagnostics> {
@@ -63,4 +64,43 @@ impl Reader<'_> {
         };
         Node::new(data, &place)
     }
+}
+
+/// A value as TOML on one line, with nothing in it that a terminal would obey.
+pub(crate) fn write_value(node: &Node) -> String {
+    match &node.data {
+        Data::Text(text) => write_quoted(text),
+        Data::List(items) => format!("[{}]", items.iter().map(write_value).collect::<Vec<_>>().join(", ")),
+        Data::Table(table) if !table.is_empty() => {
+            let pairs = table.iter().map(|(key, node)| write_pair(key, node));
+            format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
+        }
+        _ => node.to_string(),
+    }
+}
+
+pub(crate) fn write_pair(key: &str, value: &Node) -> String {
+    format!("{} = {}", write_key(key), write_value(value))
+}
+
+pub(crate) fn write_key(key: &str) -> String {
+    if is_bare(key) { key.to_owned() } else { write_quoted(key) }
+}
+
+pub(super) fn is_bare(key: &str) -> bool {
+    !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
+}
+
+pub(crate) fn write_quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' | '\n' | '\t' => quoted.extend(c.escape_default()),
+            _ if is_obeyed(c) => {
+                let _ = write!(quoted, "\\u{:04X}", u32::from(c));
+            }
+            _ => quoted.push(c),
+        }
+    }
+    quoted + "\""
 }

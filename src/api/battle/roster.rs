@@ -5,12 +5,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::members::is_reserved;
+use super::specs::Stat;
 use crate::api::Api;
-use crate::battle::{Kind, Name, SkillSpec, SpecId, Team, Terms};
+use crate::battle::{MonsterSpec, SkillSpec, SpecId, Team, Terms};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
-use crate::limits::exceeded;
-use crate::pack::{Data, Entry, Node, Section, name_key};
+use crate::pack::{Entry, Node, Section, name_key};
 
 #[derive(Default)]
 pub(crate) struct Roster {
@@ -21,55 +20,25 @@ pub(crate) struct Roster {
     terms: OnceCell<Terms>,
 }
 
-/// A key that the packs add to monsters, to skills, or to both.
-pub(super) struct Stat {
-    pub name: Name,
-    pub default: Node,
-    /// The pack that declares it, if an earlier one did too.
-    pub redeclared_by: Option<usize>,
-    choices: Vec<Node>,
-    sections: Vec<Section>,
-}
-
-impl Stat {
-    pub fn is_for(&self, section: Section) -> bool {
-        self.sections.contains(&section)
-    }
-
-    /// A value of the stat's type; as its declaration spells it, if that lists the choices.
-    pub fn check<'a>(&'a self, node: &'a Node) -> Result<&'a Node> {
-        node.like(&self.default)?;
-        if self.choices.is_empty() {
-            return Ok(node);
-        }
-        let text = |node: &Node| node.text().map_or_else(|_| node.to_string(), str::to_owned);
-        let unknown = || {
-            Diagnostic::unknown(&self.name.text, &text(node), self.choices.iter().map(text)).at(&node.place)
-        };
-        self.choices
-            .iter()
-            .find(|choice| name_key(&text(choice)) == name_key(&text(node)))
-            .ok_or_else(unknown)
-    }
-}
-
 /// Reads all the content of battles.
 pub(crate) fn read_roster(api: &Api) -> Result<(), Diagnostics> {
     let (content, roster) = (&api.packs.content, &api.door.roster);
     let mut faults = Diagnostics::default();
-    let most = api.sandbox.limits.stats;
-    if let Some(entry) = content.entries(Section::Stats).nth(most) {
-        return Err(exceeded("the packs declare too many stats", "stats", most).at(&entry.place).into());
-    }
-    let stats = content.entries(Section::Stats).filter_map(|entry| faults.keep(api.stat(entry))).collect();
+    let stats = api.read_stats(&mut faults)?;
     roster.stats.get_or_init(|| stats);
     for entry in content.entries(Section::Skills) {
         faults.keep(api.listed_skill(&entry.name, &entry.place));
     }
-    let by_name = |entry: &Entry| Node::new(Data::Text(entry.name.clone()), &entry.place);
-    content.entries(Section::Effects).for_each(|entry| drop(faults.keep(api.effect(&by_name(entry)))));
-    content.entries(Section::Rules).for_each(|entry| drop(faults.keep(api.rule(&by_name(entry)))));
-    content.entries(Section::Strategies).for_each(|entry| drop(faults.keep(api.strategy(&by_name(entry)))));
+    let names = |section| content.entries(section).map(|entry| Node::of_text(&entry.name, &entry.place));
+    for name in names(Section::Effects) {
+        faults.keep(api.effect(&name));
+    }
+    for name in names(Section::Rules) {
+        faults.keep(api.rule(&name));
+    }
+    for name in names(Section::Strategies) {
+        faults.keep(api.strategy(&name));
+    }
     for entry in content.entries(Section::Monsters).chain(content.entries(Section::Teams)) {
         let team =
             if entry.section == Section::Monsters { api.lone_monster(entry) } else { api.listed_team(entry) };
@@ -81,44 +50,6 @@ pub(crate) fn read_roster(api: &Api) -> Result<(), Diagnostics> {
 }
 
 impl Api {
-    fn stat(&self, entry: &Entry) -> Result<Stat, Diagnostics> {
-        let name = entry.name.as_str();
-        if ["strategy", "type"].contains(&name)
-            || is_reserved(Kind::Monster, name)
-            || is_reserved(Kind::Skill, name)
-        {
-            return Err(Diagnostic::new(format!("`{name}` belongs to the host: choose another name"))
-                .at(&entry.place)
-                .into());
-        }
-        let mut fields = entry.fields();
-        fields.optional("description", Node::text);
-        let section = |node: &Node| {
-            let word = node.text()?;
-            let section =
-                word.parse().ok().filter(|section| matches!(section, Section::Monsters | Section::Skills));
-            Ok(section.ok_or_else(|| {
-                Diagnostic::unknown("section", word, ["monsters", "skills"]).at(&node.place)
-            })?)
-        };
-        let sections = fields
-            .optional("of", |node| self.each(node, section))
-            .unwrap_or(vec![Section::Monsters, Section::Skills]);
-        let choices = fields.optional("choices", Node::list).unwrap_or_default().to_vec();
-        let default = fields.required("default", |node| Result::<_>::Ok(Some(node)));
-        fields.finish()?;
-        let default = default.ok_or_else(Diagnostics::default)?.clone();
-        let stat = Stat {
-            name: self.door.host.name(name),
-            default,
-            redeclared_by: entry.is_replacement.then_some(entry.pack),
-            choices,
-            sections,
-        };
-        stat.check(&stat.default)?;
-        Ok(stat)
-    }
-
     /// The skill of this name in `[skills]`, which something asks for at `place`.
     pub(super) fn listed_skill(&self, name: &str, place: &Place) -> Result<Rc<SkillSpec>, Diagnostics> {
         self.numbered_skill(name)
@@ -148,7 +79,7 @@ impl Api {
     pub(crate) fn lone_monster(&self, entry: &Entry) -> Result<Team, Diagnostics> {
         let monster = self.monster_spec(entry.into())?;
         let place = entry.table.get("moves").map_or(&entry.place, |moves| &moves.place);
-        super::constructors::check_has_moves(&monster).map_err(|fault| fault.at(place))?;
+        check_has_moves(&monster).map_err(|fault| fault.at(place))?;
         Ok(Team::lone(Rc::new(monster)))
     }
 
@@ -174,6 +105,12 @@ impl Api {
         });
         fields.finish()?;
         Ok(Team { name: self.door.host.name(&entry.name), members, is_lone_monster: false })
+    }
+
+    /// The monster of this name in `[monsters]`.
+    pub(crate) fn monster(&self, name: &str) -> Result<Rc<MonsterSpec>> {
+        let entry = self.packs.content.find(Section::Monsters, name)?;
+        Ok(self.team(&entry.name)?.members[0].clone())
     }
 
     /// The monster or team of this name.
@@ -202,4 +139,12 @@ impl Api {
     pub(crate) fn terms(&self) -> Terms {
         self.door.roster.terms.get().cloned().unwrap_or_default()
     }
+}
+
+pub(super) fn check_has_moves(monster: &MonsterSpec) -> Result<()> {
+    let fault = || {
+        Diagnostic::new(format!("monster `{}` has no moves", monster.sheet.name.text))
+            .hint("give it a list `moves` with at least one skill")
+    };
+    if monster.moves.is_empty() { Err(fault()) } else { Ok(()) }
 }

@@ -3,6 +3,7 @@
 use std::cell::{Ref, RefCell};
 use std::rc::{Rc, Weak};
 
+use mlua::Value;
 use rustc_hash::FxHashMap;
 
 use super::handle::Handle;
@@ -123,6 +124,28 @@ impl Stage {
         })?;
         self.take_handles(source, &relocation);
         Ok(())
+    }
+}
+
+impl Api {
+    /// The handle that a Lua value is, if it is one.
+    pub(super) fn handle_of(&self, value: &Value) -> Result<Option<Rc<Handle>>> {
+        let mut handle = None;
+        if value.is_userdata() {
+            self.sandbox.with_stack::<()>(value, |stack| {
+                handle = stack.object(1);
+                Ok(())
+            })?;
+        }
+        Ok(handle)
+    }
+
+    /// The Lua value that stands for an entity of `stage`.
+    pub(super) fn held(&self, stage: &Rc<Stage>, entity: Entity) -> Result<Value> {
+        self.sandbox.with_stack((), |stack| {
+            self.door.handles.push_held(stack, stage, entity);
+            Ok(())
+        })
     }
 }
 

@@ -78,7 +78,7 @@ impl Api {
     pub fn book_type_names(&self) -> Vec<String> {
         let content = &self.packs.content;
         let scripts = self.classes.named(BOOK.name).into_iter().map(|class| class.name.clone());
-        let entries = content.entries(Section::BookTypes).map(|entry| entry.name.clone());
+        let entries = content.names(Section::BookTypes).cloned();
         entries.chain(scripts.filter(|name| content.get(Section::BookTypes, name).is_none())).collect()
     }
 

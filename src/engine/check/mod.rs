@@ -104,7 +104,7 @@ impl Engine {
             if entries.peek().is_some() {
                 names.extend(entries.map(|game| game.name.as_str()));
             } else if let Some(place) = class.place.as_ref().filter(|_| self.stands_alone(class)) {
-                let heading = format!("[games.{}]", crate::pack::cell::write_key(&class.name));
+                let heading = format!("[games.{}]", crate::pack::toml::write_key(&class.name));
                 let warning = Diagnostic::warning(format!("the game `{}` has no entry", class.name));
                 faults.push(
                     warning.at(place).hint(format!("to play it, add `{heading}` to a TOML file in content/")),

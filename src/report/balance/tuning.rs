@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 use super::words::{self, Text, count, list, percent};
 use super::{FAIR, Rate, Report, estimate_cells, figure};
 use crate::balance::{Evening, Finding, Goal, Point, Setting, Tuning, Verdict};
+use crate::pack::as_integer;
 use crate::report::{self, Cell, Table};
 
 /// A number of content: one that is whole has no `.0`.
 fn number(value: f64) -> Value {
-    if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
+    as_integer(value).map_or(value.into(), Value::from)
 }
 
 /// One object with the fields of both.

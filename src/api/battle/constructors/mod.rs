@@ -1,0 +1,159 @@
+//! `CodeMonster.new`, `Skill.new` and their kin: the content that scripts make themselves.
+
+mod blueprint;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+pub(super) use blueprint::Blueprint;
+use mlua::{Table, Value};
+
+use super::members::methods;
+use super::methods::method_function;
+use super::specs::Written;
+use super::stage::Stage;
+use crate::api::Api;
+use crate::api::class::Class;
+use crate::api::convert::{to_node, to_table};
+use crate::battle::{Entity, Kind, MonsterId, MonsterSpec, Sheet, SkillId, SkillSpec};
+use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::pack::{self, Section};
+
+fn take_name(table: &mut pack::Table, default: &str) -> Result<String> {
+    table.shift_remove("name").map_or(Ok(default.to_owned()), |name| name.text().map(str::to_owned))
+}
+
+impl Api {
+    /// Whether `value` is content as TOML would have it, and not a class or an object.
+    fn is_content(&self, value: &Value) -> bool {
+        value.as_table().is_some_and(|table| self.classes.of(table).is_none())
+    }
+
+    fn skill_from(&self, value: &Value, place: &Place) -> Result<Rc<SkillSpec>> {
+        match self.handle_of(value)?.and_then(|handle| handle.spot()) {
+            Some((stage, Entity::Skill(skill))) if stage.read()?.exists(Entity::Skill(skill)) => {
+                Ok(stage.read()?[skill].spec.clone())
+            }
+            _ if value.is_table() && !self.is_content(value) => {
+                Err(Diagnostic::new("a move is a skill, not a class")
+                    .hint("make one with `Class.new({ ... })`"))
+            }
+            _ => Ok(self.skill(&to_node(&self.sandbox, value, place)?)?),
+        }
+    }
+
+    /// Reads each item of a Lua list; a value that is no list is a list of one.
+    pub(super) fn each_value<T>(&self, list: &Value, read: impl Fn(&Value) -> Result<T>) -> Result<Vec<T>> {
+        match list {
+            Value::Nil => Ok(Vec::new()),
+            Value::Table(items) if self.is_content(list) && (items.raw_len() > 0 || items.is_empty()) => {
+                self.check_size(items.raw_len())?;
+                items.sequence_values().map(|item| read(&item?)).collect()
+            }
+            lone => Ok(vec![read(lone)?]),
+        }
+    }
+
+    /// Sets a monster on a bench of its own, facing nobody.
+    fn seat_alone(&self, monster: Rc<MonsterSpec>, entity: Entity) -> Result<Value> {
+        let stage = Stage::bench(self, [monster, self.nobody(Vec::new())]);
+        stage.change(self, |bench| bench.equip(MonsterId(0)))?;
+        self.held(&stage, entity)
+    }
+
+    fn nobody(&self, moves: Vec<Rc<SkillSpec>>) -> Rc<MonsterSpec> {
+        let (name, description) = (self.door.host.name("nobody"), self.door.host.symbol(""));
+        let sheet = Sheet { name, description, tags: Vec::new(), stats: Vec::new() };
+        Rc::new(MonsterSpec {
+            sheet,
+            max_hp: 1,
+            speed_score: 1.0,
+            image: None,
+            moves,
+            effects: Vec::new(),
+            strategy: None,
+        })
+    }
+
+    fn new_monster(&self, fields: &Value) -> Result<Value> {
+        self.sandbox.refuse_if_pure("`CodeMonster.new`")?;
+        self.wait_for_roster()?;
+        let usage = || {
+            Diagnostic::new("`new` takes one table of keys")
+                .hint("write `CodeMonster.new({ name = ..., max_hp = ... })`, with a dot")
+        };
+        let class: Table = self.sandbox.globals.raw_get("CodeMonster")?;
+        let fields = fields.as_table().filter(|&fields| *fields != class).ok_or_else(usage)?;
+        let place = self.sandbox.running_line()?;
+        // These three may hold objects and classes, which content cannot.
+        let plain = self.sandbox.lua().create_table_from(fields.pairs::<Value, Value>().flatten())?;
+        let [moves, effects, strategy] = ["moves", "effects", "strategy"].map(|key| {
+            plain
+                .raw_get::<Option<Value>>(key)
+                .and_then(|value| plain.raw_set(key, Value::Nil).map(|()| value))
+        });
+        let mut table = to_table(&self.sandbox, &plain, &place)?;
+        let parent = self.packs.content.inherit(Section::Monsters, &mut table)?;
+        let name = take_name(&mut table, parent.map_or("monster", |parent| &parent.name))?;
+        let mut monster = self.monster_spec(Written { name: &name, table: &table, place: &place })?;
+        if let Some(moves) = moves? {
+            monster.moves = self.each_value(&moves, |item| self.skill_from(item, &place))?;
+        }
+        if let Some(effects) = effects? {
+            monster.effects = self.each_value(&effects, |item| self.effect_from(item, &place))?;
+        }
+        if let Some(strategy) = strategy? {
+            monster.strategy = Some(self.strategy_from(&strategy, &place)?);
+        }
+        self.seat_alone(Rc::new(monster), Entity::Monster(MonsterId(0)))
+    }
+
+    fn monster_names(&self, packs: Range<usize>) -> Vec<String> {
+        let monsters = self.packs.content.entries(Section::Monsters);
+        monsters.filter(|entry| packs.contains(&entry.pack)).map(|entry| entry.name.clone()).collect()
+    }
+
+    fn named_monster(&self, name: &Value) -> Result<Value> {
+        self.sandbox.refuse_if_pure("`CodeMonster.named`")?;
+        let usage = || {
+            Diagnostic::new("`named` takes the name of a monster")
+                .hint("write `CodeMonster.named(\"C\")`, with a dot")
+        };
+        let monster = self.monster(&name.as_string().ok_or_else(usage)?.to_string_lossy())?;
+        self.seat_alone(monster, Entity::Monster(MonsterId(0)))
+    }
+}
+
+/// `Skill.new`: the one move of a monster that nobody sees.
+pub(super) fn new_skill(api: &Rc<Api>, class: &Rc<Class>, fields: Table) -> Result<Value> {
+    api.wait_for_roster()?;
+    let place = api.sandbox.running_line()?;
+    let node = to_node(&api.sandbox, &Value::Table(fields), &place)?;
+    let skill = if class.parent.is_none() {
+        api.skill(&node)?
+    } else {
+        let mut table = node.table()?.clone();
+        let name = take_name(&mut table, &class.name)?;
+        if let Some(other) = table.get("type").filter(|other| other.text().ok() != Some(&class.name)) {
+            return Err(Diagnostic::new(format!(
+                "this skill is of the class `{}`, so its `type` cannot be {other}",
+                class.name
+            )));
+        }
+        api.skill_spec(Some(class.clone()), Written { name: &name, table: &table, place: &place })?
+    };
+    api.seat_alone(api.nobody(vec![skill]), Entity::Skill(SkillId::new(MonsterId(0), 0)))
+}
+
+pub(super) fn install(api: &Rc<Api>) -> Result<()> {
+    let class = api.sandbox.lua().create_table()?;
+    class.raw_set("new", api.function(|api, fields| api.new_monster(&fields))?)?;
+    class.raw_set("named", api.function(|api, name| api.named_monster(&name))?)?;
+    class.raw_set("names", api.function(|api, ()| Ok(api.monster_names(0..api.packs.list.len())))?)?;
+    class.raw_set("own_names", api.function(|api, ()| Ok(api.monster_names(api.packs.own())))?)?;
+    for &method in methods(Kind::Monster) {
+        class.raw_set(<&str>::from(method), method_function(api, method, false)?)?;
+    }
+    api.sandbox.make_strict(&class, "CodeMonster")?;
+    Ok(api.sandbox.globals.raw_set("CodeMonster", class)?)
+}

@@ -1,0 +1,197 @@
+//! The one way to subclass: `Parent:extend(name, options)`.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use mlua::{Table, Value};
+
+use super::{Class, Family};
+use crate::api::Api;
+use crate::api::convert::to_table;
+use crate::diagnostic::{Diagnostic, Place, Result, Source, is_near_miss};
+use crate::limits::exceeded;
+use crate::pack::{self, Fields, Node};
+
+impl Api {
+    /// Makes `methods` the base class of `family`, as a global.
+    pub(crate) fn define_family(
+        self: &Rc<Self>,
+        family: &'static Family,
+        methods: Table,
+        construct: impl Fn(&Rc<Api>, &Rc<Class>, Table) -> Result<Value> + 'static,
+    ) -> Result<Rc<Class>> {
+        methods.raw_set(
+            "extend",
+            self.function(|api, (parent, name, options)| api.extend(&parent, &name, &options))?,
+        )?;
+        self.sandbox.globals.raw_set(family.name, &methods)?;
+        self.finish_class(Class {
+            id: self.classes.next_id(),
+            family,
+            name: family.base_type.unwrap_or(family.name).to_owned(),
+            table: methods,
+            instances: self.sandbox.lua().create_table()?,
+            parent: None,
+            params: pack::toml::parse(&Source::new(format!("<{}>", family.name), family.params))?,
+            state: pack::Table::new(),
+            required: family.required.to_vec(),
+            place: None,
+            pack: Some(0),
+            replaced: RefCell::default(),
+            construct: Rc::new(construct),
+            _memory: self.sandbox.account(),
+        })
+    }
+
+    fn extend(self: &Rc<Self>, parent: &Value, name: &Value, options: &Value) -> Result<Table> {
+        self.sandbox.refuse_if_pure("`extend`")?;
+        let usage = |what: &str| Diagnostic::new(what).hint("write `Parent:extend(\"name\")`, with a colon");
+        let parent = parent.as_table().and_then(|table| self.classes.of(table));
+        let parent = parent.ok_or_else(|| usage("`extend` is a method of a class"))?;
+        let name = name.as_string().ok_or_else(|| usage("a class needs a name"))?.to_string_lossy();
+        let nesting = self.sandbox.limits.nesting;
+        if parent.lineage().count() > nesting {
+            return Err(exceeded("too many classes extend each other", "nesting", nesting));
+        }
+        let (lua, place) = (self.sandbox.lua(), self.sandbox.running_line()?);
+        let options = match options {
+            Value::Nil => pack::Table::new(),
+            Value::Table(options) => to_table(&self.sandbox, options, &place)?,
+            _ => {
+                return Err(Diagnostic::new(
+                    "the options of `extend` are a table, such as `{ params = { ... } }`",
+                ));
+            }
+        };
+        let (params, state) = inherit(&parent, &options, &place)?;
+        // A required param stays so until a script's default replaces the host's placeholder.
+        let is_given = |key: &str| params[key].place.source.name != parent.params[key].place.source.name;
+        let required = parent.required.iter().copied().filter(|key| !is_given(key)).collect();
+        let memory = self.sandbox.account();
+        self.sandbox.hold(
+            &memory,
+            1024 + name.len() + params.values().chain(state.values()).map(Node::size).sum::<usize>(),
+        )?;
+        let class = self.finish_class(Class {
+            id: self.classes.next_id(),
+            family: parent.family,
+            name,
+            table: lua.create_table()?,
+            instances: lua.create_table()?,
+            params,
+            state,
+            required,
+            place: Some(place),
+            pack: self.modules.loading_pack(),
+            replaced: RefCell::default(),
+            construct: parent.construct.clone(),
+            parent: Some(parent),
+            _memory: memory,
+        })?;
+        Ok(class.table.clone())
+    }
+
+    /// Gives a class its `new` and its metatables, and registers it.
+    fn finish_class(self: &Rc<Self>, class: Class) -> Result<Rc<Class>> {
+        let (lua, id) = (self.sandbox.lua(), class.id);
+        class.table.raw_set("new", self.function(move |api, fields| api.construct(id, fields))?)?;
+        class.instances.raw_set("__index", &class.table)?;
+        if let Some(parent) = &class.parent {
+            for metamethod in ["__shape", "__tostring"] {
+                class.instances.raw_set(metamethod, parent.instances.raw_get::<Value>(metamethod)?)?;
+            }
+            let define =
+                self.function(move |api, (class, key, value)| api.define_member(id, &class, key, value))?;
+            let metatable = lua.create_table_from([("__index", &parent.table)])?;
+            metatable.raw_set("__newindex", define)?;
+            metatable.raw_set("__metatable", "class")?;
+            class.table.set_metatable(Some(metatable))?;
+        }
+        class.instances.raw_set("__metatable", &class.table)?;
+        self.sandbox.enrol(&class.table)?;
+        self.classes.add(class)
+    }
+
+    fn construct(self: &Rc<Self>, id: usize, fields: Value) -> Result<Value> {
+        self.sandbox.refuse_if_pure("`new`")?;
+        let Some(class) = self.classes.get(id) else { return Ok(Value::Nil) };
+        match fields {
+            Value::Nil => (class.construct)(self, &class, self.sandbox.lua().create_table()?),
+            Value::Table(fields) if fields != class.table => (class.construct)(self, &class, fields),
+            _ => Err(Diagnostic::new("`new` takes one table of keys")
+                .hint("write `Class.new({ key = value })`, with a dot")),
+        }
+    }
+
+    /// What `Class.key = value` does the first time: it catches a misspelt hook on the spot.
+    fn define_member(&self, id: usize, class: &Table, key: Value, value: Value) -> Result<()> {
+        if let Some((owner, name)) = self.classes.get(id).zip(key.as_string()) {
+            check_member(&owner, &name.to_string_lossy(), value.is_function()).map_err(|fault| {
+                fault.maybe_at(
+                    value.as_function().and_then(|function| self.sandbox.definition(function)).as_ref(),
+                )
+            })?;
+        }
+        Ok(class.raw_set(key, value)?)
+    }
+}
+
+fn check_member(class: &Class, name: &str, is_function: bool) -> Result<()> {
+    let Family { name: family, hooks, is_reserved, .. } = class.family;
+    if class.table.is_readonly() {
+        return Err(
+            Diagnostic::new("this class is frozen").hint("keep what changes in `state`, or `extend` it")
+        );
+    }
+    if hooks.contains(&name) {
+        return if is_function {
+            Ok(())
+        } else {
+            Err(Diagnostic::new(format!("the hook `{name}` must be a function")))
+        };
+    }
+    if is_reserved(name) {
+        return Err(Diagnostic::new(format!("`{name}` belongs to {family}, and a class cannot replace it")));
+    }
+    if let Some(hook) = hooks.iter().find(|hook| is_function && is_near_miss(name, hook)) {
+        let fault =
+            Diagnostic::new(format!("`{name}` is not a hook of {family}, so it would never be called"));
+        return Err(fault.hint(format!("did you mean `{hook}`?")));
+    }
+    Ok(())
+}
+
+/// The params and state of a child of `parent`. Any other option is a new default for a param.
+fn inherit(parent: &Class, options: &pack::Table, place: &Place) -> Result<(pack::Table, pack::Table)> {
+    let (mut params, mut state) = (parent.params.clone(), parent.state.clone());
+    let mut fields = Fields::new(&"`extend`", options, place);
+    let [new_params, new_state] = ["params", "state"].map(|key| fields.optional(key, Node::table));
+    for (key, default) in &parent.params {
+        if let Some(node) = fields.optional(key, |node| node.like(default)) {
+            params.insert(key.clone(), node.clone());
+        }
+    }
+    fields.finish()?;
+    for (key, node) in new_params.into_iter().flatten() {
+        parent.params.get(key).map(|default| node.like(default)).transpose()?;
+        params.insert(key.clone(), node.clone());
+    }
+    state.extend(new_state.cloned().unwrap_or_default());
+    let is_taken = |key: &&String| (parent.family.is_reserved)(key) && !parent.params.contains_key(*key);
+    if let Some(key) = params.keys().chain(state.keys()).find(is_taken) {
+        return Err(Diagnostic::new(format!(
+            "`{key}` belongs to {}: choose another name",
+            parent.family.name
+        )));
+    }
+    if let Some(key) = state.keys().find(|key| params.contains_key(*key)) {
+        return Err(Diagnostic::new(format!("`{key}` is in both `params` and `state`")));
+    }
+    let is_table =
+        |(_, node): &(&String, &Node)| matches!(node.data, pack::Data::List(_) | pack::Data::Table(_));
+    match state.iter().find(is_table).filter(|_| parent.family.is_pure) {
+        Some((key, _)) => Err(Diagnostic::new(format!("the state `{key}` is a table"))
+            .hint("state holds numbers, booleans, strings and handles")),
+        None => Ok((params, state)),
+    }
+}
