@@ -2,40 +2,13 @@
 
 use std::borrow::Cow;
 use std::rc::Rc;
-use std::sync::Arc;
 
-use super::Plan;
+use super::{Edition, Plan};
 use crate::battle::{Battle, Pace, Side, Status, Team};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Engine, Options};
-use crate::pack::edit::Change;
-use crate::pack::{Packs, name_key, toml};
+use crate::pack::name_key;
 use crate::random::{derive_seed, named_seed};
-
-/// One version of the packs, and what it takes to play its battles again from the command line.
-#[derive(Clone)]
-pub(crate) struct Edition {
-    pub packs: Arc<Packs>,
-    /// The `--pack` and `--limit` arguments that load it.
-    pub arguments: Vec<String>,
-    /// A patch with the values that are being tried, which no file holds.
-    pub trial: Option<String>,
-}
-
-impl From<Arc<Packs>> for Edition {
-    fn from(packs: Arc<Packs>) -> Self {
-        Self { packs, arguments: Vec::new(), trial: None }
-    }
-}
-
-impl Edition {
-    /// These packs as they would be with `changes`.
-    pub(super) fn with(&self, changes: &[Change]) -> Result<Self, Diagnostics> {
-        let patch: String = changes.iter().map(Change::patch).collect();
-        let packs = Arc::new(self.packs.with(Source::new("trial.toml", &patch))?);
-        Ok(Self { packs, arguments: self.arguments.clone(), trial: Some(patch) })
-    }
-}
 
 /// A monster or a team, as any thread can ask its own engine for it.
 #[derive(Clone, Debug)]
@@ -69,13 +42,11 @@ impl Contender {
     fn team(&self, engine: &Engine) -> Result<Team> {
         let mut team = engine.team(&self.name)?;
         if let Some((member, name)) = &self.passes {
-            let pass =
-                engine.api.skill(&toml::parse(&Source::new("--skills", format!("pass = {PASS}")))?[0])?;
-            let moves = &mut Rc::make_mut(&mut team.members[*member]).moves;
-            moves
-                .iter_mut()
-                .filter(|skill| *skill.sheet.name.text == **name)
-                .for_each(|skill| *skill = pass.clone());
+            let pass = engine.inline_skill("--skills", PASS)?;
+            let moves = Rc::make_mut(&mut team.members[*member]).moves.iter_mut();
+            for skill in moves.filter(|skill| *skill.sheet.name.text == **name) {
+                *skill = pass.clone();
+            }
         }
         Ok(team)
     }
@@ -175,10 +146,8 @@ impl Bout<'_> {
             }
         }
         if let Some(patch) = &self.edition.trial {
-            let fault_with = |fault: Diagnostic, line: &str| fault.note(format!("  {line}"));
-            fault = patch
-                .lines()
-                .fold(fault.note("it happens with these values; save them as trial.toml:"), fault_with);
+            fault = fault.note("it happens with these values; save them as trial.toml:");
+            fault = patch.lines().fold(fault, |fault, line| fault.note(format!("  {line}")));
             command += " --pack trial.toml";
         }
         fault.note(format!("repeat it with: {command}"))

@@ -1,10 +1,10 @@
 //! What an edit has changed.
 
-use super::bout::{Bout, Edition};
+use super::bout::Bout;
 use super::estimate::{Confidence, Mean};
 use super::shift::{Run, Shift, gain};
 use super::tournament::{means_by_entrant, pairs};
-use super::{Estimate, Lab, Setting};
+use super::{Edition, Estimate, Lab, Setting};
 use crate::diagnostic::Diagnostics;
 
 /// The same tournament in two editions of the packs. All its intervals hold at once in 95% of runs.

@@ -1,7 +1,7 @@
 //! Moves one stat of every monster until the roster is even.
 
 use super::bout::Contender;
-use super::{Estimate, Knob, Lab, Plan, Setting, changes_for};
+use super::{Estimate, Knob, Lab, Plan, Setting};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::pack::Section;
 
@@ -63,6 +63,17 @@ impl Dial<'_> {
     }
 }
 
+/// Moves each dial by how far its monster's rate is from a half.
+fn turn_all(dials: &mut [Dial], rates: &[Estimate], is_less_better: bool) {
+    let corrections: Vec<_> =
+        dials.iter_mut().zip(rates).map(|(dial, rate)| dial.correction(rate.value)).collect();
+    // Only differences matter, so the roster as a whole stays where its designer put it.
+    let common = corrections.iter().sum::<f64>() / dials.len() as f64;
+    for (dial, correction) in dials.iter_mut().zip(corrections) {
+        dial.position = dial.turned(if is_less_better { correction - common } else { common - correction });
+    }
+}
+
 /// Fourth powers, so that the worst standings count for most, but not for all.
 fn unevenness(rates: &[Estimate]) -> f64 {
     rates.iter().map(|rate| (rate.value - 0.5).powi(4)).sum()
@@ -80,7 +91,7 @@ impl Lab {
         self.crew.expect_rounds(MOST_ROUNDS / 3);
         let standings = |values: &[f64], plan: &Plan| -> Result<Vec<Estimate>, Diagnostics> {
             let settings: Vec<_> = knobs.iter().zip(values.iter().copied()).collect();
-            let edition = self.edition.with(&changes_for(&self.edition, &settings)?)?;
+            let edition = self.edition.with(&self.edition.changes_for(&settings)?)?;
             Ok(self.tournament_in(&edition, plan, &entrants)?.rates_by_entrant())
         };
         let mut dials: Vec<_> = knobs
@@ -103,14 +114,7 @@ impl Lab {
         let (mut rates, mut rounds) = (before.clone(), 1);
         let (mut best, mut best_values, mut best_round) = (unevenness(&rates), values(&dials), 1);
         while !rates.iter().all(is_even) && rounds < MOST_ROUNDS.min(best_round + PATIENCE) {
-            let corrections: Vec<_> =
-                dials.iter_mut().zip(&rates).map(|(dial, rate)| dial.correction(rate.value)).collect();
-            // Only differences matter, so the roster as a whole stays where its designer put it.
-            let common = corrections.iter().sum::<f64>() / dials.len() as f64;
-            for (dial, correction) in dials.iter_mut().zip(corrections) {
-                dial.position =
-                    dial.turned(if is_less_better { correction - common } else { common - correction });
-            }
+            turn_all(&mut dials, &rates, is_less_better);
             (rates, rounds) = (standings(&values(&dials), &self.plan)?, rounds + 1);
             if unevenness(&rates) < best {
                 (best, best_values, best_round) = (unevenness(&rates), values(&dials), rounds);

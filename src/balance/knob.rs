@@ -1,7 +1,6 @@
 //! One number of the content, found by a path such as `monsters.C.moves.iteration.strength`.
 
-use super::Edition;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result, did_you_mean};
+use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::engine::Engine;
 use crate::pack::edit::Change;
 use crate::pack::toml::write_key;
@@ -91,6 +90,11 @@ impl Knob {
         Ok(Self { entry: entry.clone(), route: spelt, nodes, value, step, bounds })
     }
 
+    /// The key of its entry that it is, or lies within.
+    pub(super) fn key(&self) -> &str {
+        &self.route[0]
+    }
+
     pub fn path(&self) -> String {
         let parts = [&self.entry.name].into_iter().chain(&self.route);
         let parts = parts.map(|part| if part.contains('.') { write_key(part) } else { part.clone() });
@@ -107,24 +111,9 @@ impl Knob {
         let Entry { section, name, .. } = &self.entry;
         let mut table = Table::new();
         set(&mut table, &self.route, &self.nodes, value);
-        let key = self.route[0].clone();
+        let key = self.key().to_owned();
         Change { section: *section, name: name.clone(), value: table[&key].clone(), key }
     }
-}
-
-/// The changes that give each knob its value. One that is to stay as it is gets a change too, if
-/// it would otherwise inherit another's.
-pub(crate) fn changes_for(edition: &Edition, settings: &[(&Knob, f64)]) -> Result<Vec<Change>, Diagnostics> {
-    let (moved, kept): (Vec<_>, Vec<_>) = settings.iter().partition(|(knob, value)| knob.value != *value);
-    let mut changes: Vec<_> = moved.iter().map(|&&(knob, value)| knob.change(value)).collect();
-    let packs = edition.with(&changes)?.packs;
-    for &(knob, value) in kept {
-        let entry = packs.content.find(knob.entry.section, &knob.entry.name)?;
-        if entry.table.get(&knob.route[0]).is_some_and(|node| node.number().is_ok_and(|now| now != value)) {
-            changes.push(knob.change(value));
-        }
-    }
-    Ok(changes)
 }
 
 /// The step and the bounds that suit the key `key`, whose value is `written` so.
@@ -152,13 +141,7 @@ fn defaults(engine: &Engine, section: Section, name: &str, keys: &Table) -> Tabl
         .flat_map(|known| engine.api.classes.named(known.1));
     let params =
         classes.filter(|class| name_key(&class.name) == type_name).flat_map(|class| class.params.clone());
-    let applies = |stat: &&Entry| match stat.table.get("of") {
-        Some(of) => {
-            of.one_or_many().iter().any(|node| node.text().is_ok_and(|word| word.parse() == Ok(section)))
-        }
-        None => matches!(section, Section::Monsters | Section::Skills),
-    };
-    let stats = engine.packs().content.entries(Section::Stats).filter(applies);
+    let stats = engine.packs().content.stats_of(section);
     let stats = stats.filter_map(|stat| Some((stat.name.clone(), stat.table.get("default")?.clone())));
     stats.chain(params).chain(keys.clone()).collect()
 }

@@ -7,66 +7,13 @@ use std::sync::atomic::Ordering;
 
 use serde::Serialize;
 
-use super::bout::{Contender, Edition};
+use super::bout::Contender;
 use super::crew::Crew;
+use super::{Edition, Plan};
 use crate::battle::Side;
 use crate::diagnostic::Diagnostics;
 use crate::engine::Engine;
 use crate::pack::Packs;
-use crate::random::named_seed;
-
-/// How a [`Lab`] plays each match-up.
-#[derive(Clone, Debug)]
-pub struct Plan {
-    /// How many battles, unless it rolls no dice. At least one is played in each seat order.
-    pub battles: u32,
-    /// The seed from which each battle's own is derived.
-    pub seed: u64,
-    /// How many threads; 0 for one a core. It changes no result.
-    pub threads: usize,
-    /// The rules, in place of the packs' own.
-    pub rules: Vec<String>,
-    /// One strategy for every monster, or one for each side of a match-up.
-    pub strategies: Vec<String>,
-    /// Whether the first contender always has the first seat, and not in half of the battles.
-    pub keeps_seats: bool,
-}
-
-impl Default for Plan {
-    fn default() -> Self {
-        Self { battles: 10_000, seed: 1, threads: 0, rules: vec![], strategies: vec![], keeps_seats: false }
-    }
-}
-
-impl Plan {
-    /// How many seat orders are played.
-    pub(super) fn seats(&self) -> u32 {
-        if self.keeps_seats { 1 } else { 2 }
-    }
-
-    /// Who has the first seat in a match-up's battle `index`, and how often it has had it before.
-    #[inline]
-    pub(super) fn place_of(&self, index: u32) -> (Side, u32) {
-        if self.keeps_seats { (Side::One, index) } else { (Side::BOTH[index as usize % 2], index / 2) }
-    }
-
-    /// The same plan, on dice that its own seed never gives.
-    pub(super) fn with_fresh_seed(&self) -> Self {
-        Self { seed: named_seed(self.seed, "fresh"), ..self.clone() }
-    }
-
-    pub(super) fn battle_count(&self) -> u32 {
-        self.battles.max(self.seats())
-    }
-
-    pub(super) fn thread_count(&self) -> usize {
-        if self.threads > 0 {
-            self.threads
-        } else {
-            std::thread::available_parallelism().map_or(1, usize::from)
-        }
-    }
-}
 
 /// Plays many battles, on every core, and says what they show. Scripts' `print` goes nowhere.
 pub struct Lab {
@@ -89,7 +36,7 @@ pub(crate) struct Setting {
 impl Lab {
     /// Loads the scripts of `packs`, and checks them and the names in `plan`.
     pub fn new(packs: impl Into<Arc<Packs>>, plan: Plan) -> Result<Self, Diagnostics> {
-        Self::of(packs.into().into(), plan)
+        Self::of(Edition { packs: packs.into(), arguments: Vec::new(), trial: None }, plan)
     }
 
     pub(crate) fn of(edition: Edition, plan: Plan) -> Result<Self, Diagnostics> {

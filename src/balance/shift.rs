@@ -2,8 +2,9 @@
 //! does not touch ends the same way in both, and so adds no noise.
 
 use super::bout::{Bout, Played, Record};
-use super::crew::{Batch, Part};
+use super::crew::Part;
 use super::estimate::{Confidence, Mean};
+use super::round::Batch;
 use super::score::add_counts;
 use super::{Estimate, Plan, Score};
 use crate::diagnostic::Result;

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::bout::{Bout, Contender, Edition};
+use super::bout::{Bout, Contender};
 use super::estimate::{Confidence, Mean};
-use super::{Estimate, Lab, Plan, Score, Setting};
+use super::{Edition, Estimate, Lab, Plan, Score, Setting};
 use crate::battle::Side;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::limits::exceeded;
@@ -168,16 +168,17 @@ impl Lab {
         let (mut entrants, mut seen) = (self.contenders(names)?, rustc_hash::FxHashSet::default());
         entrants.retain(|entrant| seen.insert(entrant.name.clone()));
         let most = self.edition.packs.limits.entrants;
-        Err(Diagnostics::from(if entrants.len() < 2 {
-            Diagnostic::new("a tournament needs two monsters or teams, or more")
-        } else if entrants.len() > most {
-            exceeded("this tournament has too many entrants", "entrants", most)
-        } else if self.plan.strategies.len() > 1 {
-            Diagnostic::new("everyone in a tournament has the same strategy")
-                .hint("to try one against another, use `sim`")
-        } else {
-            return Ok(entrants);
-        }))
+        if entrants.len() < 2 {
+            return Err(Diagnostic::new("a tournament needs two monsters or teams, or more").into());
+        }
+        if entrants.len() > most {
+            return Err(exceeded("this tournament has too many entrants", "entrants", most).into());
+        }
+        if self.plan.strategies.len() > 1 {
+            let fault = Diagnostic::new("everyone in a tournament has the same strategy");
+            return Err(fault.hint("to try one against another, use `sim`").into());
+        }
+        Ok(entrants)
     }
 
     pub(super) fn tournament_in(

@@ -3,14 +3,11 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use indexmap::IndexSet;
 
 use super::{Context, Outcome, output};
-use crate::pack::cell::{self, Shape};
 use crate::pack::files::write_atomically;
-use crate::pack::toml::{write_key, write_pair};
-use crate::pack::{Data, Entry, Node, Section, extension, roster};
-use crate::report::{Cell, Table};
+use crate::pack::{Section, extension};
+use crate::report::export::{csv, toml};
 
 /// Write the monsters and skills in force as TOML, or as CSV for a spreadsheet
 #[derive(clap::Args)]
@@ -59,29 +56,4 @@ impl Export {
         let mark = if is_csv && !text.is_ascii() { "\u{feff}" } else { "" };
         Ok(write_atomically(path, format!("{mark}{text}").as_bytes())?)
     }
-}
-
-fn toml(entries: &[&Entry]) -> String {
-    let tables = entries.iter().map(|Entry { section, name, table, .. }| {
-        let lines = table.iter().map(|(key, node)| write_pair(key, node) + "\n");
-        format!("[{section}.{}]\n{}", write_key(name), lines.collect::<String>())
-    });
-    tables.collect::<Vec<_>>().join("\n")
-}
-
-fn csv(entries: &[&Entry], is_mixed: bool) -> String {
-    let keys: IndexSet<_> = entries.iter().flat_map(|entry| entry.table.keys()).collect();
-    let first = is_mixed.then_some(roster::SECTION).into_iter().chain(["name"]);
-    let mut table = Table::new(first.chain(keys.iter().map(|key| key.as_str())).map(roster::heading));
-    for entry in entries {
-        let section = is_mixed.then(|| entry.section.to_string().into());
-        let values = keys.iter().map(|key| match entry.table.get(*key) {
-            Some(node) if matches!(node.data, Data::Number(_)) => Cell::number(node),
-            Some(node) => cell::write(node, roster::shape(Some(entry.section), key)).into(),
-            None => "".into(),
-        });
-        let name = Node::new(Data::Text(entry.name.clone()), &entry.place);
-        table.push(section.into_iter().chain([cell::write(&name, Shape::Text).into()]).chain(values));
-    }
-    table.csv()
 }

@@ -1,12 +1,11 @@
 //! `codemon list`
 
-use anstyle::Style;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantNames;
 
 use super::{Context, Format, Outcome, output};
-use crate::engine::catalogue::{Item, Kind};
-use crate::report::{self, Table};
+use crate::engine::catalogue::Kind;
+use crate::report::{self, catalogue};
 
 /// List the monsters, skills, games and all else that the packs define
 #[derive(clap::Args)]
@@ -33,15 +32,7 @@ impl List {
         if items.is_empty() {
             output::aside("The packs define none.");
         }
-        let groups = items.chunk_by(|a, b| a.kind == b.kind).map(group);
-        output::result(&groups.collect::<Vec<_>>().join("\n"));
+        output::result(&catalogue::listing(&items));
         Ok(())
     }
-}
-
-fn group(items: &[Item]) -> String {
-    let mut table = Table::default();
-    items.iter().for_each(|item| table.push([item.name.as_str().into(), item.summary.as_str().into()]));
-    let bold = Style::new().bold();
-    format!("{bold}{}{bold:#}\n{}", items[0].kind, table.text("  "))
 }

@@ -1,11 +1,13 @@
 //! The commands, one a file. Only this layer prints.
 
+mod arguments;
 mod balance;
 mod battle;
 mod check;
 mod completions;
 mod editor;
 mod export;
+mod failure;
 mod library;
 mod list;
 mod new;
@@ -17,15 +19,11 @@ mod show;
 mod test;
 mod watch;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
-use std::rc::Rc;
-use std::sync::Arc;
 
-use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
-
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::{Engine, Limits, Options, Packs, Terms};
+use arguments::{Context, Format, TableFormat, TermsArgs, enclosing_pack, engine_options};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use failure::{Failure, Outcome};
 
 /// Monster battles, small games and lending libraries: rules in Lua, numbers in TOML.
 #[derive(Parser)]
@@ -58,134 +56,6 @@ enum Command {
     Export(export::Export),
     Editor(editor::Editor),
     Completions(completions::Completions),
-}
-
-/// What every command takes.
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Packs and limits", about = None, long_about = None)]
-struct Context {
-    /// Load a pack's folder, or one TOML, CSV or Lua file, on top of the others
-    #[arg(long = "pack", value_name = "PATH", global = true)]
-    packs: Vec<PathBuf>,
-    /// Change one of the sandbox's limits, such as milliseconds=10000
-    #[arg(long = "limit", value_name = "NAME=N", global = true, value_parser = parse_limit)]
-    limits: Vec<(String, usize)>,
-}
-
-impl Context {
-    fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        // `parse_limit` has checked the names.
-        self.limits.iter().for_each(|(name, value)| drop(limits.set(name, *value)));
-        limits
-    }
-
-    /// The pack that the current folder lies in, then each `--pack`.
-    fn pack_paths(&self) -> Vec<PathBuf> {
-        enclosing_pack().into_iter().chain(self.packs.iter().cloned()).collect()
-    }
-
-    fn packs(&self) -> Result<Arc<Packs>, Diagnostics> {
-        Packs::load(&self.pack_paths(), self.limits()).map(Arc::new)
-    }
-
-    fn engine(&self) -> Result<Engine, Diagnostics> {
-        Engine::new(self.packs()?, engine_options())
-    }
-}
-
-/// The pack that the current folder lies in.
-fn enclosing_pack() -> Option<PathBuf> {
-    Packs::enclosing(&std::env::current_dir().ok()?)
-}
-
-/// What the commands that play battles take.
-#[derive(Args, Clone)]
-#[command(about = None, long_about = None)]
-struct TermsArgs {
-    /// The rules, in place of the pack's own; several can apply at once
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
-    rules: Vec<String>,
-    /// The strategy of every monster; or two, one for each side
-    #[arg(long, value_name = "NAME[,NAME]", value_delimiter = ',')]
-    strategy: Vec<String>,
-}
-
-impl TermsArgs {
-    fn read(&self, engine: &Engine) -> Result<Terms, Diagnostic> {
-        engine.terms(&self.rules, &self.strategy)
-    }
-}
-
-fn engine_options() -> Options {
-    Options { printer: Rc::new(output::script_line), ..Options::default() }
-}
-
-fn parse_limit(text: &str) -> Result<(String, usize), String> {
-    let (name, value) = text.split_once('=').ok_or("write it as NAME=N")?;
-    let value = value.replace('_', "").parse().map_err(|_| format!("`{value}` is not a whole number"))?;
-    Limits::default()
-        .set(name, value)
-        .map_err(|fault| format!("{}; {}", fault.message(), fault.help().unwrap_or("see the manual")))?;
-    Ok((name.to_owned(), value))
-}
-
-/// The forms of a result that is not a table.
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum Format {
-    #[default]
-    #[value(alias = "table")]
-    Text,
-    Json,
-}
-
-/// The forms of a result that is a table.
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum TableFormat {
-    #[default]
-    #[value(alias = "table")]
-    Text,
-    Json,
-    Csv,
-}
-
-/// Why a command did not succeed.
-enum Failure {
-    /// A fault in content, a script or a file.
-    Faults(Diagnostics),
-    /// The command has said why itself.
-    Reported,
-    /// The person at the terminal has had enough, which is no fault.
-    GaveUp,
-    /// The arguments do not go together.
-    Usage(String),
-}
-
-type Outcome = Result<(), Failure>;
-
-impl From<Diagnostics> for Failure {
-    fn from(faults: Diagnostics) -> Self {
-        Failure::Faults(faults)
-    }
-}
-
-impl From<Diagnostic> for Failure {
-    fn from(fault: Diagnostic) -> Self {
-        Failure::Faults(fault.into())
-    }
-}
-
-impl Failure {
-    /// Says what went wrong, and returns the exit code for it.
-    fn report(&self) -> u8 {
-        match self {
-            Failure::Faults(faults) => output::aside(&faults.render(true)),
-            Failure::Usage(message) => output::aside(&Diagnostic::new(message).render(true)),
-            Failure::Reported => {}
-            Failure::GaveUp => return 0,
-        }
-        if matches!(self, Failure::Usage(_)) { 2 } else { 1 }
-    }
 }
 
 /// Runs the command that the process's arguments name.

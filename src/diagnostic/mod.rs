@@ -186,16 +186,25 @@ impl Diagnostics {
         self.0.push(fault);
     }
 
+    pub(crate) fn extend(&mut self, faults: impl IntoIterator<Item = Diagnostic>) {
+        self.0.extend(faults);
+    }
+
     /// The value of `result`; or nothing, and its faults are kept for later.
     pub(crate) fn keep<T>(&mut self, result: Result<T, impl Into<Diagnostics>>) -> Option<T> {
         result.map_err(|faults| self.0.extend(faults.into())).ok()
     }
 
-    /// `value`, if nothing was wrong. Entries that inherit one fault report it once.
-    pub(crate) fn or<T>(mut self, value: T) -> Result<T, Self> {
+    /// `value`, if nothing was wrong.
+    pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {
+        if self.0.is_empty() { Ok(value) } else { Err(self.distinct()) }
+    }
+
+    /// Each fault once, though several entries may have inherited it.
+    pub(crate) fn distinct(mut self) -> Self {
         let mut seen = rustc_hash::FxHashSet::default();
         self.0.retain(|fault| seen.insert((fault.place().map(Place::key), fault.message().to_owned())));
-        if self.0.is_empty() { Ok(value) } else { Err(self) }
+        self
     }
 
     pub(crate) fn render(&self, styled: bool) -> String {

@@ -1,14 +1,22 @@
 //! Sets up battles.
 
+use std::rc::Rc;
+
 use super::Engine;
-use crate::battle::{Battle, Team, Terms};
-use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::pack::{Data, Node};
+use crate::battle::{Battle, SkillSpec, Team, Terms};
+use crate::diagnostic::{Result, Source};
+use crate::pack::{Node, toml};
 
 impl Engine {
     /// The monster or team of this name, in any letter case.
     pub fn team(&self, name: &str) -> Result<Team> {
         self.api.team(name)
+    }
+
+    /// A move of the host's own making, written as an inline table of TOML. A fault says that it is in `origin`.
+    pub(crate) fn inline_skill(&self, origin: &str, keys: &str) -> Result<Rc<SkillSpec>> {
+        let document = toml::parse(&Source::new(origin, format!("skill = {keys}")))?;
+        Ok(self.api.skill(&document["skill"])?)
     }
 
     /// The packs' own rules and strategy, but for any that are named here. One strategy is for
@@ -28,6 +36,7 @@ impl Engine {
         battle.start(seed).map(|()| battle)
     }
 
+    /// A battle that has yet to start, and will keep its events.
     pub(crate) fn recorded_match_up(&self, one: &Team, two: &Team, terms: &Terms) -> Battle {
         Battle::new(self.api.door.host.clone(), [one.clone(), two.clone()], terms, true)
     }
@@ -45,11 +54,7 @@ impl Engine {
 }
 
 /// Reads names as content would have them, as if `option` were a file that held them.
-fn by_name<T>(
-    names: &[impl AsRef<str>],
-    option: &str,
-    read: impl Fn(&Node) -> Result<T, Diagnostic>,
-) -> Result<Vec<T>> {
-    let node = |name: &str| Node::new(Data::Text(name.to_owned()), &Source::new(option, name).line(1));
+fn by_name<T>(names: &[impl AsRef<str>], option: &str, read: impl Fn(&Node) -> Result<T>) -> Result<Vec<T>> {
+    let node = |name: &str| Node::of_text(name, &Source::new(option, name).line(1));
     names.iter().map(|name| read(&node(name.as_ref()))).collect()
 }

@@ -4,10 +4,12 @@ pub(crate) mod book;
 mod day;
 mod ledger;
 mod loan;
+mod reader;
 mod record;
 
 pub(crate) use book::{Book, BookType, Cents, Standing};
 pub(crate) use day::{DateOrder, Day, WrittenDay};
-pub(crate) use ledger::{Ledger, Wanted, is_sheet};
+pub(crate) use ledger::{Ledger, Wanted};
 pub(crate) use loan::{DEFAULT_TYPE, Loan};
+pub(crate) use reader::is_sheet;
 pub(crate) use record::NewLoan;

@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
+use super::{BAR_WIDTH, Cell, Table, bar};
 use crate::battle::{Battle, DrawReason, Event, Moment, Outcome, Side, Status};
 use crate::diagnostic::printable;
 
@@ -27,13 +28,11 @@ pub(crate) fn styled_line(moment: &Moment) -> Option<String> {
 
 /// A bar for each monster's health, with its effects.
 pub(crate) fn health_bars(battle: &Battle) -> String {
-    const WIDTH: i64 = 20;
-    let mut table = super::Table::default();
+    let mut table = Table::default();
     for fighter in Side::BOTH.into_iter().flat_map(|side| battle.fighters(side)) {
         let Status { name, hp, max_hp, .. } = fighter.status;
         // Rounded up, so that only a monster that is down has an empty bar.
-        let full = (hp * WIDTH + max_hp - 1) / max_hp;
-        let bar = "█".repeat(full as usize) + &"░".repeat((WIDTH - full) as usize);
+        let full = (hp.unsigned_abs() * BAR_WIDTH as u64).div_ceil(max_hp.unsigned_abs());
         let effects = fighter
             .effects
             .iter()
@@ -41,8 +40,8 @@ pub(crate) fn health_bars(battle: &Battle) -> String {
         let marker = if fighter.is_active { ">" } else { " " };
         table.push([
             format!("{marker} {name}").into(),
-            bar.into(),
-            super::Cell::number(format!("{hp}/{max_hp}")),
+            bar(full as usize).into(),
+            Cell::number(format!("{hp}/{max_hp}")),
             effects.collect::<Vec<_>>().join(", ").into(),
         ]);
     }

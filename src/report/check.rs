@@ -57,10 +57,10 @@ impl<'a> Findings<'a> {
         };
         let Some(engine) = self.engine else { return format!("Could not load the packs: {verdict}") };
         let packs = engine.packs();
-        let names: Vec<_> = engine.own_packs().map(|pack| pack.name.as_str()).collect();
+        let names: Vec<_> = packs.own_packs().map(|pack| pack.name.as_str()).collect();
         let monsters =
             packs.content.entries(Section::Monsters).filter(|entry| packs.own().contains(&entry.pack));
-        let scripts: usize = engine.own_packs().map(|pack| pack.folder.scripts.len()).sum();
+        let scripts: usize = packs.own_packs().map(|pack| pack.folder.scripts.len()).sum();
         let (monsters, scripts) =
             (count(monsters.count() as u64, "monster"), count(scripts as u64, "script"));
         format!("Checked {} ({monsters}, {scripts}): {verdict}", names.join(", "))

@@ -2,7 +2,9 @@
 
 pub(crate) mod balance;
 pub(crate) mod battle;
+pub(crate) mod catalogue;
 pub(crate) mod check;
+pub(crate) mod export;
 pub(crate) mod library;
 mod table;
 
@@ -31,4 +33,11 @@ pub(crate) fn json(value: &impl serde::Serialize) -> String {
 pub(crate) fn count(number: impl Into<u64>, noun: &str) -> String {
     let number = number.into();
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+const BAR_WIDTH: usize = 20;
+
+/// A bar for a terminal, with this many of its [`BAR_WIDTH`] cells filled.
+fn bar(full: usize) -> String {
+    "█".repeat(full) + &"░".repeat(BAR_WIDTH.saturating_sub(full))
 }

@@ -1,5 +1,6 @@
 //! Holds the editor stubs equal to what the host registers, and the reference to the stubs.
 
+mod reach;
 mod reference;
 mod stubs;
 

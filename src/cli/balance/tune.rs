@@ -4,7 +4,7 @@ use super::{
     Context, Failure, FieldArgs, LabArgs, Outcome, edition, measure, output, parse_battles, parse_number,
     parse_percent, parse_range,
 };
-use crate::balance::{Finding, Goal, Knob, Lab, changes_for};
+use crate::balance::{Finding, Goal, Knob, Lab};
 use crate::diagnostic::{Diagnostics, printable};
 use crate::pack::files::display_name;
 use crate::pack::name_key;
@@ -101,7 +101,7 @@ impl Tune {
 
     /// Prints the report, and writes the values if that was asked for.
     fn conclude(&self, lab: &Lab, report: &impl Report, values: &[(&Knob, f64)]) -> Outcome {
-        let (packs, changes) = (&lab.edition.packs, changes_for(&lab.edition, values)?);
+        let (packs, changes) = (&lab.edition.packs, lab.edition.changes_for(values)?);
         // The files come first, since a reader who closes the pipe ends the program.
         let written = self
             .write

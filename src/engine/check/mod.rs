@@ -1,6 +1,8 @@
 //! Loads all that the packs define, tries it briefly, and gathers every fault.
 
+mod games;
 mod ring;
+mod slips;
 mod strays;
 mod trials;
 
@@ -8,10 +10,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Engine, Options};
-use crate::api::class::Class;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::limits::Limits;
-use crate::pack::{Pack, Packs, Section};
+use crate::pack::Packs;
 
 /// Each trial that runs into a limit can take seconds, so they end after this many.
 const MOST_OVERRUNS: usize = 10;
@@ -32,7 +33,7 @@ impl Checkup {
         let loaded =
             packs.and_then(|packs| faults.keep(Engine::with_faults(Arc::new(packs), Options::default())));
         let engine = loaded.map(|(engine, of_loading)| {
-            of_loading.into_iter().for_each(|fault| faults.push(fault));
+            faults.extend(of_loading);
             engine.try_everything(&mut faults);
             engine
         });
@@ -45,7 +46,7 @@ impl Checkup {
         all.sort_by_cached_key(|fault| {
             (!fault.is_warning(), fault.place().map(|place| (place.source.name.clone(), place.span.start)))
         });
-        Self { faults: Diagnostics::from_iter(all).or(()).err().unwrap_or_default(), engine }
+        Self { faults: Diagnostics::from_iter(all).distinct(), engine }
     }
 }
 
@@ -62,12 +63,12 @@ impl Engine {
         trials::try_battles(self, faults);
         self.try_games(faults);
         faults.keep(self.try_book_types());
-        for pack in self.own_packs() {
+        for pack in self.packs().own_packs() {
             // Running these could take any time, but their syntax is quick to check.
             for script in pack.folder.programs.values().chain(&pack.folder.tests) {
                 faults.keep(self.api.sandbox.load(script, &[]));
             }
-            strays::find(pack, self.packs()).for_each(|warning| faults.push(warning));
+            faults.extend(strays::find(pack, self.packs()));
         }
     }
 
@@ -87,58 +88,5 @@ impl Engine {
                 return faults.push(Diagnostic::warning(warning));
             }
         }
-    }
-
-    pub(crate) fn own_packs(&self) -> impl Iterator<Item = &Pack> {
-        self.packs().own().map(|index| &*self.packs().list[index])
-    }
-
-    fn try_games(&self, faults: &mut Diagnostics) {
-        let games = || self.packs().content.entries(Section::Games);
-        let mut unlisted = String::new();
-        let mut names = Vec::new();
-        for class in self.api.classes.named("World").iter().filter(|class| self.is_own(class.pack)) {
-            let is_of_class =
-                |name: Option<&str>| name.is_some_and(|name| name.eq_ignore_ascii_case(&class.name));
-            let mut entries = games().filter(|game| is_of_class(game.table["type"].text().ok())).peekable();
-            if entries.peek().is_some() {
-                names.extend(entries.map(|game| game.name.as_str()));
-            } else if let Some(place) = class.place.as_ref().filter(|_| self.stands_alone(class)) {
-                let heading = format!("[games.{}]", crate::pack::toml::write_key(&class.name));
-                let warning = Diagnostic::warning(format!("the game `{}` has no entry", class.name));
-                faults.push(
-                    warning.at(place).hint(format!("to play it, add `{heading}` to a TOML file in content/")),
-                );
-                unlisted += &format!("{heading}\n");
-            }
-        }
-        let own = games().filter(|game| self.is_own(Some(game.pack)) || names.contains(&game.name.as_str()));
-        self.gather(own.map(|game| self.try_game(&game.name)), faults);
-        if !unlisted.is_empty() {
-            self.try_added_games(unlisted, faults);
-        }
-    }
-
-    /// Whether a world is what its script returns, and no other script uses it as a screen or a parent.
-    fn stands_alone(&self, class: &Class) -> bool {
-        let scripts = || self.own_packs().flat_map(|pack| &pack.folder.scripts);
-        let Some(place) = &class.place else { return false };
-        let Some((module, source)) = scripts().find(|(_, source)| Arc::ptr_eq(source, &place.source)) else {
-            return false;
-        };
-        let requires_it = |line: &str| line.contains("require") && line.replace('.', "/").contains(module);
-        source.text.matches("World:extend").count() <= 1
-            && !scripts().any(|(_, other)| other.text.lines().any(requires_it))
-    }
-
-    fn try_added_games(&self, entries: String, faults: &mut Diagnostics) {
-        let added = self.packs().with(Source::new("<a trial>.toml", entries));
-        let Ok((engine, _)) = added.and_then(|packs| Self::with_faults(packs.into(), Options::default()))
-        else {
-            return;
-        };
-        let games = engine.packs().content.entries(Section::Games);
-        let added = games.filter(|game| game.pack == self.packs().list.len());
-        engine.gather(added.map(|game| engine.try_game(&game.name)), faults);
     }
 }

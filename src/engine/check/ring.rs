@@ -48,8 +48,7 @@ impl<'a> Ring<'a> {
 
     /// A move with these keys and uses enough, unless its class refuses them.
     pub fn skill(&self, keys: &str) -> Option<Rc<SkillSpec>> {
-        let source = Source::new("<a trial>", format!("skill = {{ usage_limit = 99, {keys} }}"));
-        self.engine.api.skill(&pack::toml::parse(&source).ok()?["skill"]).ok()
+        self.engine.inline_skill("<a trial>", &format!("{{ usage_limit = 99, {keys} }}")).ok()
     }
 
     pub fn attack(&self, strength: i32) -> Rc<SkillSpec> {

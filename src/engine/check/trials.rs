@@ -1,17 +1,17 @@
-//! Chooses how to try each monster, skill, effect, rule and strategy, and warns of likely slips.
+//! Chooses how to try each monster, skill, effect, rule and strategy.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
 use super::ring::Ring;
+use super::slips::{Deeds, has_no_hook};
 use crate::api::class::Class;
-use crate::battle::{
-    EffectSpec, Event, Hooks, Moment, MonsterSpec, Script, Side, SkillSpec, StrategySpec, Terms,
-};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, did_you_mean};
+use crate::battle::{EffectSpec, Hooks, MonsterSpec, Script, SkillSpec, StrategySpec, Terms};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::engine::Engine;
-use crate::pack::{Data, Entry, Node, Section};
+use crate::pack::toml::write_quoted;
+use crate::pack::{Entry, Node, Section};
 
 /// The seeds that all trials share: a small pack gets more for each, and a huge one stays quick.
 const SEEDS: usize = 4_000;
@@ -58,11 +58,10 @@ pub(super) fn try_battles(engine: &Engine, faults: &mut Diagnostics) {
             .push(Diagnostic::warning("no battles were tried: the skill type `attack` is unusable"));
     };
     let listed = engine.packs().content.entries(Section::Monsters);
-    let monsters: Vec<_> = listed
-        .filter_map(|entry| Some((entry.pack, engine.team(&entry.name).ok()?.members[0].clone())))
-        .collect();
+    let monsters: Vec<_> =
+        listed.filter_map(|entry| Some((entry.pack, engine.api.monster(&entry.name).ok()?))).collect();
     let classes = own_classes(engine, faults);
-    classes.iter().filter_map(|class| has_no_hook(class)).for_each(|warning| faults.push(warning));
+    faults.extend(classes.iter().filter_map(|class| has_no_hook(class)));
     let trials = plan(engine, &ring, &monsters, &classes);
     let seeds = (SEEDS / trials.len().max(1)).clamp(1, MOST_SEEDS) as u64;
     let of_scripts = trials.iter().map(|trial| trial.run(engine, &ring, seeds));
@@ -124,7 +123,7 @@ fn plan(
 
 /// What a name in a section stands for. Loading has reported those that cannot be read.
 fn named(engine: &Engine, section: Section, name: &str, place: &Place) -> Option<Subject> {
-    let (api, name) = (&engine.api, Node::new(Data::Text(name.to_owned()), place));
+    let (api, name) = (&engine.api, Node::of_text(name, place));
     match section {
         Section::Skills => api.skill(&name).map(Subject::Skill),
         Section::Effects => api.effect(&name).map(Subject::Effect),
@@ -140,7 +139,7 @@ fn by_default(engine: &Engine, ring: &Ring, class: &Class) -> Option<Subject> {
     if section != Section::Skills {
         return named(engine, section, &class.name, class.place.as_ref()?);
     }
-    let name = toml_edit::Value::from(&class.name);
+    let name = write_quoted(&class.name);
     ring.skill(&format!("type = {name}, strength = 5")).map(Subject::Skill)
 }
 
@@ -216,42 +215,7 @@ fn try_skill(
     monster.moves.push(ring.attack(80));
     let (name, mut deeds) = (&*skill.sheet.name.text, Deeds::default());
     ring.spar(monster, &ring.terms, seeds, |events, side| deeds.note(name, events, side))?;
-    if !deeds.heals_foe || deeds.does_more {
-        return Ok(());
-    }
-    let source = class.place.as_ref().map(|place| &place.source);
-    let call = source.and_then(|source| {
-        let index = source.text.lines().position(|line| line.contains(":adjust_health("))?;
-        Some(source.line(index + 1))
-    });
-    let warning = Diagnostic::warning(format!("skill `{name}` only heals its foe"))
-        .hint("damage is negative: `foe:adjust_health(-amount)`");
-    Err(call.iter().chain(&class.place).fold(warning, Diagnostic::at))
-}
-
-/// What one skill has been seen to do.
-#[derive(Default)]
-struct Deeds {
-    heals_foe: bool,
-    does_more: bool,
-}
-
-impl Deeds {
-    fn note(&mut self, name: &str, events: &[Moment], side: Side) {
-        let mut is_acting = false;
-        for moment in events {
-            match &moment.event {
-                Event::Use { user, skill, .. } => is_acting = user.side == side && *skill.name == *name,
-                Event::Health { monster, change, skill: Some(_), .. } if is_acting => {
-                    let heals_foe = monster.side != side && *change > 0;
-                    self.heals_foe |= heals_foe;
-                    self.does_more |= !heals_foe;
-                }
-                Event::Attach { .. } | Event::Cast { .. } => self.does_more |= is_acting,
-                _ => {}
-            }
-        }
-    }
+    deeds.slip(name, class).map_or(Ok(()), Err)
 }
 
 /// An effect that no monster starts with. One that asks who holds it may be meant for a side or the field.
@@ -264,7 +228,7 @@ fn try_loose_effect(
 ) -> Result<()> {
     let spar = |monster, terms: &Terms| ring.spar(monster, terms, seeds, |_, _| ());
     let works_on = |target: &str| {
-        let name = toml_edit::Value::from(&*effect.sheet.name.text);
+        let name = write_quoted(&effect.sheet.name.text);
         ring.skill(&format!("type = 'inflict', effect = {name}, target = '{target}'")).is_some_and(|skill| {
             let moves = [skill].into_iter().chain(monster.moves.iter().cloned()).collect();
             spar(MonsterSpec { moves, ..monster.clone() }, &ring.terms).is_ok()
@@ -285,26 +249,5 @@ fn doubtful(fault: &Diagnostic, class: &Class) -> Diagnostic {
         "no content uses `{}`, so it was tried with its default params, some of them empty",
         class.name
     );
-    fault.place().into_iter().fold(warning, Diagnostic::at).note(note)
-}
-
-/// A class whose only methods have names that the host does not call, and nor does its script.
-fn has_no_hook(class: &Class) -> Option<Diagnostic> {
-    let (place, hooks) = (class.place.as_ref()?, class.family.hooks);
-    if hooks.iter().any(|hook| class.overrides(hook).is_some()) {
-        return None;
-    }
-    let text = &place.source.text;
-    let (index, method) = text.lines().enumerate().find_map(|(index, line)| {
-        let method = line.strip_prefix("function ")?.split_once(':')?.1.split_once('(')?.0;
-        (class.overrides(method).is_some() && text.matches(&format!(":{method}(")).count() == 1)
-            .then_some((index, method))
-    })?;
-    let warning = Diagnostic::warning(format!(
-        "{} `{}` has no hook, so `{method}` is never called",
-        class.family.noun, class.name
-    ));
-    let hint =
-        did_you_mean(method, hooks).unwrap_or_else(|| format!("the hooks are `{}`", hooks.join("`, `")));
-    Some(warning.at(&place.source.line(index + 1)).hint(hint))
+    warning.maybe_at(fault.place()).note(note)
 }

@@ -7,7 +7,6 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 
-use super::description;
 use crate::api::class::Class;
 use crate::engine::Engine;
 use crate::engine::catalogue::SECTIONS;
@@ -144,8 +143,7 @@ fn scripted(engine: &Engine, section: Section, is_inline: bool) -> Value {
 
 /// The keys that an entry of one class may have. Those of every entry are checked beside this.
 fn keys_of(engine: &Engine, section: Section, class: &Class) -> Value {
-    let stats =
-        engine.stats_of(section).filter(|_| section == Section::Skills).map(|stat| stat.name.as_str());
+    let stats = engine.packs().content.stats_of(section).map(|stat| stat.name.as_str());
     let shared = ["description", "extends", "name", "type"].into_iter().chain(stats);
     let own = class.params.iter().map(|(key, default)| (key.clone(), like(default)));
     json!({ "properties": shared.map(|key| (key.to_owned(), json!({}))).chain(own).collect::<Keys>(), "additionalProperties": false })
@@ -156,14 +154,14 @@ fn common_keys(engine: &Engine, section: Section) -> Keys {
         "description": { "type": "string", "description": "What `codemon list` says of it." },
         "extends": described(name_in(engine, section), "An entry to copy. Its own name patches an earlier pack's."),
     }));
-    for stat in engine.stats_of(section).filter(|_| matches!(section, Section::Monsters | Section::Skills)) {
+    for stat in engine.packs().content.stats_of(section) {
         let mut schema = stat.table.get("default").map_or(json!({}), like);
         if let Some(choices) =
             stat.table.get("choices").filter(|node| node.list().is_ok_and(|list| !list.is_empty()))
         {
             schema["enum"] = choices.into();
         }
-        all.insert(stat.name.clone(), described(schema, description(stat).unwrap_or("A declared stat.")));
+        all.insert(stat.name.clone(), described(schema, stat.description().unwrap_or("A declared stat.")));
     }
     all
 }

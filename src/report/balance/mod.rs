@@ -1,6 +1,7 @@
 //! What the balance commands found, for a terminal, a program, a spreadsheet or a browser.
 
 mod comparison;
+mod evening;
 mod odds;
 mod page;
 mod tournament;
@@ -8,10 +9,12 @@ mod tuning;
 mod words;
 
 use serde::Serialize;
+use serde_json::{Value, json};
 pub(crate) use tournament::Standings;
 
 use super::{Cell, Table};
-use crate::balance::{Estimate, Score};
+use crate::balance::{Estimate, Score, Setting};
+use crate::pack::as_integer;
 
 /// The win rates that count as fair, unless the user says otherwise.
 pub(crate) const FAIR: [f64; 2] = [0.45, 0.55];
@@ -69,4 +72,22 @@ fn figure(value: f64) -> Cell {
 fn estimate_cells(estimate: Estimate) -> [Cell; 4] {
     let [low, high] = estimate.interval;
     [figure(estimate.value), figure(low), figure(high), estimate.is_exact.to_string().into()]
+}
+
+/// A number of content: one that is whole has no `.0`.
+fn number(value: f64) -> Value {
+    as_integer(value).map_or(value.into(), Value::from)
+}
+
+/// One object with the fields of both.
+fn merged(mut object: Value, more: impl Serialize) -> Value {
+    if let (Value::Object(fields), Value::Object(more)) = (&mut object, json!(more)) {
+        fields.extend(more);
+    }
+    object
+}
+
+/// A report in JSON that starts with its setting.
+fn document(setting: &Setting, fields: Value) -> String {
+    super::json(&merged(json!(setting), fields))
 }

@@ -12,7 +12,7 @@ use crate::balance::{MatchUp, Standing, Verdict};
 use crate::battle::{MonsterSpec, Side};
 use crate::diagnostic::{Diagnostic, Result, printable};
 use crate::engine::Engine;
-use crate::pack::Section;
+use crate::pack::{Entry, Section};
 
 /// The most rows that the heat map has. Past this its cells could not be seen.
 const MOST_MAPPED: usize = 120;
@@ -84,7 +84,7 @@ impl Standings {
         let plain =
             |lines: Vec<String>| lines.iter().map(|line| printable(line).into_owned()).collect::<Vec<_>>();
         let context = json!({
-            "title": printable(&words::list(packs.list[packs.own()].iter().map(|pack| &pack.name))),
+            "title": printable(&words::list(packs.own_packs().map(|pack| &pack.name))),
             "setting": printable(&words::setting(&tournament.setting)),
             "battles": grouped(tournament.battles()),
             "match_ups": grouped(tournament.match_up_count()),
@@ -118,14 +118,17 @@ impl Standings {
         let Standing { name, win_rate, .. } = standing;
         let content = &engine.packs().content;
         let entry = content.get(Section::Monsters, name).or(content.get(Section::Teams, name));
-        let description = entry.and_then(|entry| entry.table.get("description")?.text().ok());
+        let description = entry.and_then(Entry::description);
         let mut foes: Vec<_> = self
             .tournament
             .match_ups_of(standing)
             .map(|match_up| (match_up.score.win_rate().value, match_up))
             .collect();
         foes.sort_by(|one, two| two.0.total_cmp(&one.0));
-        let foe = |&(rate, match_up): &(f64, MatchUp)| json!({ "name": printable(&match_up.sides[1].name), "rate": percent(rate), "square": Square::from(match_up) });
+        let foe = |&(rate, match_up): &(f64, MatchUp)| {
+            let name = printable(&match_up.sides[1].name);
+            json!({ "name": name, "rate": percent(rate), "square": Square::from(match_up) })
+        };
         let team = engine.team(name)?;
         Ok(json!({
             "name": printable(name),
@@ -156,7 +159,7 @@ impl Standings {
                 "uses": skill.usage_limit,
                 "worth": worth.map(|skill| points(skill.worth.value)),
                 "interval": worth.map(|skill| words::points_interval(skill.worth)),
-            "health": worth.map(|skill| words::signed(skill.health)),
+                "health": worth.map(|skill| words::signed(skill.health)),
             })
         });
         json!({

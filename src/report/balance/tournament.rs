@@ -229,7 +229,7 @@ impl Report for Standings {
                 "worth": worth.value,
                 "interval": worth.interval,
                 "exact": worth.is_exact,
-            "health": health,
+                "health": health,
             })
         });
         report::json(&Json {

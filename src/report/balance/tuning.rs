@@ -1,32 +1,14 @@
-//! The reports of `tune`, for one number and for a whole roster.
+//! The report of `tune`, for one number.
 
 use serde_json::{Value, json};
 
-use super::words::{self, Text, count, list, percent};
-use super::{FAIR, Rate, Report, estimate_cells, figure};
-use crate::balance::{Evening, Finding, Goal, Point, Setting, Tuning, Verdict};
-use crate::pack::as_integer;
-use crate::report::{self, Cell, Table};
-
-/// A number of content: one that is whole has no `.0`.
-fn number(value: f64) -> Value {
-    as_integer(value).map_or(value.into(), Value::from)
-}
-
-/// One object with the fields of both.
-fn merged(mut object: Value, more: impl serde::Serialize) -> Value {
-    if let (Value::Object(fields), Value::Object(more)) = (&mut object, json!(more)) {
-        fields.extend(more);
-    }
-    object
-}
+use super::words::{self, Text, list, percent};
+use super::{Rate, Report, document, estimate_cells, merged, number};
+use crate::balance::{Finding, Goal, Point, Tuning};
+use crate::report::{Cell, Table};
 
 fn point_json(point: &Point) -> Value {
     merged(json!({ "value": number(point.value) }), Rate::from(point.win_rate))
-}
-
-fn document(setting: &Setting, fields: Value) -> String {
-    report::json(&merged(json!(setting), fields))
 }
 
 impl Tuning {
@@ -123,83 +105,6 @@ impl Report for Tuning {
         for &Point { value, win_rate } in &self.curve {
             let is_best = (value == self.best.value).to_string().into();
             table.push([Cell::number(value)].into_iter().chain(estimate_cells(win_rate)).chain([is_best]));
-        }
-        table
-    }
-}
-
-impl Evening {
-    /// Those who are still outside the fair range.
-    fn outliers(&self) -> Vec<String> {
-        let outliers = self.monsters.iter().filter(|monster| monster.after.verdict(FAIR) != Verdict::Fair);
-        outliers
-            .map(|monster| format!("{} ({})", monster.knob.entry.name, percent(monster.after.value)))
-            .collect()
-    }
-}
-
-impl Report for Evening {
-    fn text(&self) -> String {
-        let (mut text, stat) = (Text::default(), &self.stat);
-        let (monsters, rounds) = (self.monsters.len(), count(self.rounds as u64, "tournament"));
-        text.say([
-            format!("Tuning the {stat} of {monsters} monsters: {rounds}"),
-            words::setting(&self.setting),
-        ]);
-        let mut table = Table::new(["Monster", "Old", "New", "Win rate before", "After", "95% interval"]);
-        for monster in &self.monsters {
-            let values = [monster.knob.value, monster.value].map(Cell::number);
-            let rates =
-                [percent(monster.before.value), percent(monster.after.value), words::interval(monster.after)];
-            table.push(
-                [monster.knob.entry.name.as_str().into()]
-                    .into_iter()
-                    .chain(values)
-                    .chain(rates.map(Cell::Number)),
-            );
-        }
-        text.show(&table);
-        let (outliers, range) = (self.outliers(), words::range(FAIR));
-        text.say(if outliers.is_empty() {
-            vec![format!("On fresh seeds, everyone is within {range}.")]
-        } else {
-            vec![
-                format!("On fresh seeds, these are still outside {range}: {}.", list(outliers)),
-                format!("No {stat} that was tried did better. Try more --battles or another stat, or look at their moves."),
-            ]
-        });
-        text.finish()
-    }
-
-    fn json(&self) -> String {
-        let monsters = self.monsters.iter().map(|monster| {
-            let fields = json!({
-                "name": monster.knob.entry.name,
-                "old_value": number(monster.knob.value),
-                "value": number(monster.value),
-                "old_win_rate": monster.before.value,
-            });
-            merged(fields, Rate::from(monster.after))
-        });
-        let (monsters, is_even) = (monsters.collect::<Vec<_>>(), self.outliers().is_empty());
-        document(
-            &self.setting,
-            json!({ "stat": self.stat, "rounds": self.rounds, "even": is_even, "monsters": monsters }),
-        )
-    }
-
-    fn sheet(&self) -> Table {
-        let mut table =
-            Table::new(["name", "old_value", "value", "old_win_rate", "win_rate", "low", "high", "exact"]);
-        for monster in &self.monsters {
-            let name = monster.knob.entry.name.as_str().into();
-            let start = [
-                name,
-                Cell::number(monster.knob.value),
-                Cell::number(monster.value),
-                figure(monster.before.value),
-            ];
-            table.push(start.into_iter().chain(estimate_cells(monster.after)));
         }
         table
     }

@@ -2,7 +2,7 @@
 
 use crate::balance::{Estimate, Setting};
 use crate::diagnostic::printable;
-use crate::report::Table;
+use crate::report::{self, BAR_WIDTH, Table};
 
 /// A report for a terminal, a paragraph at a time.
 #[derive(Default)]
@@ -76,9 +76,7 @@ pub fn round_percent(rate: f64) -> String {
 
 /// A rate as a bar for a terminal.
 pub fn bar(rate: f64) -> String {
-    const WIDTH: usize = 20;
-    let full = (rate * WIDTH as f64).round() as usize;
-    "█".repeat(full) + &"░".repeat(WIDTH.saturating_sub(full))
+    report::bar((rate * BAR_WIDTH as f64).round() as usize)
 }
 
 /// "10,000"

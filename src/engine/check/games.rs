@@ -1,0 +1,60 @@
+//! Tries the user's games, those that have no entry yet too.
+
+use std::sync::Arc;
+
+use crate::api::class::Class;
+use crate::diagnostic::{Diagnostic, Diagnostics, Source};
+use crate::engine::{Engine, Options};
+use crate::pack::Section;
+use crate::pack::toml::write_key;
+
+impl Engine {
+    pub(super) fn try_games(&self, faults: &mut Diagnostics) {
+        let games = || self.packs().content.entries(Section::Games);
+        let mut unlisted = String::new();
+        let mut names = Vec::new();
+        for class in self.api.classes.named("World").iter().filter(|class| self.is_own(class.pack)) {
+            let is_of_class =
+                |name: Option<&str>| name.is_some_and(|name| name.eq_ignore_ascii_case(&class.name));
+            let mut entries = games().filter(|game| is_of_class(game.table["type"].text().ok())).peekable();
+            if entries.peek().is_some() {
+                names.extend(entries.map(|game| game.name.as_str()));
+            } else if let Some(place) = class.place.as_ref().filter(|_| self.stands_alone(class)) {
+                let heading = format!("[games.{}]", write_key(&class.name));
+                let warning = Diagnostic::warning(format!("the game `{}` has no entry", class.name));
+                faults.push(
+                    warning.at(place).hint(format!("to play it, add `{heading}` to a TOML file in content/")),
+                );
+                unlisted += &format!("{heading}\n");
+            }
+        }
+        let own = games().filter(|game| self.is_own(Some(game.pack)) || names.contains(&game.name.as_str()));
+        self.gather(own.map(|game| self.try_game(&game.name)), faults);
+        if !unlisted.is_empty() {
+            self.try_added_games(unlisted, faults);
+        }
+    }
+
+    /// Whether a world is what its script returns, and no other script uses it as a screen or a parent.
+    fn stands_alone(&self, class: &Class) -> bool {
+        let scripts = || self.packs().own_packs().flat_map(|pack| &pack.folder.scripts);
+        let Some(place) = &class.place else { return false };
+        let Some((module, source)) = scripts().find(|(_, source)| Arc::ptr_eq(source, &place.source)) else {
+            return false;
+        };
+        let requires_it = |line: &str| line.contains("require") && line.replace('.', "/").contains(module);
+        source.text.matches("World:extend").count() <= 1
+            && !scripts().any(|(_, other)| other.text.lines().any(requires_it))
+    }
+
+    fn try_added_games(&self, entries: String, faults: &mut Diagnostics) {
+        let added = self.packs().with(Source::new("<a trial>.toml", entries));
+        let Ok((engine, _)) = added.and_then(|packs| Self::with_faults(packs.into(), Options::default()))
+        else {
+            return;
+        };
+        let games = engine.packs().content.entries(Section::Games);
+        let added = games.filter(|game| game.pack == self.packs().list.len());
+        engine.gather(added.map(|game| engine.try_game(&game.name)), faults);
+    }
+}

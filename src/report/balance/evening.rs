@@ -1,0 +1,85 @@
+//! The report of `tune --all`.
+
+use serde_json::json;
+
+use super::words::{self, Text, count, list, percent};
+use super::{FAIR, Rate, Report, document, estimate_cells, figure, merged, number};
+use crate::balance::{Evening, Verdict};
+use crate::report::{Cell, Table};
+
+impl Evening {
+    /// Those who are still outside the fair range.
+    fn outliers(&self) -> Vec<String> {
+        let outliers = self.monsters.iter().filter(|monster| monster.after.verdict(FAIR) != Verdict::Fair);
+        outliers
+            .map(|monster| format!("{} ({})", monster.knob.entry.name, percent(monster.after.value)))
+            .collect()
+    }
+}
+
+impl Report for Evening {
+    fn text(&self) -> String {
+        let (mut text, stat) = (Text::default(), &self.stat);
+        let (monsters, rounds) = (self.monsters.len(), count(self.rounds as u64, "tournament"));
+        text.say([
+            format!("Tuning the {stat} of {monsters} monsters: {rounds}"),
+            words::setting(&self.setting),
+        ]);
+        let mut table = Table::new(["Monster", "Old", "New", "Win rate before", "After", "95% interval"]);
+        for monster in &self.monsters {
+            let values = [monster.knob.value, monster.value].map(Cell::number);
+            let rates =
+                [percent(monster.before.value), percent(monster.after.value), words::interval(monster.after)];
+            table.push(
+                [monster.knob.entry.name.as_str().into()]
+                    .into_iter()
+                    .chain(values)
+                    .chain(rates.map(Cell::Number)),
+            );
+        }
+        text.show(&table);
+        let (outliers, range) = (self.outliers(), words::range(FAIR));
+        text.say(if outliers.is_empty() {
+            vec![format!("On fresh seeds, everyone is within {range}.")]
+        } else {
+            vec![
+                format!("On fresh seeds, these are still outside {range}: {}.", list(outliers)),
+                format!("No {stat} that was tried did better. Try more --battles or another stat, or look at their moves."),
+            ]
+        });
+        text.finish()
+    }
+
+    fn json(&self) -> String {
+        let monsters = self.monsters.iter().map(|monster| {
+            let fields = json!({
+                "name": monster.knob.entry.name,
+                "old_value": number(monster.knob.value),
+                "value": number(monster.value),
+                "old_win_rate": monster.before.value,
+            });
+            merged(fields, Rate::from(monster.after))
+        });
+        let (monsters, is_even) = (monsters.collect::<Vec<_>>(), self.outliers().is_empty());
+        document(
+            &self.setting,
+            json!({ "stat": self.stat, "rounds": self.rounds, "even": is_even, "monsters": monsters }),
+        )
+    }
+
+    fn sheet(&self) -> Table {
+        let mut table =
+            Table::new(["name", "old_value", "value", "old_win_rate", "win_rate", "low", "high", "exact"]);
+        for monster in &self.monsters {
+            let name = monster.knob.entry.name.as_str().into();
+            let start = [
+                name,
+                Cell::number(monster.knob.value),
+                Cell::number(monster.value),
+                figure(monster.before.value),
+            ];
+            table.push(start.into_iter().chain(estimate_cells(monster.after)));
+        }
+        table
+    }
+}
