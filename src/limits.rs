@@ -50,13 +50,13 @@ limits! {
     remembered_requests = 500_000,
     /// Hooks that set each other off, one inside the other.
     hook_depth = 32,
-    /// Effects held at once in one battle.
+    /// Effects held at once in one battle. It counts as 65,535 at most.
     effects = 2_000,
     /// Monsters in a team, and moves of a monster. It counts as 700 at most.
     team_size = 250,
     /// Monsters or teams in a tournament.
     entrants = 2_000,
-    /// Levels of nested tables, images and `extends`.
+    /// Levels of nested tables, images, `extends` and `require`.
     nesting = 64,
     /// Values in one Lua table that is given as content, such as the keys of `new` or `extend`.
     table_values = 100_000,

@@ -73,7 +73,11 @@ impl Api {
         self.classes.find(family, name, !self.sandbox.is_pure()).map_err(|unknown| {
             let loaded = self.modules.loaded.borrow();
             let mut failures = loaded.values().filter_map(|module| module.as_ref().err());
-            let defines_it = |place: &Place| place.source.text.contains(&format!("extend(\"{name}\""));
+            let defines_it = |place: &Place| {
+                ['"', '\'']
+                    .iter()
+                    .any(|quote| place.source.text.contains(&format!("extend({quote}{name}{quote}")))
+            };
             failures.find(|fault| fault.place().is_some_and(defines_it)).cloned().unwrap_or(unknown)
         })
     }

@@ -140,6 +140,7 @@ impl Battle {
         self.take_result(call, trigger, result)
     }
 
+    /// The first hook to return something has settled the matter, so no later one hears of it.
     #[inline]
     fn take_result(&self, call: &Call, trigger: &mut Trigger, result: Word) -> Result<()> {
         if result != Word::NIL {
@@ -178,9 +179,9 @@ impl Battle {
     pub(super) fn entity(&self, call: &Call, role: Role) -> Result<Entity> {
         match role.slot {
             Role::THIS => Ok(call.this),
-            1 => Ok(Entity::Monster(call.me)),
-            2 => Ok(Entity::Monster(call.foe)),
-            3 => Ok(Entity::Event),
+            Role::ME_SLOT => Ok(Entity::Monster(call.me)),
+            Role::FOE_SLOT => Ok(Entity::Monster(call.foe)),
+            Role::EVENT_SLOT => Ok(Entity::Event),
             _ => self.learnt_entity(call, role).filter(|&entity| self.exists(entity)).ok_or_else(stale),
         }
     }
@@ -193,8 +194,8 @@ impl Battle {
     #[inline(always)]
     pub(super) fn monster(&self, call: &Call, role: Role) -> Result<MonsterId> {
         match role.slot {
-            1 => Ok(call.me),
-            2 => Ok(call.foe),
+            Role::ME_SLOT => Ok(call.me),
+            Role::FOE_SLOT => Ok(call.foe),
             _ => self.other_monster(call, role),
         }
     }
@@ -212,9 +213,9 @@ impl Battle {
     pub(super) fn role(&mut self, call: &Call, entity: Entity) -> Result<Role> {
         let slot = match entity {
             _ if entity == call.this => Role::THIS,
-            Entity::Monster(monster) if monster == call.me => Role::ME.slot,
-            Entity::Monster(monster) if monster == call.foe => Role::FOE.slot,
-            Entity::Event => Role::EVENT.slot,
+            Entity::Monster(monster) if monster == call.me => Role::ME_SLOT,
+            Entity::Monster(monster) if monster == call.foe => Role::FOE_SLOT,
+            Entity::Event => Role::EVENT_SLOT,
             _ => self.learn_of(call, entity)?,
         };
         Ok(Role { slot, kind: entity.into() })

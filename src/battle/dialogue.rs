@@ -26,6 +26,7 @@ impl Dialogue {
     /// Lets a script that is in no hook make requests.
     pub fn outside<T>(battle: &mut Battle, work: impl FnOnce(&mut Battle, &mut Dialogue) -> T) -> T {
         let [me, foe] = battle.active;
+        // No hook has the field as its `self`, which is how `script` knows that the other two mean nothing.
         let call = battle.new_call(Hook::Countdown, ScriptId(0), Entity::Field, me, foe);
         let result = work(battle, &mut Dialogue { call, trigger: Trigger::default(), recital: None });
         battle.roles.truncate(call.first_role as usize);

@@ -147,8 +147,11 @@ pub(crate) struct Role {
 
 impl Role {
     pub const THIS: u16 = 0;
-    pub const ME: Role = Role { slot: 1, kind: Kind::Monster };
-    pub const FOE: Role = Role { slot: 2, kind: Kind::Monster };
-    pub const EVENT: Role = Role { slot: 3, kind: Kind::Event };
+    pub const ME_SLOT: u16 = 1;
+    pub const FOE_SLOT: u16 = 2;
+    pub const EVENT_SLOT: u16 = 3;
     pub const GIVEN: u16 = 4;
+    pub const ME: Role = Role { slot: Self::ME_SLOT, kind: Kind::Monster };
+    pub const FOE: Role = Role { slot: Self::FOE_SLOT, kind: Kind::Monster };
+    pub const EVENT: Role = Role { slot: Self::EVENT_SLOT, kind: Kind::Event };
 }

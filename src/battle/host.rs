@@ -107,10 +107,7 @@ impl Host {
 
     /// The one script that is like `script`, whose own id is ignored.
     pub fn intern(&self, script: Script) -> Rc<Script> {
-        let values = script
-            .params
-            .iter()
-            .map(|(_, value)| value.try_map(Err).map_or(0, |answer| Word::from(answer).0));
+        let values = script.params.iter().map(|(_, value)| Word::from(value.constant()).0);
         let key: Vec<u64> = [script.class as u64, script.hooks.0.into()].into_iter().chain(values).collect();
         let Known { scripts, by_key, .. } = &mut *self.known.borrow_mut();
         let id = *by_key.entry(key).or_insert_with(|| {

@@ -139,8 +139,8 @@ fn answer(
     dice: &mut Dice,
 ) -> Option<Word> {
     let of = move |role: Role| match role.slot {
-        1 => Some(me),
-        2 => Some(foe),
+        Role::ME_SLOT => Some(me),
+        Role::FOE_SLOT => Some(foe),
         _ => None,
     };
     Some(match *request {

@@ -52,6 +52,13 @@ impl<E> Value<E> {
     }
 }
 
+impl Value {
+    /// A value of content, which is never an entity, as a script sees it.
+    pub fn constant(self) -> Answer {
+        self.try_map(Err).unwrap_or_default()
+    }
+}
+
 /// An answer in one word, which passes in a register and compares in one step.
 /// All but fractions lie among the bit patterns of NaN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use mlua::{Error, Value};
 
 use super::Sandbox;
-use super::freeze::USE_STATE;
+use super::hints::{colon_hint, read_only_fault};
 use crate::diagnostic::{Diagnostic, Place, Result};
 
 /// A function that was running when an error was raised.
@@ -115,31 +115,12 @@ impl Sandbox {
         });
         let (place, message) = located.map_or((None, text), |(place, message)| (Some(place), message));
         let fault = if message == "attempt to modify a readonly table" {
-            self.read_only_fault(place.as_ref().map_or("", Place::text))
+            read_only_fault(place.as_ref().map_or("", Place::text), self.is_pure.get())
         } else {
             Diagnostic::new(message)
                 .maybe_hint(place.as_ref().and_then(|place| colon_hint(message, place.text())))
         };
         place.iter().fold(fault, Diagnostic::at)
-    }
-
-    /// Luau does not say what was written to, but the line usually does.
-    fn read_only_fault(&self, line: &str) -> Diagnostic {
-        let is_name = |text: &&str| text.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
-        let assigned =
-            line.split_once(" = ").and_then(|(before, _)| before.split_whitespace().last()).filter(is_name);
-        let fault = Diagnostic::new(
-            assigned.map_or("this table is read-only".to_owned(), |name| format!("`{name}` is read-only")),
-        );
-        match assigned {
-            _ if !self.is_pure.get() => {
-                fault.hint("the libraries, the base classes and battle scripts are frozen")
-            }
-            Some(name) if !name.contains('.') => {
-                fault.hint(format!("write `local {name}`; or, to keep it between calls, put it in `state`"))
-            }
-            _ => fault.hint(USE_STATE),
-        }
     }
 
     /// What `pcall` gives a script for an error; or the error again, if it may not be caught.
@@ -152,35 +133,4 @@ impl Sandbox {
             None => Ok(value),
         }
     }
-}
-
-/// A method called with `.` gets no `self`, and fails on its first use of one.
-fn colon_hint(message: &str, line: &str) -> Option<String> {
-    let (_, field) = message.strip_prefix("attempt to index ")?.split_once(" with '")?;
-    line.contains(&format!("self.{}", field.trim_end_matches('\'')))
-        .then(|| "was this method defined or called with `.` in place of `:`?".to_owned())
-}
-
-/// What to write in place of syntax that other Luas and other languages have.
-pub(super) fn syntax_hint(line: &str) -> Option<String> {
-    const BITS: &str =
-        "there are no bit operators: use `bit32.band`, `bor`, `bxor`, `bnot`, `lshift` and `rshift`";
-    const JUMPS: &str = "there is no `goto`: use `continue`, `break` or an `if`";
-    const ATTRIBUTES: &str = "locals have no `<const>` or `<close>`: leave it out";
-    const HINTS: &[(&str, &str)] = &[
-        ("goto ", JUMPS),
-        ("::", JUMPS),
-        ("<const>", ATTRIBUTES),
-        ("<close>", ATTRIBUTES),
-        ("!=", "write `~=` for \"not equal\""),
-        ("&&", "write `and`"),
-        ("||", "write `or`"),
-        ("&", BITS),
-        ("|", BITS),
-        ("<<", BITS),
-        (">>", BITS),
-        ("~", BITS),
-    ];
-    let code = line.split("--").next().unwrap_or_default().replace("~=", "");
-    HINTS.iter().find(|(syntax, _)| code.contains(syntax)).map(|(_, hint)| (*hint).to_owned())
 }

@@ -2,12 +2,10 @@
 
 use mlua::{Function, Table, Value};
 
+use super::hints::USE_STATE;
 use super::raw::Watch;
 use super::{Sandbox, Stack};
 use crate::diagnostic::{Diagnostic, Result};
-
-pub(super) const USE_STATE: &str =
-    "keep what changes in `state`: `extend(\"name\", { state = { count = 0 } })`, then `self.count`";
 
 impl Sandbox {
     /// Makes every table that `root` can reach read-only, and watches every local that it could assign.

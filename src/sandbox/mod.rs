@@ -4,6 +4,7 @@ mod budget;
 mod errors;
 mod freeze;
 mod globals;
+mod hints;
 mod raw;
 
 use std::cell::{Cell, RefCell};
@@ -125,7 +126,7 @@ impl Sandbox {
                     format!("{}:{message}", source.name)
                 };
                 let fault = self.parse_error(&located).at(&source.line(1));
-                let hint = fault.place().and_then(|place| errors::syntax_hint(place.text()));
+                let hint = fault.place().and_then(|place| hints::syntax_hint(place.text()));
                 fault.maybe_hint(hint)
             }
             other => self.explain(&other).at(&source.line(1)),

@@ -187,9 +187,7 @@ impl Api {
         self.sandbox.with_stack::<()>(&table, |stack| {
             self.door.host.script(id).params.iter().try_for_each(|(name, value)| {
                 stack.push_text(&name.text);
-                Session::current(self)
-                    .push(stack, value.try_map(Err).unwrap_or_default())
-                    .map(|()| stack.store(1))
+                Session::current(self).push(stack, value.constant()).map(|()| stack.store(1))
             })
         })?;
         self.door.handles.front(&self.sandbox, &table, kind)?;
@@ -236,6 +234,7 @@ impl Api {
             let roles = &[Role::ME, Role::FOE, Role::EVENT][..if hook.has_event() { 3 } else { 2 }];
             return roles.iter().try_for_each(|&role| session.push(stack, Value::Entity(role)));
         }
+        // A judge gets both sides and the reason, which its event carries where a stat's name would be.
         for (role, property) in
             [(Role::ME, Property::Side), (Role::FOE, Property::Side), (Role::EVENT, Property::Stat)]
         {

@@ -10,7 +10,7 @@ use super::methods::{call_method, method_function};
 use super::session::{Session, expected, utf8};
 use crate::api::Api;
 use crate::api::class::Class;
-use crate::battle::{Entity, Kind, Name, Property, Request, Role, Value};
+use crate::battle::{Entity, Kind, Name, Property, Request, Role, SkillId, Value};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::sandbox::{Pinned, Slot, Stack, View, names};
 
@@ -65,11 +65,13 @@ fn define(
 }
 
 /// Two numbers that are the same for a monster in every battle and copy, and for nothing else.
+/// The first is a stage's serial above a monster's number, as in `Stage::origin`. The second tells a
+/// monster's parts apart and, above all their numbers, the parts of a stage that are no monster's.
 fn identity(handle: &Handle) -> (u64, u64) {
     let Some((stage, entity)) = handle.spot() else {
         return (0, if let Handle::Role(role) = handle { role.slot.into() } else { 0 });
     };
-    let part = |number: u64| (stage.serial << 16, (number + 1) << 17);
+    let part = |number: u64| (stage.serial << 16, (number + 1) * 2 * SkillId::MOST_MOVES as u64);
     match entity {
         Entity::Monster(monster) => (stage.origin(monster), 0),
         Entity::Strategy(monster) => (stage.origin(monster), 1),
@@ -93,16 +95,15 @@ fn key<'a>(stack: &'a Stack) -> Result<&'a str> {
 fn index(api: &Api, stack: &mut Stack, handle: &Handle, functions: &[Pinned]) -> Result<usize> {
     Session::open(api, handle, false, |session, this| {
         let atom = stack.atom(2);
+        let is_key = |(name, _): &(Name, _)| stack.get(2) == Slot::Text(name.text.as_bytes());
+        let state = session.own_script(this, |script| script.state.iter().position(is_key));
         // Its own params are the same on every call, so the battle need not be asked.
-        let own = session.own_script(this, |script| {
-            let is_key = |(name, _): &(Name, _)| stack.get(2) == Slot::Text(name.text.as_bytes());
-            let state = script.state.iter().position(is_key).map(Err);
-            state.or_else(|| script.params.iter().find(|param| is_key(param)).map(|param| Ok(param.1)))
-        });
-        let answer = match own {
-            Some(Ok(param)) => param.try_map(Err).unwrap_or(Value::Nil),
-            Some(Err(index)) => session.ask(stack, Request::State(index as u16))?,
-            None => match members::property(this.kind, atom) {
+        let param =
+            session.own_script(this, |script| Some(script.params.iter().find(|param| is_key(param))?.1));
+        let answer = match (state, param) {
+            (Some(index), _) => session.ask(stack, Request::State(index as u16))?,
+            (_, Some(param)) => param.constant(),
+            _ => match members::property(this.kind, atom) {
                 Some(list) if list.is_list() => return session.push_list(stack, this, list),
                 Some(property) => session.ask(stack, Request::Read(this, property))?,
                 None if let Some(method) = members::method(this.kind, atom) => {

@@ -17,6 +17,7 @@ use crate::sandbox::errors::Frame;
 pub(in crate::sandbox) struct Raw(OnceCell<Attached>);
 
 /// A value that is kept for as long as the VM, where it is quickest to push.
+/// It means something only to the sandbox that pinned it.
 #[derive(Clone, Copy)]
 pub(crate) struct Pinned(NonZeroU32);
 
@@ -132,7 +133,7 @@ impl Stack<'_> {
     #[inline(always)]
     pub fn push_pinned(&self, value: Pinned) {
         if let Some(attached) = self.sandbox.raw.0.get() {
-            // SAFETY: nothing ever leaves the shelf, and a position that it lacks reads as nil.
+            // SAFETY: `pin` put a value at this position, and nothing ever leaves the shelf.
             unsafe { ffi::lua_xpush(attached.shelf, self.state, value.0.get() as c_int) }
         }
     }

@@ -29,14 +29,16 @@ local function any()
   if math.random(8) > 1 then
     return random.pick(pool)
   end
-  return { [random.pick(NAMES)] = random.pick(pool), [random.pick(NAMES)] = random.pick(pool), random.pick(pool) }
+  local mixed = { random.pick(pool) }
+  mixed[random.pick(NAMES)], mixed[random.pick(NAMES)] = random.pick(pool), random.pick(pool)
+  return mixed
 end
 
 local function poke()
   local object, name, how = random.pick(pool), random.pick(NAMES), math.random(10)
   for _ = 1, 12 do
     if pcall(function()
-      return assert(object[name])
+      return assert(object[name], "no such member")
     end) then
       break
     end
