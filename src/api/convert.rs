@@ -7,12 +7,11 @@ use crate::limits::exceeded;
 use crate::pack::{self, Data, Node};
 use crate::sandbox::{Sandbox, number_text};
 
-/// Tables that share their parts can unfold into far more than they hold.
-const MOST_VALUES: usize = 100_000;
-
 /// A Lua value as content, written at `place`.
 pub(super) fn to_node(sandbox: &Sandbox, value: &Value, place: &Place) -> Result<Node> {
-    Reader { sandbox, place, left: MOST_VALUES }.node(value, 0).map_err(|fault| fault.at(place))
+    Reader { sandbox, place, left: sandbox.limits.table_values }
+        .node(value, 0)
+        .map_err(|fault| fault.at(place))
 }
 
 /// A Lua table of named values as content.
@@ -28,14 +27,16 @@ pub(super) fn to_table(sandbox: &Sandbox, table: &Table, place: &Place) -> Resul
 struct Reader<'a> {
     sandbox: &'a Sandbox,
     place: &'a Place,
+    /// How many more values it may read. Tables that share their parts can unfold into far more than they hold.
     left: usize,
 }
 
 impl Reader<'_> {
     fn node(&mut self, value: &Value, depth: usize) -> Result<Node> {
         let size = value.as_string().map_or(1, |text| 1 + text.as_bytes().len() / 64);
-        self.left =
-            self.left.checked_sub(size).ok_or_else(|| Diagnostic::new("this table holds too much"))?;
+        let too_much =
+            || exceeded("this table holds too much", "table_values", self.sandbox.limits.table_values);
+        self.left = self.left.checked_sub(size).ok_or_else(too_much)?;
         let data = match value {
             Value::Boolean(value) => Data::Bool(*value),
             Value::Integer(value) => Data::Number(*value as f64),

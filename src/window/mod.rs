@@ -187,11 +187,14 @@ impl<'host> App<'_, 'host> {
     }
 
     fn caption(&self) -> String {
-        let state = match () {
-            () if self.session.fault().is_some() => " (error)",
-            () if self.session.game().has_ended() => " (F5 plays again, Escape closes)",
-            () if self.is_paused => " (paused: F6 goes on)",
-            () => "",
+        let state = if self.session.fault().is_some() {
+            " (error)"
+        } else if self.session.game().has_ended() {
+            " (F5 plays again, Escape closes)"
+        } else if self.is_paused {
+            " (paused: F6 goes on)"
+        } else {
+            ""
         };
         format!("{:.200}{state}", printable(self.session.game().title()))
     }
@@ -227,11 +230,10 @@ impl<'host> App<'_, 'host> {
 
     fn on_key(&mut self, event_loop: &ActiveEventLoop, event: &KeyEvent) {
         if event.state == ElementState::Released {
-            return self
-                .keys
-                .remove(&event.physical_key)
-                .into_iter()
-                .for_each(|key| self.send(Input::KeyUp(key)));
+            if let Some(key) = self.keys.remove(&event.physical_key) {
+                self.send(Input::KeyUp(key));
+            }
+            return;
         }
         match &event.logical_key {
             Logical::Named(NamedKey::F5) => self.reload(Session::restart),

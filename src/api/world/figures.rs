@@ -4,11 +4,10 @@ use super::Stage;
 use super::arguments::{field, length, number, point, wrong};
 use super::style::{INKED, PLACED, Style};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::exceeded;
 use crate::render::{Figure, Image, Shape, Text};
 use crate::sandbox::{Slot, Stack};
 
-/// Filling a polygon takes time that grows with the square of its corners.
-const MOST_CORNERS: usize = 1_000;
 /// Points are single-precision numbers when they are drawn.
 const FARTHEST: f64 = 1e6;
 
@@ -68,7 +67,7 @@ fn star(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
 }
 
 fn text(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
-    const MOST_BYTES: usize = 100_000;
+    let kilobytes = stack.sandbox.limits.text_kilobytes;
     let mut style = Style::read(
         stage,
         stack,
@@ -76,8 +75,8 @@ fn text(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
         &[&["color", "size", "bold", "align", "wrap", "width", "height"], PLACED],
     )?;
     let content = match stack.get(at) {
-        Slot::Text(text) if text.len() <= MOST_BYTES => String::from_utf8_lossy(text),
-        Slot::Text(_) => return Err(Diagnostic::new(format!("a text can have at most {MOST_BYTES} bytes"))),
+        Slot::Text(text) if text.len() <= kilobytes.saturating_mul(1024) => String::from_utf8_lossy(text),
+        Slot::Text(_) => return Err(exceeded("this text is too long", "text_kilobytes", kilobytes)),
         number @ Slot::Number(_) => number.describe().into(),
         other => return Err(wrong("text", "a string or a number", other)),
     };
@@ -96,12 +95,16 @@ fn line(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Shape, Style)> {
 }
 
 fn polygon(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Shape, Style)> {
+    let most = stack.sandbox.limits.polygon_corners;
     let usage = || {
-        Diagnostic::new(format!("a polygon takes a list of 3 to {MOST_CORNERS} points"))
+        Diagnostic::new(format!("a polygon takes a list of 3 to {most} points"))
             .hint("write them as `{ { 0, 0 }, { 40, 0 }, { 20, 30 } }`")
     };
     let (top, count) = (stack.top(), stack.length(at));
-    if !(3..=MOST_CORNERS).contains(&count) {
+    // Filling a polygon takes time that grows with the square of its corners.
+    if count > most {
+        return Err(exceeded("this polygon has too many corners", "polygon_corners", most));
+    } else if count < 3 {
         return Err(usage());
     }
     stack.sandbox.spend(8 * count)?;

@@ -126,7 +126,7 @@ impl Stage {
 
     fn at_hook(&self, world: &Table, name: &str, fault: Diagnostic) -> Diagnostic {
         let place = world.get(name).ok().and_then(|hook| self.api.sandbox.definition(&hook));
-        place.iter().fold(fault, Diagnostic::at)
+        fault.maybe_at(place.as_ref())
     }
 
     /// Asks `stop_when`, and notes the end if it has come.

@@ -165,10 +165,9 @@ impl Stage {
         stack.push_metafield(position, c"__index");
         let address = stack.address(stack.top());
         match self.api.classes.all().iter().find(|class| class.table.to_pointer() == address) {
-            Some(class) => class
-                .place
-                .iter()
-                .fold(fault.note(format!("in an object of the class `{}`", class.name)), Diagnostic::at),
+            Some(class) => fault
+                .note(format!("in an object of the class `{}`", class.name))
+                .maybe_at(class.place.as_ref()),
             None => fault,
         }
     }

@@ -1,4 +1,4 @@
-//! `World`: its class, its settings in TOML, and what a script can ask it.
+//! `World`: its class, and what a script can ask it.
 
 use std::rc::Rc;
 
@@ -6,12 +6,10 @@ use mlua::{Table, Value};
 
 use super::arguments::{needs_colon, take, wrong};
 use super::hooks::{STATUS, Status};
-use super::{Native, Stage, crowd, testing};
-use crate::api::Api;
+use super::{Native, Setup, Stage, crowd, testing};
 use crate::api::class::{Class, Family};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::pack::{self, Entry, Node, Section};
-use crate::render::{Color, check_size};
+use crate::diagnostic::Result;
+use crate::pack::{self, Section};
 use crate::sandbox::{Slot, Stack};
 use crate::world::Key;
 
@@ -37,64 +35,6 @@ pub(super) static WORLD: Family = Family {
     required: &[],
     is_pure: false,
 };
-
-/// A `[games.NAME]` entry, checked.
-pub(crate) struct Setup {
-    pub(super) class: Rc<Class>,
-    params: pack::Table,
-    pub title: String,
-    /// The canvas's width and height.
-    pub size: [f64; 2],
-    pub tick_seconds: f64,
-}
-
-impl Setup {
-    pub fn find(api: &Api, name: &str) -> Result<Self, Diagnostics> {
-        Self::read(
-            api,
-            api.packs.content.find(Section::Games, name).map_err(|unknown| {
-                let hint = format!(
-                    "it has a script, but needs the line `[games.{name}]` in a TOML file in content/"
-                );
-                unknown.maybe_hint(api.classes.find(&WORLD, name, false).ok().map(|_| hint))
-            })?,
-        )
-    }
-
-    pub(super) fn read(api: &Api, entry: &Entry) -> Result<Self, Diagnostics> {
-        let written = entry.table.get("type");
-        let name = written.map_or(Ok(entry.name.as_str()), Node::text)?;
-        if api.classes.find(&WORLD, name, false).is_err() {
-            api.load_built_in_games()?;
-        }
-        let class = api
-            .class(&WORLD, name)
-            .map_err(|fault| fault.at(written.map_or(&entry.place, |node| &node.place)))?;
-        let mut fields = entry.fields();
-        fields.optional("type", Node::text);
-        fields.optional("description", Node::text);
-        let params = class.read_params(&mut fields);
-        let size =
-            ["width", "height"].map(|key| fields.faults.keep(params[key].whole(1)).map_or(1.0, f64::from));
-        let longer = &params[if size[0] >= size[1] { "width" } else { "height" }];
-        fields.faults.keep(
-            check_size("a canvas", size[0], size[1], &api.sandbox.limits)
-                .map_err(|fault| fault.at(&longer.place)),
-        );
-        let (background, tick) = (&params["background"], &params["tick_seconds"]);
-        fields
-            .faults
-            .keep(background.text().and_then(Color::parse).map_err(|fault| fault.at(&background.place)));
-        let tick_seconds = tick.number()?;
-        if !(0.001..=60.0).contains(&tick_seconds) {
-            fields.faults.push(tick.expected("a number of seconds from 0.001 to 60"));
-        }
-        fields.finish()?;
-        let title =
-            Some(params["title"].text()?).filter(|title| !title.is_empty()).unwrap_or(&entry.name).to_owned();
-        Ok(Self { class, params, title, size, tick_seconds })
-    }
-}
 
 const POLLS: [(&str, Native); 5] = [
     ("is_key_down", is_key_down),
@@ -173,7 +113,7 @@ impl Stage {
         let outer = self.playing.replace(Some(setup.clone()));
         let result = self.api.sandbox.job(work);
         self.playing.replace(outer);
-        result.map_err(|fault| setup.class.place.iter().fold(fault, Diagnostic::at))
+        result.map_err(|fault| fault.maybe_at(setup.class.place.as_ref()))
     }
 }
 

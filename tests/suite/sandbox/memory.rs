@@ -125,3 +125,17 @@ fn content_cannot_multiply_itself() {
         Scratch::pack().with("content/a.toml", format!("[data.big]\nlist = [{}]", "1,".repeat(15_000_000)));
     capped(&dense, "list").fails(&["the limit `"]);
 }
+
+#[test]
+fn limits_on_tables_and_figures_name_themselves_and_can_be_raised() {
+    let points = "local t = {} for n = 1, 1001 do t[n] = { n, n % 2 } end Image.polygon(t)";
+    for (script, limit) in [
+        ("Skill:extend('s', { params = { t = table.create(100001, 0) } })", "table_values"),
+        (points, "polygon_corners"),
+        ("Image.text(string.rep('a ', 60000), { width = 50, height = 20 })", "text_kilobytes"),
+    ] {
+        let patient = "--limit milliseconds=60000";
+        run_capped(script, patient).fails(&[&format!("the limit `{limit}`")]);
+        run_capped(script, &format!("{patient} --limit {limit}=200000")).ok();
+    }
+}

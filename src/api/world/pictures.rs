@@ -1,0 +1,77 @@
+//! Takes the picture of a world or an image, and compares it with a stored one.
+
+use std::path::Path;
+
+use mlua::Value;
+
+use super::Stage;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::exceeded;
+use crate::pack::extension;
+use crate::pack::files::{cannot, display_name, read_bytes, write_atomically};
+use crate::render::{Color, Frame, Picture, check_size};
+
+impl Stage {
+    /// A world as it would be shown, or an image on white.
+    pub fn picture_of(&self, subject: &Value) -> Result<Picture> {
+        let frame = |size: [f64; 2]| {
+            check_size("a canvas", size[0], size[1], &self.api.sandbox.limits)
+                .and_then(|()| Frame::new(size, 1.0))
+        };
+        if let Some(image) = self.as_image(subject)? {
+            let (mut frame, mut renderer) =
+                (frame([image.width().ceil(), image.height().ceil()])?, self.renderer.borrow_mut());
+            renderer.clear(&mut frame, Color::WHITE)?;
+            renderer.draw(&mut frame, &image, &image.at(image.width() / 2.0, image.height() / 2.0), 1.0)?;
+            return Ok(frame.picture().clone());
+        }
+        let neither = || Diagnostic::new("only a world or an image has a picture");
+        let world = subject.as_table().filter(|table| self.is_world(table)).ok_or_else(neither)?;
+        let size = self.size_of(world)?;
+        let mut frame = Some(frame(size)?);
+        self.draw(world, size, &mut frame)?;
+        frame.map(|mut frame| frame.picture().clone()).ok_or_else(neither)
+    }
+
+    pub fn check_picture(&self, subject: &Value, name: &str) -> Result<()> {
+        let (api, relative) = (&self.api, Path::new("tests").join(name));
+        if extension(name) != "png" {
+            return Err(Diagnostic::new(format!(
+                "a stored picture's name ends in .png, and `{name}` does not"
+            )));
+        }
+        let pack = api.tested_pack.get().and_then(|index| api.packs.list.get(index));
+        let folder = &pack.ok_or_else(|| Diagnostic::new("only a pack's test can store pictures"))?.folder;
+        let (path, actual) = (folder.path_inside(&relative)?, self.picture_of(subject)?);
+        if !path.exists() {
+            self.store(&actual, &path)?;
+            let fault = Diagnostic::new(format!(
+                "there was no stored picture, so this one is now `{}`",
+                display_name(&path)
+            ));
+            return Err(fault.hint("look at it; if it is right, keep it and test again"));
+        }
+        let limits = &api.sandbox.limits;
+        let stored = Picture::decode(&display_name(&path), &read_bytes(&path, limits)?, limits)?;
+        let Some(difference) = actual.difference(&stored) else { return Ok(()) };
+        let beside = folder.path_inside(&relative.with_extension("actual.png"))?;
+        self.store(&actual, &beside)?;
+        Err(Diagnostic::new(format!("the picture is not like `{}`", display_name(&path)))
+            .note(difference)
+            .note(format!(
+                "it is saved as `{}`; if that is right, put it in the other's place",
+                display_name(&beside)
+            )))
+    }
+
+    fn store(&self, picture: &Picture, path: &Path) -> Result<()> {
+        let most = self.api.sandbox.limits.stored_pictures;
+        if self.stored_pictures.replace(self.stored_pictures.get() + 1) >= most {
+            return Err(exceeded("these tests store too many pictures", "stored_pictures", most));
+        }
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .map_err(|error| cannot("write", path, &error))?;
+        write_atomically(path, &picture.to_png()?)
+    }
+}
