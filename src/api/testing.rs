@@ -23,43 +23,88 @@ pub struct TestResult {
     pub failure: Option<Diagnostic>,
 }
 
-impl Api {
-    /// Runs the tests in one file of the pack at index `pack` whose file or name has `filter` in it.
-    pub fn run_tests(&self, pack: usize, source: &Arc<Source>, filter: &str, seed: u64) -> Vec<TestResult> {
-        self.tested_pack.set(Some(pack));
-        let result = |name: &str, outcome: Result<()>| TestResult {
-            file: source.name.clone(),
-            name: name.to_owned(),
-            failure: outcome.err(),
+/// The tests of one file. Each is run when its result is asked for.
+pub(crate) struct TestFile<'a> {
+    api: &'a Api,
+    source: &'a Arc<Source>,
+    filter: String,
+    seed: u64,
+    /// The name and the body of each, once the file has been loaded.
+    tests: Option<Table>,
+    done: usize,
+    has_failed_to_load: bool,
+}
+
+impl TestFile<'_> {
+    /// Runs `work` as a job of its own, on the dice of the test `name`.
+    fn isolated(&self, name: &str, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let api = self.api;
+        let job = || api.sandbox.job(|| api.printing_to(Stream::Output, work));
+        let (outcome, _) = api.dice.with_seed(named_seed(self.seed, name), job);
+        api.fix_dice(None);
+        outcome
+    }
+
+    /// The name and the body of the next test that is wanted.
+    fn next_test(&mut self) -> Result<Option<(String, Function)>> {
+        let Some(tests) = &self.tests else {
+            let tests = self.api.sandbox.lua().create_table()?;
+            self.isolated("", || self.api.declare_tests(self.source, &tests))?;
+            self.tests = Some(tests);
+            return self.next_test();
         };
-        let isolated = |name: &str, work: &dyn Fn() -> Result<()>| {
-            let (outcome, _) = self.dice.with_seed(named_seed(seed, name), || {
-                self.sandbox.job(|| self.printing_to(Stream::Output, work))
-            });
-            self.fix_dice(None);
-            outcome
-        };
-        let is_wanted = |name: &str| {
-            [name, &source.name].iter().any(|text| text.to_lowercase().contains(&filter.to_lowercase()))
-        };
-        let mut results = Vec::new();
-        let outcome = self.sandbox.lua().create_table().map_err(Diagnostic::from).and_then(|tests| {
-            isolated("", &|| self.declare_tests(source, &tests))?;
-            for test in tests.sequence_values::<Table>() {
-                let test = test?;
-                let (name, body): (String, Function) = (test.raw_get(1)?, test.raw_get(2)?);
-                if is_wanted(&name) {
-                    results.push(result(&name, isolated(&name, &|| self.sandbox.call(&body, &self.checks))));
-                }
+        while self.done < tests.raw_len() {
+            self.done += 1;
+            let test: Table = tests.raw_get(self.done)?;
+            let name: String = test.raw_get(1)?;
+            if [&name, &self.source.name].iter().any(|text| text.to_lowercase().contains(&self.filter)) {
+                return Ok(Some((name, test.raw_get(2)?)));
             }
-            Ok(())
-        });
-        if outcome.is_err() {
-            results.push(result("loading the file", outcome));
         }
-        self.classes.forget_local();
-        self.tested_pack.set(None);
-        results
+        Ok(None)
+    }
+}
+
+impl Iterator for TestFile<'_> {
+    type Item = TestResult;
+
+    fn next(&mut self) -> Option<TestResult> {
+        if self.has_failed_to_load || self.api.sandbox.is_series_over() {
+            return None;
+        }
+        let (name, failure) = match self.next_test().transpose()? {
+            Ok((name, body)) => {
+                let outcome = self.isolated(&name, || self.api.sandbox.call(&body, &self.api.checks));
+                (name, outcome.err())
+            }
+            Err(fault) => {
+                self.has_failed_to_load = true;
+                ("loading the file".to_owned(), Some(fault))
+            }
+        };
+        Some(TestResult { file: self.source.name.clone(), name, failure })
+    }
+}
+
+impl Drop for TestFile<'_> {
+    fn drop(&mut self) {
+        self.api.classes.forget_local();
+        self.api.tested_pack.set(None);
+    }
+}
+
+impl Api {
+    /// The tests in one file of the pack at index `pack` whose file or name has `filter` in it.
+    pub fn run_tests<'a>(
+        &'a self,
+        pack: usize,
+        source: &'a Arc<Source>,
+        filter: &str,
+        seed: u64,
+    ) -> TestFile<'a> {
+        self.tested_pack.set(Some(pack));
+        let filter = filter.to_lowercase();
+        TestFile { api: self, source, filter, seed, tests: None, done: 0, has_failed_to_load: false }
     }
 
     fn declare_tests(&self, source: &Arc<Source>, tests: &Table) -> Result<()> {

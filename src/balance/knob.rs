@@ -21,14 +21,14 @@ pub(crate) struct Knob {
     pub(super) bounds: [f64; 2],
 }
 
-/// The sections that bear on a battle, and the family of classes that give their entries defaults.
-const SECTIONS: [(Section, &str); 6] = [
-    (Section::Monsters, ""),
-    (Section::Skills, "Skill"),
-    (Section::Effects, "Effect"),
-    (Section::Rules, "Rules"),
-    (Section::Strategies, "Strategy"),
-    (Section::Data, ""),
+/// The sections that bear on a battle.
+const SECTIONS: [Section; 6] = [
+    Section::Monsters,
+    Section::Skills,
+    Section::Effects,
+    Section::Rules,
+    Section::Strategies,
+    Section::Data,
 ];
 
 /// The host's own keys that are whole numbers, each with its least value. `turns = 0` means for ever.
@@ -46,10 +46,9 @@ impl Knob {
             return Err(Diagnostic::new(format!("`{path}` is not the path of a number"))
                 .hint("write it like monsters.C.max_hp or skills.recursion.strength"));
         };
-        let sections = SECTIONS.map(|(section, _)| section);
-        let section = heading.to_lowercase().parse().ok().filter(|section| sections.contains(section));
+        let section = heading.to_lowercase().parse().ok().filter(|section| SECTIONS.contains(section));
         let section = section.ok_or_else(|| {
-            Diagnostic::unknown("section", heading, sections.map(|section| section.to_string()))
+            Diagnostic::unknown("section", heading, SECTIONS.map(|section| section.to_string()))
         })?;
         let entry = engine.packs().content.find(section, name).map_err(|fault| {
             let is_script =
@@ -135,10 +134,7 @@ fn scale(key: &str, value: f64, written: &str) -> (f64, [f64; 2]) {
 fn defaults(engine: &Engine, section: Section, name: &str, keys: &Table) -> Table {
     let usual_type = if section == Section::Skills { "attack" } else { name };
     let type_name = name_key(keys.get("type").and_then(|node| node.text().ok()).unwrap_or(usual_type));
-    let classes = SECTIONS
-        .iter()
-        .filter(|known| known.0 == section)
-        .flat_map(|known| engine.api.classes.named(known.1));
+    let classes = engine.classes_of(section).into_iter();
     let params =
         classes.filter(|class| name_key(&class.name) == type_name).flat_map(|class| class.params.clone());
     let stats = engine.packs().content.stats_of(section);

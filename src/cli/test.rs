@@ -35,6 +35,8 @@ impl Test {
             if let Some(failure) = test.failure {
                 output::line(&format!("{}\n", failure.render(true)));
             }
+            // In a log too, each result shows as it comes.
+            output::flush();
         }
         if passed + failed == 0 {
             return Err(match &self.filter {

@@ -190,6 +190,25 @@ impl Diagnostics {
         self.0.extend(faults);
     }
 
+    /// Whether there are more than are shown. Each can cost a search of all names, so readers stop here.
+    pub(crate) fn is_full(&self) -> bool {
+        self.0.len() > Self::MOST_SHOWN
+    }
+
+    /// Does `check` to each of `items` and keeps the faults, until it is full.
+    pub(crate) fn check_each<I, T, E: Into<Diagnostics>>(
+        &mut self,
+        items: impl Iterator<Item = I>,
+        mut check: impl FnMut(I) -> Result<T, E>,
+    ) {
+        for item in items {
+            if self.is_full() {
+                return;
+            }
+            self.keep(check(item));
+        }
+    }
+
     /// The value of `result`; or nothing, and its faults are kept for later.
     pub(crate) fn keep<T>(&mut self, result: Result<T, impl Into<Diagnostics>>) -> Option<T> {
         result.map_err(|faults| self.0.extend(faults.into())).ok()
@@ -210,7 +229,7 @@ impl Diagnostics {
     pub(crate) fn render(&self, styled: bool) -> String {
         let mut parts: Vec<_> = self.0.iter().take(Self::MOST_SHOWN).map(|one| one.render(styled)).collect();
         if self.0.len() > Self::MOST_SHOWN {
-            parts.push(format!("... and {} more", self.0.len() - Self::MOST_SHOWN));
+            parts.push(format!("... and at least {} more", self.0.len() - Self::MOST_SHOWN));
         }
         parts.join("\n\n")
     }

@@ -1,34 +1,45 @@
 //! Guesses what a misspelt name meant.
 
+use std::collections::BTreeSet;
+
+/// With no near name, a hint lists the choices if there are no more than this.
+const MOST_CHOICES: usize = 8;
 /// Longer words are not names that someone typed, and cost too much to compare.
 const LONGEST: usize = 64;
 
 /// The known name nearest to `word`, as a question; or the choices, if they are few.
 pub(crate) fn did_you_mean(word: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Option<String> {
     let known: Vec<_> = known.into_iter().collect();
-    let mut names: Vec<&str> = known.iter().map(AsRef::as_ref).filter(|name| *name != word).collect();
-    names.sort_unstable();
-    names.dedup();
-    match nearest(word, &names) {
-        Some(name) => Some(format!("did you mean `{name}`?")),
-        None if (1..=8).contains(&names.len()) => Some(format!("expected `{}`", names.join("`, `"))),
-        None => None,
+    let names = || known.iter().map(AsRef::as_ref).filter(|name| *name != word);
+    if let Some(name) = nearest(word, names()) {
+        return Some(format!("did you mean `{name}`?"));
     }
+    let mut choices = BTreeSet::new();
+    for name in names() {
+        if choices.insert(name) && choices.len() > MOST_CHOICES {
+            return None;
+        }
+    }
+    (!choices.is_empty()).then(|| format!("expected `{}`", Vec::from_iter(choices).join("`, `")))
 }
 
-fn nearest<'a>(word: &str, names: &[&'a str]) -> Option<&'a str> {
+fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let word = letters(word)?;
     // Java's habits: `getHp` and `setNextTurnTime` mean the fields.
     let field = word.strip_prefix("get").or(word.strip_prefix("set")).unwrap_or(&word);
     let most = word.len() / 3 + usize::from(word.len() < 3);
-    let scored = names.iter().filter_map(|&name| {
-        let plain = letters(name)?;
+    let mut plain = String::new();
+    let scored = names.filter(|name| name.len() <= LONGEST).filter_map(|name| {
+        plain.clear();
+        plain.extend(plain_chars(name));
         let is_part =
             word.len().min(plain.len()) >= 4 && (plain.starts_with(&word) || word.starts_with(&plain));
-        let distance = match () {
-            () if plain == field => 0,
-            () if plain.len().abs_diff(word.len()) > most => usize::MAX,
-            () => strsim::osa_distance(&word, &plain),
+        let distance = if plain == field {
+            0
+        } else if plain.len().abs_diff(word.len()) > most {
+            usize::MAX
+        } else {
+            strsim::osa_distance(&word, &plain)
         };
         (distance <= most || is_part).then_some((distance, name))
     });
@@ -54,5 +65,9 @@ pub(crate) fn is_near_miss(word: &str, name: &str) -> bool {
 
 /// A name without the letter case and separators that people vary.
 fn letters(name: &str) -> Option<String> {
-    (name.len() <= LONGEST).then(|| name.replace(['_', '-', ' '], "").to_lowercase())
+    (name.len() <= LONGEST).then(|| plain_chars(name).collect())
+}
+
+fn plain_chars(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase)
 }

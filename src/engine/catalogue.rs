@@ -30,18 +30,18 @@ pub(crate) enum Kind {
     BookTypes,
 }
 
-/// Each kind of entry, and the family of classes that its `type` names.
-pub(super) const SECTIONS: [(Kind, Section, &str); 10] = [
-    (Kind::Monsters, Section::Monsters, ""),
-    (Kind::Teams, Section::Teams, ""),
-    (Kind::Skills, Section::Skills, "Skill"),
-    (Kind::Effects, Section::Effects, "Effect"),
-    (Kind::Rules, Section::Rules, "Rules"),
-    (Kind::Strategies, Section::Strategies, "Strategy"),
-    (Kind::Stats, Section::Stats, ""),
-    (Kind::Data, Section::Data, ""),
-    (Kind::Games, Section::Games, "World"),
-    (Kind::BookTypes, Section::BookTypes, "Book"),
+/// Each kind of entry, and the section that has it.
+pub(super) const SECTIONS: [(Kind, Section); 10] = [
+    (Kind::Monsters, Section::Monsters),
+    (Kind::Teams, Section::Teams),
+    (Kind::Skills, Section::Skills),
+    (Kind::Effects, Section::Effects),
+    (Kind::Rules, Section::Rules),
+    (Kind::Strategies, Section::Strategies),
+    (Kind::Stats, Section::Stats),
+    (Kind::Data, Section::Data),
+    (Kind::Games, Section::Games),
+    (Kind::BookTypes, Section::BookTypes),
 ];
 
 #[derive(Serialize)]
@@ -82,8 +82,8 @@ pub(crate) struct Setting {
 impl Engine {
     pub(crate) fn catalogue(&self) -> Vec<Item> {
         let (content, mut items) = (&self.packs().content, Vec::new());
-        for (kind, section, family) in SECTIONS {
-            let classes = self.classes(family);
+        for (kind, section) in SECTIONS {
+            let classes = self.classes_of(section);
             let by_name: FxHashMap<_, _> =
                 classes.iter().map(|class| (name_key(&class.name), &**class)).collect();
             for entry in content.entries(section) {
@@ -122,13 +122,21 @@ impl Engine {
         items
     }
 
-    /// All the classes of a family that have a name in force.
-    pub(super) fn classes(&self, family: &str) -> Vec<Rc<Class>> {
-        if family == "World" {
-            // Only a lowered limit can stop them, and then they are described without their scripts.
-            self.api.load_built_in_games().ok();
-        }
-        self.api.classes.named(family)
+    /// The classes that the `type` of an entry of `section` can name.
+    pub(crate) fn classes_of(&self, section: Section) -> Vec<Rc<Class>> {
+        self.api.classes.named(match section {
+            Section::Monsters | Section::Teams | Section::Stats | Section::Data => return Vec::new(),
+            Section::Skills => "Skill",
+            Section::Effects => "Effect",
+            Section::Rules => "Rules",
+            Section::Strategies => "Strategy",
+            Section::BookTypes => "Book",
+            Section::Games => {
+                // Only a lowered limit can stop them, and then they are described without their scripts.
+                self.api.load_built_in_games().ok();
+                "World"
+            }
+        })
     }
 
     /// Whether the pack at this index is one of the user's own.

@@ -112,7 +112,8 @@ impl Engine {
     pub(crate) fn try_book_types(&self) -> Result<(), Diagnostics> {
         const A_MONDAY: i32 = 8_400;
         let mut faults = Diagnostics::default();
-        for name in self.api.book_type_names() {
+        for name in self.api.book_type_names().into_iter().take_while(|_| !self.api.sandbox.is_series_over())
+        {
             let Some(book_type) = faults.keep(self.api.book_type(&name).map(Rc::new)) else { continue };
             let place = Source::new("<a trial>", format!("a loan of the type `{name}`")).line(1);
             let day = |number: f64| Day::new(f64::from(A_MONDAY) + number).unwrap_or_default();

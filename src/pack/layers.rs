@@ -51,7 +51,8 @@ impl Layers {
         let (mut content, mut room) = (Content::default(), limits.memory_megabytes.saturating_mul(MEGABYTE));
         for entries in self.0.values() {
             for versions in entries.values() {
-                let Some(entry) = faults.keep(inherit(entries, versions, limits)) else { continue };
+                let inherited = inherit(entries, versions, limits, !faults.is_full());
+                let Some(entry) = faults.keep(inherited) else { continue };
                 let Some(left) = room.checked_sub(entry.table.values().map(Node::size).sum()) else {
                     let fault = exceeded(
                         "with all that it extends, the content is too large",
@@ -74,6 +75,7 @@ fn inherit<'a>(
     entries: &'a IndexMap<String, Vec<Entry>>,
     mut versions: &'a [Entry],
     limits: &Limits,
+    suggests_names: bool,
 ) -> Result<Entry> {
     let mut chain: Vec<&Entry> = Vec::new();
     while let Some((entry, earlier)) = versions.split_last() {
@@ -90,7 +92,7 @@ fn inherit<'a>(
         }
         let name = parent.text()?;
         versions = if name_key(name) != name_key(&entry.name) {
-            let names = || entries.values().flatten().map(|entry| &entry.name);
+            let names = || entries.values().flatten().map(|entry| &entry.name).take_while(|_| suggests_names);
             let unknown = || Diagnostic::unknown(entry.section.noun(), name, names()).at(&parent.place);
             entries.get(&name_key(name)).ok_or_else(unknown)?
         } else if earlier.is_empty() {

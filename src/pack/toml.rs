@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ::toml::Spanned;
 use ::toml::de::{DeTable, DeValue};
 
-use super::{Data, Node, Table};
+use super::{Data, Node, Section, Table};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source, is_obeyed};
 
 /// The file's top-level table. A date becomes its text.
@@ -20,7 +20,8 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Table, Diagnostics> {
 fn syntax_error(source: &Arc<Source>, error: &::toml::de::Error) -> Diagnostic {
     let place = source.place(error.span().unwrap_or_default());
     if error.message() != "duplicate key" {
-        return Diagnostic::new(format!("this is not valid TOML: {}", error.message())).at(&place);
+        let fault = Diagnostic::new(format!("this is not valid TOML: {}", error.message()));
+        return fault.at(&place).maybe_hint(quoting_hint(source.line(place.line()).text()));
     }
     let fault = Diagnostic::new(format!("`{}` is defined twice", place.text())).at(&place);
     let line = source.line(place.line());
@@ -30,6 +31,16 @@ fn syntax_error(source: &Arc<Source>, error: &::toml::de::Error) -> Diagnostic {
         Some(first) => fault.related(&first, "first defined here"),
         None => fault,
     }
+}
+
+/// For a heading such as `[monsters.Visual Basic]`.
+fn quoting_hint(line: &str) -> Option<String> {
+    let (section, name) = line.strip_prefix('[')?.split_once(']')?.0.split_once('.')?;
+    let (section, name) = (section.trim().parse::<Section>().ok()?, name.trim());
+    let needs_quotes = !name.is_empty() && !name.contains(['"', '\'']) && !name.split('.').all(is_bare);
+    needs_quotes.then(|| {
+        format!("a name with a space, an accent or a sign needs quotes: [{section}.{}]", write_quoted(name))
+    })
 }
 
 struct Reader<'a> {

@@ -26,24 +26,18 @@ pub(crate) fn read_roster(api: &Api) -> Result<(), Diagnostics> {
     let mut faults = Diagnostics::default();
     let stats = api.read_stats(&mut faults)?;
     roster.stats.get_or_init(|| stats);
-    for entry in content.entries(Section::Skills) {
-        faults.keep(api.listed_skill(&entry.name, &entry.place));
-    }
+    faults.check_each(content.entries(Section::Skills), |entry| api.listed_skill(&entry.name, &entry.place));
     let names = |section| content.entries(section).map(|entry| Node::of_text(&entry.name, &entry.place));
-    for name in names(Section::Effects) {
-        faults.keep(api.effect(&name));
-    }
-    for name in names(Section::Rules) {
-        faults.keep(api.rule(&name));
-    }
-    for name in names(Section::Strategies) {
-        faults.keep(api.strategy(&name));
-    }
-    for entry in content.entries(Section::Monsters).chain(content.entries(Section::Teams)) {
-        let team =
-            if entry.section == Section::Monsters { api.lone_monster(entry) } else { api.listed_team(entry) };
-        roster.teams.borrow_mut().extend(faults.keep(team).map(|team| (name_key(&entry.name), team)));
-    }
+    faults.check_each(names(Section::Effects), |name| api.effect(&name));
+    faults.check_each(names(Section::Rules), |name| api.rule(&name));
+    faults.check_each(names(Section::Strategies), |name| api.strategy(&name));
+    let add = |entry: &Entry, team| roster.teams.borrow_mut().insert(name_key(&entry.name), team);
+    faults.check_each(content.entries(Section::Monsters), |entry| {
+        api.lone_monster(entry).map(|team| add(entry, team))
+    });
+    faults.check_each(content.entries(Section::Teams), |entry| {
+        api.listed_team(entry).map(|team| add(entry, team))
+    });
     let terms = faults.keep(api.default_terms()).unwrap_or_default();
     roster.terms.get_or_init(|| terms);
     faults.or(())

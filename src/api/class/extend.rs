@@ -126,11 +126,13 @@ impl Api {
     /// What `Class.key = value` does the first time: it catches a misspelt hook on the spot.
     fn define_member(&self, id: usize, class: &Table, key: Value, value: Value) -> Result<()> {
         if let Some((owner, name)) = self.classes.get(id).zip(key.as_string()) {
-            check_member(&owner, &name.to_string_lossy(), value.is_function()).map_err(|fault| {
-                fault.maybe_at(
-                    value.as_function().and_then(|function| self.sandbox.definition(function)).as_ref(),
-                )
-            })?;
+            let (name, place) = (
+                name.to_string_lossy(),
+                value.as_function().and_then(|function| self.sandbox.definition(function)),
+            );
+            check_member(&owner, &name, value.is_function())
+                .and_then(|()| check_parameters(&owner, &name, place.as_ref().map_or("", Place::text)))
+                .map_err(|fault| fault.maybe_at(place.as_ref()))?;
         }
         Ok(class.raw_set(key, value)?)
     }
@@ -159,6 +161,28 @@ fn check_member(class: &Class, name: &str, is_function: bool) -> Result<()> {
         return Err(fault.hint(format!("did you mean `{hook}`?")));
     }
     Ok(())
+}
+
+/// Refuses a battle's hook whose `line` names its parameters one place off: its monster would hit itself.
+fn check_parameters(class: &Class, name: &str, line: &str) -> Result<()> {
+    if !class.family.is_pure || !class.family.hooks.contains(&name) {
+        return Ok(());
+    }
+    let written = [(':', Some("self")), ('.', None)].into_iter().find_map(|(mark, unwritten)| {
+        let (between, rest) = line.split_once(&format!("{mark}{name}"))?.1.split_once('(')?;
+        let is_definition = matches!(between.replace(' ', "").as_str(), "" | "=function");
+        let names = rest.split_once(')').filter(|_| is_definition)?.0.split(',').map(str::trim);
+        Some(unwritten.into_iter().chain(names).collect::<Vec<_>>())
+    });
+    let fault = match written.unwrap_or_default()[..] {
+        [wrong @ ("me" | "foe"), ..] => {
+            format!("`self` is not defined here, so `{wrong}` would be the {} itself", class.family.name)
+        }
+        [_, wrong @ ("foe" | "self"), ..] => format!("`{wrong}` would be the hook's own monster here"),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::new(fault)
+        .hint(format!("define the method with a colon, as in `function Class:{name}(me, foe)`")))
 }
 
 /// The params and state of a child of `parent`. Any other option is a new default for a param.

@@ -44,6 +44,10 @@ impl Classes {
         self.in_packs.borrow().values().filter(|class| class.family.name == family).cloned().collect()
     }
 
+    pub fn has(&self, family: &Family, name: &str) -> bool {
+        self.in_packs.borrow().contains_key(&(family.name, name_key(name)))
+    }
+
     /// The packs' class of this name. If `with_local`, one that the running file has defined comes first.
     pub fn find(&self, family: &Family, name: &str, with_local: bool) -> Result<Rc<Class>> {
         let key = (family.name, name_key(name));

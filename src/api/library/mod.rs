@@ -67,9 +67,7 @@ fn refuse_slip(key: &Value) -> Result<()> {
 
 pub(crate) fn check_content(api: &Rc<Api>) -> Result<(), Diagnostics> {
     let mut faults = Diagnostics::default();
-    for entry in api.packs.content.entries(Section::BookTypes) {
-        faults.keep(api.read_book_type(entry));
-    }
+    faults.check_each(api.packs.content.entries(Section::BookTypes), |entry| api.read_book_type(entry));
     faults.or(())
 }
 

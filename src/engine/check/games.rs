@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::slips::has_no_hook;
 use crate::api::class::Class;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::engine::{Engine, Options};
@@ -19,12 +20,14 @@ impl Engine {
             let mut entries = games().filter(|game| is_of_class(game.table["type"].text().ok())).peekable();
             if entries.peek().is_some() {
                 names.extend(entries.map(|game| game.name.as_str()));
+                faults.extend(has_no_hook(class));
             } else if let Some(place) = class.place.as_ref().filter(|_| self.stands_alone(class)) {
                 let heading = format!("[games.{}]", write_key(&class.name));
                 let warning = Diagnostic::warning(format!("the game `{}` has no entry", class.name));
                 faults.push(
                     warning.at(place).hint(format!("to play it, add `{heading}` to a TOML file in content/")),
                 );
+                faults.extend(has_no_hook(class));
                 unlisted += &format!("{heading}\n");
             }
         }

@@ -60,6 +60,7 @@ fn follows_from(fault: &Diagnostic, unread: &[&Source]) -> bool {
 
 impl Engine {
     fn try_everything(&self, faults: &mut Diagnostics) {
+        self.api.sandbox.begin_series();
         trials::try_battles(self, faults);
         self.try_games(faults);
         faults.keep(self.try_book_types());
@@ -75,11 +76,13 @@ impl Engine {
     /// Runs `trials` and keeps their faults.
     fn gather(
         &self,
-        trials: impl Iterator<Item = Result<(), impl Into<Diagnostics>>>,
+        mut trials: impl Iterator<Item = Result<(), impl Into<Diagnostics>>>,
         faults: &mut Diagnostics,
     ) {
         let mut overruns = 0;
-        for outcome in trials {
+        while !self.api.sandbox.is_series_over()
+            && let Some(outcome) = trials.next()
+        {
             overruns += usize::from(faults.keep(outcome).is_none() && self.api.sandbox.overrun().is_some());
             if overruns == MOST_OVERRUNS {
                 let warning = format!(

@@ -19,12 +19,8 @@ const MOST_SEEDS: usize = 24;
 /// A strategy may play thousands of turns to choose one.
 const STRATEGY_SEEDS: u64 = 2;
 
-const FAMILIES: [(&str, Section); 4] = [
-    ("Skill", Section::Skills),
-    ("Effect", Section::Effects),
-    ("Rules", Section::Rules),
-    ("Strategy", Section::Strategies),
-];
+/// Those whose entries name a battle script.
+const SECTIONS: [Section; 4] = [Section::Skills, Section::Effects, Section::Rules, Section::Strategies];
 
 enum Subject {
     Skill(Rc<SkillSpec>),
@@ -53,6 +49,10 @@ struct Trial {
 
 /// Tries every monster, and each script of the user's own with each set of params that content gives it.
 pub(super) fn try_battles(engine: &Engine, faults: &mut Diagnostics) {
+    if faults.is_full() {
+        // Loading has stopped short, and not all monsters have been read.
+        return;
+    }
     let Some(ring) = Ring::new(engine) else {
         return faults
             .push(Diagnostic::warning("no battles were tried: the skill type `attack` is unusable"));
@@ -61,7 +61,7 @@ pub(super) fn try_battles(engine: &Engine, faults: &mut Diagnostics) {
     let monsters: Vec<_> =
         listed.filter_map(|entry| Some((entry.pack, engine.api.monster(&entry.name).ok()?))).collect();
     let classes = own_classes(engine, faults);
-    faults.extend(classes.iter().filter_map(|class| has_no_hook(class)));
+    faults.extend(classes.iter().filter_map(|(_, class)| has_no_hook(class)));
     let trials = plan(engine, &ring, &monsters, &classes);
     let seeds = (SEEDS / trials.len().max(1)).clamp(1, MOST_SEEDS) as u64;
     let of_scripts = trials.iter().map(|trial| trial.run(engine, &ring, seeds));
@@ -70,19 +70,20 @@ pub(super) fn try_battles(engine: &Engine, faults: &mut Diagnostics) {
 }
 
 /// The battle classes of the user's scripts, but for those in files that failed to load.
-fn own_classes(engine: &Engine, faults: &Diagnostics) -> Vec<Rc<Class>> {
+fn own_classes(engine: &Engine, faults: &Diagnostics) -> Vec<(Section, Rc<Class>)> {
     let broken: FxHashSet<_> = faults.iter().filter_map(|fault| Some(&fault.place()?.source.name)).collect();
     let is_sound =
         |class: &Class| class.place.as_ref().is_some_and(|place| !broken.contains(&place.source.name));
-    let classes = FAMILIES.iter().flat_map(|(family, _)| engine.api.classes.named(family));
-    classes.filter(|class| engine.is_own(class.pack) && is_sound(class)).collect()
+    let classes =
+        SECTIONS.into_iter().flat_map(|section| std::iter::repeat(section).zip(engine.classes_of(section)));
+    classes.filter(|(_, class)| engine.is_own(class.pack) && is_sound(class)).collect()
 }
 
 fn plan(
     engine: &Engine,
     ring: &Ring,
     monsters: &[(usize, Rc<MonsterSpec>)],
-    classes: &[Rc<Class>],
+    classes: &[(Section, Rc<Class>)],
 ) -> Vec<Trial> {
     let mut used = Vec::new();
     for (_, monster) in monsters.iter().filter(|(pack, _)| engine.is_own(Some(*pack))) {
@@ -91,7 +92,7 @@ fn plan(
             .chain(monster.strategy.clone().map(Subject::Strategy));
         used.extend(subjects.map(|subject| (subject, Some(monster.clone()))));
     }
-    for (_, section) in FAMILIES {
+    for section in SECTIONS {
         let entries = engine.packs().content.entries(section).filter(|entry| engine.is_own(Some(entry.pack)));
         used.extend(
             entries.filter_map(|entry| Some((named(engine, section, &entry.name, &entry.place)?, None))),
@@ -107,12 +108,12 @@ fn plan(
         used.into_iter().map(|(subject, owner)| Trial { subject, owner, is_guess: false }).collect();
 
     // A parent may leave methods to its children, and is tried through them.
-    let parents = classes.iter().filter_map(|class| Some(class.parent.as_ref()?.id));
+    let parents = classes.iter().filter_map(|(_, class)| Some(class.parent.as_ref()?.id));
     let covered: FxHashSet<_> =
         trials.iter().map(|trial| trial.subject.script().class).chain(parents).collect();
-    for class in classes.iter().filter(|class| !covered.contains(&class.id)) {
+    for (section, class) in classes.iter().filter(|(_, class)| !covered.contains(&class.id)) {
         let is_guess = class.params.iter().any(|(key, default)| key != "tags" && is_blank(default));
-        trials.extend(by_default(engine, ring, class).map(|subject| Trial {
+        trials.extend(by_default(engine, ring, *section, class).map(|subject| Trial {
             subject,
             owner: None,
             is_guess,
@@ -134,8 +135,7 @@ fn named(engine: &Engine, section: Section, name: &str, place: &Place) -> Option
 }
 
 /// A class with its default params.
-fn by_default(engine: &Engine, ring: &Ring, class: &Class) -> Option<Subject> {
-    let (_, section) = FAMILIES.into_iter().find(|(family, _)| *family == class.family.name)?;
+fn by_default(engine: &Engine, ring: &Ring, section: Section, class: &Class) -> Option<Subject> {
     if section != Section::Skills {
         return named(engine, section, &class.name, class.place.as_ref()?);
     }

@@ -3,8 +3,6 @@
 //! Keys and types must be known ones. The names of entries are only suggested, since they change
 //! with every edit; `check` holds those.
 
-use std::rc::Rc;
-
 use serde_json::{Map, Value, json};
 
 use crate::api::class::Class;
@@ -33,7 +31,7 @@ pub(super) fn manifest(engine: &Engine) -> Value {
 /// The schema of every other TOML file in `content/`.
 pub(super) fn content(engine: &Engine) -> Value {
     let (mut sections, mut definitions) = (Keys::new(), Keys::new());
-    for (_, section, _) in SECTIONS {
+    for (_, section) in SECTIONS {
         let entry = match section {
             Section::Monsters => monster(engine),
             Section::Teams => team(engine),
@@ -45,7 +43,7 @@ pub(super) fn content(engine: &Engine) -> Value {
         let mut table = json!({ "type": "object", "additionalProperties": reference(&section.to_string()) });
         if !matches!(section, Section::Skills) {
             // An entry that is named after a class is of that class, unless it says otherwise.
-            let named = classes(engine, section).into_iter().map(|class| {
+            let named = engine.classes_of(section).into_iter().map(|class| {
                 let own = json!({ "if": is_untyped(), "then": keys_of(engine, section, &class) });
                 (class.name.clone(), json!({ "allOf": [reference(&section.to_string()), own] }))
             });
@@ -103,7 +101,7 @@ fn stat() -> Value {
 
 /// An entry whose `type` names a class. It takes the params of any class, and then only of its own.
 fn scripted(engine: &Engine, section: Section, is_inline: bool) -> Value {
-    let classes = classes(engine, section);
+    let classes = engine.classes_of(section);
     let mut all = common_keys(engine, section);
     for class in &classes {
         for (key, default) in &class.params {
@@ -200,15 +198,10 @@ fn like(default: &Node) -> Value {
     json!({ "type": kind, "default": Value::from(default) })
 }
 
-fn classes(engine: &Engine, section: Section) -> Vec<Rc<Class>> {
-    let family = SECTIONS.iter().find(|(_, known, _)| *known == section);
-    family.map(|(.., family)| engine.classes(family)).unwrap_or_default()
-}
-
 /// The entries of a section, and the classes that can be named without one.
 fn names(engine: &Engine, section: Section) -> Vec<String> {
-    let entries = engine.packs().content.entries(section).map(|entry| entry.name.clone());
-    let classes = classes(engine, section).into_iter().filter(|_| section != Section::Skills);
+    let entries = engine.packs().content.names(section).cloned();
+    let classes = engine.classes_of(section).into_iter().filter(|_| section != Section::Skills);
     let names: indexmap::IndexSet<_> = entries.chain(classes.map(|class| class.name.clone())).collect();
     names.into_iter().collect()
 }

@@ -96,3 +96,29 @@ fn files_that_are_not_toml_or_not_text_are_named() {
     Scratch::new().run("list --pack nowhere").fails(&["nowhere"]);
     Scratch::new().run("list --pack .").fails(&["has no content/pack.toml"]);
 }
+
+#[test]
+fn a_skill_whose_type_is_an_effect_is_told_how_to_attach_it() {
+    let skill = |keys: &str| {
+        let content = format!("[skills.sting]\n{keys}\nstrength = 1\nusage_limit = 1");
+        Scratch::pack().with("content/a.toml", content).run("list")
+    };
+    skill("type = 'poisoned'").fails(&["a.toml:2", "`poisoned` is an effect", "type = \"inflict\""]);
+    skill("type = 'inflict'\neffect = 'poisoned'").ok();
+}
+
+#[test]
+fn a_heading_that_needs_quotes_is_shown_with_them() {
+    for name in ["Visual Basic", "Zoë"] {
+        let pack = Scratch::pack().with("content/a.toml", format!("[monsters.{name}]\nextends = 'C'"));
+        pack.run("list").fails(&["a.toml:1", &format!("[monsters.\"{name}\"]")]);
+    }
+}
+
+#[test]
+fn reading_stops_once_there_are_more_faults_than_are_shown() {
+    let monsters: String =
+        (0..500).map(|n| format!("[monsters.M{n}]\nextends = 'C'\nmoves = ['recursoin']\n")).collect();
+    let pack = Scratch::pack().with("content/a.toml", monsters);
+    pack.run("list").fails(&["did you mean `recursion`?", "and at least 1 more"]);
+}

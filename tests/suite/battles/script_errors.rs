@@ -119,3 +119,25 @@ fn require_names_what_it_cannot_find() {
     let pack = with_skill("return require('other')").with("scripts/other.lua", "return require('mine')");
     pack.run("list").fails(&["mine -> other -> mine"]);
 }
+
+#[test]
+fn a_hook_whose_parameters_are_one_place_off_is_refused_when_loading() {
+    let define =
+        |head: &str| with_skill(&format!("local M = Skill:extend('mine')\n{head} end\nreturn M")).run("list");
+    for wrong in [
+        "function M.apply_changes(me, foe)",
+        "function M:apply_changes(foe)",
+        "function M:apply_changes(self, me, foe)",
+        "M.apply_changes = function(me, foe)",
+    ] {
+        define(wrong).fails(&["mine.lua:2", "function Class:apply_changes(me, foe)"]);
+    }
+    for right in [
+        "function M.apply_changes(self, me, foe)",
+        "function M:apply_changes(_, foe)",
+        "function M:use_skill(me, foe) Skill.use_skill(self, me, foe)",
+        "function M:hit(foe)",
+    ] {
+        define(right).ok();
+    }
+}

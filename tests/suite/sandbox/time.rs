@@ -115,6 +115,25 @@ fn remembered_hooks_cannot_go_on_for_ever() {
 }
 
 #[test]
+fn a_pack_cannot_ask_for_any_number_of_slow_jobs() {
+    let pack = Scratch::pack()
+        .with("tests/a.lua", "for n = 1, 1e5 do test('t' .. n, function() for _ = 1, 1e6 do end end) end")
+        .with("content/a.toml", (0..500).map(|n| format!("[games.g{n}]\ntype = 'g'\n")).collect::<String>())
+        .with(
+            "scripts/g.lua",
+            "local G = World:extend('g')\nfunction G:on_tick() for _ = 1, 1e6 do end end\nreturn G",
+        );
+    for command in ["test", "check", "play g0 --headless"] {
+        let ran = capped(&pack, &format!("{command} --limit total_seconds=1"));
+        assert_eq!(ran.code, Some(1), "{command}");
+        assert!(
+            (1..=2).contains(&(ran.stdout + &ran.stderr).matches("`total_seconds`").count()),
+            "{command}"
+        );
+    }
+}
+
+#[test]
 fn honest_work_earns_its_time() {
     let script = "local wins = 0 for _ = 1, 3000 do wins = wins + Battle.new('Scheme', 'C'):finish().hp end print(wins)";
     assert_eq!(run_capped(script, "").ok(), "12000\n");

@@ -225,3 +225,12 @@ fn pack_that_cannot_be_opened_is_a_finding_too() {
     assert_eq!(ran.code, Some(1));
     assert!(ran.stdout.contains("cannot open the pack"));
 }
+
+#[test]
+fn world_with_a_method_but_no_hook_gets_a_warning() {
+    let pack = with_class(Scratch::pack(), "World", "idle", "function C:update() end");
+    finds(
+        &pack.with("content/g.toml", "[games.idle]"),
+        &["warning scripts/idle.lua:2 game script `idle` has no hook"],
+    );
+}

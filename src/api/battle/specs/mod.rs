@@ -10,7 +10,7 @@ use std::rc::Rc;
 pub(super) use stats::Stat;
 use strum::VariantNames;
 
-use super::families::{RULES, SKILL};
+use super::families::{EFFECT, RULES, SKILL};
 use crate::api::Api;
 use crate::api::class::{Class, Family};
 use crate::battle::{EffectSpec, MonsterSpec, Sheet, SkillSpec, Stacking, StrategySpec, Symbol, Value};
@@ -67,9 +67,22 @@ impl Api {
     /// The class that the key `type` names, which is `default` if it is left out.
     fn class_of(&self, family: &Family, written: Written, default: &str) -> Result<Rc<Class>> {
         match written.table.get("type") {
-            Some(node) => self.class(family, node.text()?).map_err(|fault| fault.at(&node.place)),
+            Some(node) => {
+                let name = node.text()?;
+                self.class(family, name)
+                    .map_err(|fault| fault.at(&node.place).maybe_hint(self.effect_hint(family, name)))
+            }
             None => self.class(family, default).map_err(|fault| fault.at(written.place)),
         }
+    }
+
+    /// What to write for a skill whose `type` names an effect.
+    fn effect_hint(&self, family: &Family, name: &str) -> Option<String> {
+        let is_effect =
+            || self.packs.content.get(Section::Effects, name).is_some() || self.classes.has(&EFFECT, name);
+        (family.name == SKILL.name && is_effect()).then(|| {
+            format!("`{name}` is an effect: attach it with `type = \"inflict\", effect = \"{name}\"`")
+        })
     }
 
     /// A skill of `class`, or of the class that its `type` names.
