@@ -30,7 +30,7 @@ impl Engine {
         Ok(terms)
     }
 
-    /// A battle at its start, which keeps its events.
+    /// A battle at its start, which keeps its events. The teams and terms must be this engine's own.
     pub fn battle(&self, one: &Team, two: &Team, terms: &Terms, seed: u64) -> Result<Battle> {
         let mut battle = self.recorded_match_up(one, two, terms);
         battle.start(seed).map(|()| battle)
@@ -42,6 +42,7 @@ impl Engine {
     }
 
     /// A battle to [`play`](Battle::play) many times. It keeps no events, and is the faster for it.
+    /// The teams and terms must be this engine's own.
     pub fn match_up(&self, one: &Team, two: &Team, terms: &Terms) -> Battle {
         Battle::new(self.api.door.host.clone(), [one.clone(), two.clone()], terms, false)
     }

@@ -162,8 +162,10 @@ impl<'a, 'input> Survey<'a, 'input> {
         for attribute in node.attributes() {
             let linked = attribute.value().trim().strip_prefix('#').filter(|_| attribute.name() == "href");
             let linked = linked.and_then(|id| self.by_id.get(id)).into_iter().flatten().copied();
-            let targets: Vec<_> =
-                linked.chain(self.targets(attribute.value())).take(self.limits.svg_kilobytes * 16).collect();
+            let targets: Vec<_> = linked
+                .chain(self.targets(attribute.value()))
+                .take(self.limits.svg_kilobytes.saturating_mul(16))
+                .collect();
             targets.into_iter().try_for_each(|target| self.visit(target, depth + 1))?;
         }
         node.children().filter(roxmltree::Node::is_element).try_for_each(|child| self.visit(child, depth + 1))

@@ -149,7 +149,7 @@ fn is_a(_: &Stage, stack: &mut Stack) -> Result<usize> {
 /// Whether the value at `position` is an instance of the class at `class`, or of one that extends it.
 pub(super) fn is_of_class(stack: &mut Stack, position: usize, class: usize) -> bool {
     let (top, wanted) = (stack.top(), stack.address(class));
-    let mut ancestors = (top + 1..=top + stack.sandbox.limits.nesting + 1).map_while(|next| {
+    let mut ancestors = (top + 1..=stack.sandbox.limits.nesting.saturating_add(top + 1)).map_while(|next| {
         stack.push_metafield(if next == top + 1 { position } else { next - 1 }, c"__index");
         (stack.get(next) == Slot::Table).then(|| stack.address(next))
     });
