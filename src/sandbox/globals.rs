@@ -28,6 +28,10 @@ const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen r
 pub(super) const NOT_LUAUS: [&str; 9] =
     ["buffer", "next", "pairs", "pcall", "setmetatable", "tostring", "typeof", "vector", "xpcall"];
 
+/// The same, within libraries. Luau's own `math.atan` ignores a second argument.
+pub(super) const NOT_LUAUS_MEMBERS: &str = "bit32.byteswap bit32.countlz bit32.countrz math.atan math.cosh \
+    math.frexp math.isfinite math.isinf math.isnan math.ldexp math.sinh math.tanh";
+
 const WITHHELD: &str =
     "_G collectgarbage debug dofile getfenv io load loadfile loadstring os package setfenv";
 

@@ -83,8 +83,7 @@ impl Vm {
         sandbox.install_globals()?;
         // Level 2 of debug information names the locals that a function captures.
         let compiler = Compiler::new().set_debug_level(2).set_mutable_globals(globals::NOT_LUAUS);
-        // Luau's own `math.atan`, which the compiler would call directly, ignores a second argument.
-        lua.set_compiler(compiler.set_disabled_builtins(["math.atan"]));
+        lua.set_compiler(compiler.set_disabled_builtins(globals::NOT_LUAUS_MEMBERS.split_whitespace()));
         lua.set_memory_limit(limits.memory_megabytes.max(1).saturating_mul(MEGABYTE))?;
         Ok(Self { sandbox, _lua: lua })
     }

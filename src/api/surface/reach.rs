@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use mlua::{Function, Value};
+use mlua::{Function, Lua, Value};
 use rustc_hash::FxHashSet;
 
-use super::engine;
+use super::{engine, evaluate};
 use crate::api::Api;
+use crate::sandbox::names;
 
 const LISTED: &str = include_str!("reach.txt");
 
@@ -55,4 +56,22 @@ fn scripts_reach_exactly_the_listed_names() {
         "if a stranger's script may have these, add them to reach.txt: {unlisted:#?}"
     );
     assert!(gone.is_empty(), "no script can reach these, so take them out of reach.txt: {gone:#?}");
+}
+
+/// Luau's compiler calls some of its library directly, whether the globals have it or not.
+#[test]
+fn no_unlisted_function_of_luau_can_be_called() {
+    let (engine, luau) = (engine(), Lua::new());
+    let paths = names(&luau.globals()).into_iter().filter(|name| name != "_G").flat_map(|name| {
+        let members = luau.globals().raw_get(name.as_str()).map(|library| names(&library));
+        let paths: Vec<_> = members.iter().flatten().map(|member| format!("{name}.{member}")).collect();
+        paths.into_iter().chain([name])
+    });
+    let is_callable = |path: &String| {
+        ["1", "1, 1", "1, 1, 1", "'a'", "{}"].iter().any(|arguments| {
+            evaluate::<()>(&engine.api, &format!("local result = {path}({arguments}) return result")).is_ok()
+        })
+    };
+    let unlisted = paths.filter(|path| LISTED.lines().all(|listed| listed != path));
+    assert_eq!(unlisted.filter(is_callable).collect::<Vec<_>>(), [""; 0]);
 }
