@@ -120,7 +120,7 @@ impl Sandbox {
             Diagnostic::new(message)
                 .maybe_hint(place.as_ref().and_then(|place| colon_hint(message, place.text())))
         };
-        place.iter().fold(fault, Diagnostic::at)
+        fault.maybe_at(place.as_ref())
     }
 
     /// What `pcall` gives a script for an error; or the error again, if it may not be caught.

@@ -93,7 +93,7 @@ impl Sandbox {
             Diagnostic::new(format!("a battle script cannot change its file's local `{}`", watch.name));
         let function: Function = self.lua().registry_value(&watch.function)?;
         let place = stack.place().or_else(|| self.definition(&function));
-        Err(place.iter().fold(fault.hint(USE_STATE), Diagnostic::at))
+        Err(fault.hint(USE_STATE).maybe_at(place.as_ref()))
     }
 
     /// Runs `hook`; if it `is_pure`, as one that may catch only its own errors and make nothing new.

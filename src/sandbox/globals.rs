@@ -1,12 +1,11 @@
 //! The globals that every script gets: an allow-list of Luau's, some of them tamed.
 
-use std::cmp::Ordering;
 use std::rc::Rc;
 
 use mlua::chunk::Compiler;
 use mlua::{LuaString, Table, Value};
 
-use super::{Sandbox, Slot};
+use super::{Sandbox, Slot, order};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 
 /// What scripts get as Luau has it. The prelude adds the rest.
@@ -52,7 +51,8 @@ impl Sandbox {
         }
         let host = lua.create_table()?;
         host.set("catch", self.function(|sandbox, error| sandbox.catch(error))?)?;
-        host.set("sorted_keys", self.function(|sandbox, table| sandbox.sorted_keys(&table))?)?;
+        host.set("sorted_keys", self.native(order::sorted_keys)?)?;
+        host.set("first_key", self.native(order::first_key)?)?;
         host.set("find_plain", self.function(|_, (text, part, start)| Ok(find_plain(&text, &part, start)))?)?;
         host.set(
             "has_tostring",
@@ -126,61 +126,6 @@ impl Sandbox {
         })?;
         Ok(table.set_metatable(Some(self.lua().create_table_from([("__index", missing)])?))?)
     }
-
-    /// A table's keys in an order that no address has a say in.
-    pub fn sorted_keys(&self, table: &Table) -> Result<Table> {
-        let lua = self.lua();
-        // The keys wait in a Lua list, because mlua can hold only so many values at once.
-        let (keys, mut ranks) = (lua.create_table()?, Vec::new());
-        table.for_each(|key: Value, _: Value| {
-            self.spend(8)?;
-            ranks.push((self.rank(&key)?, ranks.len() + 1));
-            keys.raw_push(key)
-        })?;
-        if ranks.is_sorted() {
-            return Ok(keys);
-        }
-        ranks.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
-        let sorted = lua.create_table_with_capacity(ranks.len(), 0)?;
-        ranks.iter().try_for_each(|(_, at)| sorted.raw_push(keys.raw_get::<Value>(*at)?))?;
-        Ok(sorted)
-    }
-
-    fn rank(&self, key: &Value) -> Result<Rank> {
-        Ok(match key {
-            Value::Integer(number) => Rank::Number(*number < 1, *number as f64),
-            Value::Number(number) => Rank::Number(*number < 1.0, *number),
-            Value::String(text) => Rank::Text(text.as_bytes().to_vec()),
-            Value::Boolean(value) => Rank::Bool(*value),
-            Value::UserData(_) if let Some((major, minor)) = self.call_metamethod(key, c"__order")? => {
-                Rank::Handle(major, minor)
-            }
-            other => Rank::Instance(self.serials.raw_get::<Option<u64>>(other)?.ok_or_else(|| {
-                Diagnostic::new(format!(
-                    "cannot loop over a table that has a plain {} as a key",
-                    other.type_name()
-                ))
-                .hint("its order would differ between runs: use strings, numbers or instances as keys")
-            })?),
-        })
-    }
-
-    /// Gives an instance its place among a table's keys: after those that were made before it.
-    pub fn enrol(&self, instance: &Table) -> Result<()> {
-        self.last_serial.update(|serial| serial + 1);
-        Ok(self.serials.raw_set(instance, self.last_serial.get())?)
-    }
-}
-
-#[derive(PartialEq, PartialOrd)]
-enum Rank {
-    /// A list comes first, from 1; then the numbers below 1.
-    Number(bool, f64),
-    Text(Vec<u8>),
-    Bool(bool),
-    Instance(u64),
-    /// What the metamethod `__order` of a host's object gives.
-    Handle(u64, u64),
 }
 
 /// The keys of a table that are names.

@@ -5,6 +5,7 @@ mod errors;
 mod freeze;
 mod globals;
 mod hints;
+mod order;
 mod raw;
 
 use std::cell::{Cell, RefCell};

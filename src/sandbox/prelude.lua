@@ -2,8 +2,8 @@
 -- This file alone runs with Luau's own globals.
 
 local globals, host = ...
-local catch, find_plain, has_tostring, sorted_keys =
-  host.catch, host.find_plain, host.has_tostring, host.sorted_keys
+local catch, find_plain, has_tostring = host.catch, host.find_plain, host.has_tostring
+local first_key, sorted_keys = host.first_key, host.sorted_keys
 
 -- No way of catching an error can catch a limit.
 
@@ -107,24 +107,38 @@ end
 -- Where each table's traversal with `next` stands, so that a whole one sorts the keys only once.
 local traversals = setmetatable({}, { __mode = "k" })
 
+--- `key` has its place even if the script has removed it on the way.
+local function begin_traversal(object, key)
+  local whole = object
+  if rawget(object, key) == nil then
+    whole = { [key] = true }
+    for known in next, object do
+      whole[known] = true
+    end
+  end
+  local traversal = { keys = sorted_keys(whole), places = {} }
+  for index, known in ipairs(traversal.keys) do
+    traversal.places[known] = index
+  end
+  traversals[object] = traversal
+  return traversal
+end
+
 function globals.next(object, key)
   check_table("next", object)
-  if key == nil and next(object) == nil then
-    return nil
-  elseif key == nil and rawget(object, 1) ~= nil then
-    -- The usual test for an empty list should not sort it.
+  if key == nil then
     traversals[object] = nil
-    return 1, rawget(object, 1)
-  end
-  local traversal = key ~= nil and traversals[object]
-  if not traversal or not traversal.places[key] then
-    traversal = { keys = sorted_keys(object), places = {} }
-    for index, known in ipairs(traversal.keys) do
-      traversal.places[known] = index
+    local first = rawget(object, 1) ~= nil and 1 or first_key(object)
+    if first == nil then
+      return nil
     end
-    traversals[object] = traversal
+    return first, rawget(object, first)
   end
-  for index = (key ~= nil and traversal.places[key] or 0) + 1, #traversal.keys do
+  local traversal = traversals[object]
+  if not traversal or not traversal.places[key] then
+    traversal = begin_traversal(object, key)
+  end
+  for index = traversal.places[key] + 1, #traversal.keys do
     local value = rawget(object, traversal.keys[index])
     if value ~= nil then
       return traversal.keys[index], value

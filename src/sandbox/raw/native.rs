@@ -61,10 +61,7 @@ impl Stack<'_> {
     /// Raises `fault` in the script, at the line that is running.
     #[cold]
     pub(super) fn raise(&self, fault: Diagnostic) -> ! {
-        let fault = match self.place() {
-            Some(place) => fault.at(&place),
-            None => fault,
-        };
+        let fault = fault.maybe_at(self.place().as_ref());
         self.push_text(&self.sandbox.remember(fault));
         // SAFETY: the error's value is on the stack, and a protected call is below.
         unsafe { ffi::lua_error(self.state) }

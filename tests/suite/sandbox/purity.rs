@@ -114,6 +114,16 @@ fn pairs_and_next_keep_one_order() {
 }
 
 #[test]
+fn next_goes_on_from_a_key_that_was_removed() {
+    let script = "local t, seen = { 'a', 'b', x = 'c', y = 'd', z = 'e' }, ''\n\
+        for k, v in next, t do\n\
+        seen = seen .. v\n\
+        if k == 2 or k == 'y' then t[k] = nil assert(next(t) == 1) end\n\
+        end\nprint(seen, next({ z = 1, b = false, m = 3 }))";
+    assert_eq!(Scratch::new().lua(script).ok(), "abcde\tb\tfalse\n");
+}
+
+#[test]
 fn keys_that_have_no_order_are_refused() {
     for script in ["for _ in pairs({ [{}] = 1 }) do end", "next({ [print] = 1 })"] {
         Scratch::new().lua(script).fails(&["main.lua:1", "as a key"]);
