@@ -65,7 +65,7 @@ impl Battle {
     pub(super) fn effects_of(&self, holder: Holder) -> impl Iterator<Item = EffectId> {
         // Rules are on the field too, but are not for scripts to find or detach.
         let held = self.listeners.iter().filter(move |listener| listener.holder == holder);
-        held.map(|listener| listener.effect).filter(|&effect| self[effect].spec.turn_limit.is_none())
+        held.map(|listener| listener.effect).filter(|&effect| !self[effect].spec.is_rule)
     }
 
     pub(super) fn find_effect(&self, holder: Holder, name: Symbol) -> Option<EffectId> {
@@ -144,7 +144,7 @@ impl Battle {
 
     fn start_effect(&mut self, effect: EffectId) -> Result<()> {
         self.listen(effect);
-        if self[effect].spec.turn_limit.is_none() {
+        if !self[effect].spec.is_rule {
             self.record(|battle| battle.attach_event(effect));
         }
         self.run_effect_hook(Hook::OnAttach, effect)

@@ -75,7 +75,8 @@ pub(crate) struct EffectSpec {
     /// How many of its holder's turns it lasts; 0 for no end.
     pub turns: u32,
     pub stacking: Stacking,
-    /// Only rules have one.
+    pub is_rule: bool,
+    /// Only a rule that sets one has it.
     pub turn_limit: Option<u32>,
 }
 
@@ -127,13 +128,11 @@ pub struct Terms {
 }
 
 impl Terms {
-    pub(crate) const TURN_LIMIT: u32 = 10_000;
+    const TURN_LIMIT: u32 = 10_000;
 
     /// The lowest limit that a rule sets.
     pub(super) fn turn_limit(&self) -> u32 {
-        let set =
-            self.rules.iter().filter_map(|rule| rule.turn_limit).filter(|&limit| limit != Self::TURN_LIMIT);
-        set.min().unwrap_or(Self::TURN_LIMIT)
+        self.rules.iter().filter_map(|rule| rule.turn_limit).min().unwrap_or(Self::TURN_LIMIT)
     }
 
     /// Sets one strategy for both sides, or one for each. None changes nothing.

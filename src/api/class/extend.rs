@@ -32,7 +32,7 @@ impl Api {
             table: methods,
             instances: self.sandbox.lua().create_table()?,
             parent: None,
-            params: pack::toml::parse(&Source::new(format!("<{}>", family.name), family.params))?,
+            params: pack::toml::parse(&Source::new(family.source_name(), family.params))?,
             state: pack::Table::new(),
             required: family.required.to_vec(),
             place: None,

@@ -36,6 +36,13 @@ pub(crate) struct Family {
     pub is_pure: bool,
 }
 
+impl Family {
+    /// What stands for a file's name in the places of the base class's params.
+    pub fn source_name(&self) -> String {
+        format!("<{}>", self.name)
+    }
+}
+
 /// What `Class.new(fields)` does.
 type Construct = Rc<dyn Fn(&Rc<Api>, &Rc<Class>, Table) -> Result<Value>>;
 

@@ -121,3 +121,13 @@ fn list_shows_a_scripts_first_line() {
             .contains("Hurts the foe and heals its user by the same amount.")
     );
 }
+
+#[test]
+fn the_lowest_turn_limit_that_a_rule_sets_holds() {
+    let content = "[monsters.A]\nmax_hp = 99999\nspeed_score = 1\nmoves = [{ strength = 1, usage_limit = 99999 }]\n\
+        [rules.long]\ntype = 'classic'\nturn_limit = 10200\n[rules.usual]\ntype = 'classic'\nturn_limit = 10000";
+    let pack = Scratch::pack().with("content/a.toml", content);
+    let turns = |rules: &str| pack.run(&format!("battle A A {rules}")).ok().matches(" uses ").count();
+    assert_eq!(turns("--rules long --rules classic"), 10_200);
+    assert_eq!(turns("--rules long --rules usual"), 10_000);
+}

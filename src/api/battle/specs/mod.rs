@@ -112,7 +112,9 @@ impl Api {
         let priority = fields.faults.keep(params["priority"].whole(i32::MIN)).unwrap_or(0);
         let (mut turns, mut stacking, mut turn_limit) = (0, Stacking::Stack, None);
         if is_rule {
-            turn_limit = fields.faults.keep(params["turn_limit"].whole(1)).map(i32::unsigned_abs);
+            let set =
+                Some(&params["turn_limit"]).filter(|node| node.place.source.name != RULES.source_name());
+            turn_limit = set.and_then(|node| fields.faults.keep(node.whole(1))).map(i32::unsigned_abs);
         } else {
             // `self.turns` is what is left of them, not the param.
             let param = params.shift_remove("turns");
@@ -128,6 +130,7 @@ impl Api {
             priority,
             turns,
             stacking,
+            is_rule,
             turn_limit,
         }))
     }
