@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::world::Bounds;
 
 /// Red, green and blue, each already multiplied by the opacity that follows them.
-type Pixel = [u8; 4];
+pub(super) type Pixel = [u8; 4];
 
 /// A box of whole pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]

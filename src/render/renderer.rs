@@ -97,10 +97,9 @@ impl Renderer {
             self.sprites.age();
             self.letters.age();
         }
-        let mut surface = frame.surface();
-        let (all, pixel) = (surface.clip, background.pixel(1.0));
-        surface.fill(&all, [0, 1, 2, 3].map(|channel| pixel[channel] + (255 - pixel[3])));
-        self.sandbox.spend(all.pixel_count() / PIXELS_TO_A_STEP)
+        let pixel = background.pixel(1.0);
+        let pixels = frame.clear([0, 1, 2, 3].map(|channel| pixel[channel] + (255 - pixel[3])));
+        self.sandbox.spend(pixels / PIXELS_TO_A_STEP)
     }
 
     /// Draws `image` stretched to fill `area`.

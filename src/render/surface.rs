@@ -6,7 +6,7 @@ use std::rc::Rc;
 use tiny_skia::Pixmap;
 
 use super::Picture;
-use super::blend::{Region, Sprite, blank, blend, fill, nearest};
+use super::blend::{Pixel, Region, Sprite, blank, blend, fill, nearest};
 use crate::diagnostic::Result;
 use crate::world::Bounds;
 
@@ -24,6 +24,8 @@ pub(crate) struct Frame {
 }
 
 struct Backlog {
+    /// What each band is to be filled with first, which brings it into the cache.
+    background: Option<Pixel>,
     /// For each band, what is to be blended on it, from the bottom up.
     bands: Vec<Vec<Stamp>>,
     /// A band has 2 to the power of this many rows.
@@ -42,9 +44,16 @@ impl Frame {
     pub fn new(size: [f64; 2], scale: f64) -> Result<Self> {
         let [width, height] = size.map(|side| nearest(side * scale).max(1));
         let band_bits = (PIXELS_TO_A_BAND / width as usize).max(32).ilog2();
-        let bands = (0..=height >> band_bits).map(|_| Vec::new()).collect();
-        let backlog = Backlog { bands, band_bits, sprites: Vec::new(), pixels: 0 };
+        let bands = (0..=(height - 1) >> band_bits).map(|_| Vec::new()).collect();
+        let backlog = Backlog { background: None, bands, band_bits, sprites: Vec::new(), pixels: 0 };
         Ok(Self { picture: Picture(blank(width, height)?), scale, backlog })
+    }
+
+    /// Covers all of it with an opaque colour, and says how many pixels that is.
+    pub(super) fn clear(&mut self, background: Pixel) -> usize {
+        let all = Region::of(self.surface().pixmap());
+        self.backlog.background = Some(background);
+        all.pixel_count()
     }
 
     /// All that has been drawn.
@@ -113,25 +122,28 @@ impl<'a> Surface<'a> {
         }
     }
 
-    pub fn fill(&mut self, region: &Region, pixel: [u8; 4]) {
+    pub fn fill(&mut self, region: &Region, pixel: Pixel) {
         region.within(&self.clip).inspect(|part| fill(self.pixmap(), part, pixel));
     }
 
     /// The pixels, once all that was waiting is on them.
     pub fn pixmap(&mut self) -> &mut Pixmap {
         let all = self.all();
-        if let Some(Backlog { bands, band_bits, sprites, pixels }) = self.backlog.as_deref_mut()
-            && *pixels > 0
+        if let Some(Backlog { background, bands, band_bits, sprites, pixels }) = self.backlog.as_deref_mut()
+            && (*pixels > 0 || background.is_some())
         {
             for (stamps, band) in bands.iter_mut().zip(0..) {
                 let top = band << *band_bits;
                 let clip = Region { top, height: (all.height - top).min(1 << *band_bits), ..all };
+                if let Some(pixel) = *background {
+                    fill(self.pixmap, &clip, pixel);
+                }
                 for Stamp { sprite, at, opacity } in stamps.drain(..) {
                     blend(self.pixmap, &clip, &sprites[sprite as usize], at, opacity);
                 }
             }
             sprites.clear();
-            *pixels = 0;
+            (*background, *pixels) = (None, 0);
         }
         self.pixmap
     }
