@@ -89,16 +89,25 @@ pub(super) fn blank(width: i32, height: i32) -> Result<Pixmap> {
     Pixmap::new(width as u32, height as u32).ok_or_else(|| Diagnostic::new("this image is too large to draw"))
 }
 
-/// Blends the part of `sprite` that lies in `clip`, which is on the pixmap.
-#[inline]
-pub(super) fn blend(pixmap: &mut Pixmap, clip: &Region, sprite: &Sprite, at: [i32; 2], opacity: f32) {
-    let whole = sprite.region_at(at);
-    let Some(part) = whole.within(clip) else { return };
-    let start = (part.top - whole.top) as usize * whole.width as usize + (part.left - whole.left) as usize;
-    let (source, strength) = (&sprite.pixmap.data().as_chunks().0[start..], (opacity * 256.0 + 0.5) as u32);
-    blend_rows(rows(pixmap, &part), source, whole.width as usize, strength, sprite.is_opaque);
+/// Blends the parts of sprites that lie in `clip`, which is on the pixmap. Each has its point and opacity.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+pub(super) fn blend<'a>(
+    pixmap: &mut Pixmap,
+    clip: &Region,
+    sprites: impl Iterator<Item = (&'a Sprite, [i32; 2], f32)>,
+) {
+    for (sprite, at, opacity) in sprites {
+        let whole = sprite.region_at(at);
+        let Some(part) = whole.within(clip) else { continue };
+        let start =
+            (part.top - whole.top) as usize * whole.width as usize + (part.left - whole.left) as usize;
+        let (source, strength) =
+            (&sprite.pixmap.data().as_chunks().0[start..], (opacity * 256.0 + 0.5) as u32);
+        blend_rows(rows(pixmap, &part), source, whole.width as usize, strength, sprite.is_opaque);
+    }
 }
 
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn fill(pixmap: &mut Pixmap, part: &Region, pixel: Pixel) {
     blend_rows(rows(pixmap, part), &vec![pixel; part.width as usize], 0, 256, pixel[3] == 255);
 }
@@ -117,7 +126,7 @@ struct Rows<'a> {
     height: usize,
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+#[inline(always)]
 fn blend_rows(target: Rows<'_>, source: &[Pixel], source_stride: usize, strength: u32, is_opaque: bool) {
     // A narrow sprite goes in columns, which spares the set-up of each short row.
     const NARROW: usize = 96;

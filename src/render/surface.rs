@@ -106,7 +106,7 @@ impl<'a> Surface<'a> {
         let may_wait = whole.pixel_count() <= SMALL && clip == self.all();
         let Some(backlog) = self.backlog.as_mut().filter(|backlog| may_wait && backlog.pixels < MOST_WAITING)
         else {
-            return blend(self.pixmap(), &clip, sprite, at, opacity);
+            return blend(self.pixmap(), &clip, std::iter::once((&**sprite, at, opacity)));
         };
         let Some(Region { top, height, .. }) = whole.within(&clip) else { return };
         if !backlog.sprites.last().is_some_and(|last| Rc::ptr_eq(last, sprite)) {
@@ -138,9 +138,10 @@ impl<'a> Surface<'a> {
                 if let Some(pixel) = *background {
                     fill(self.pixmap, &clip, pixel);
                 }
-                for Stamp { sprite, at, opacity } in stamps.drain(..) {
-                    blend(self.pixmap, &clip, &sprites[sprite as usize], at, opacity);
-                }
+                let waiting = stamps
+                    .drain(..)
+                    .map(|Stamp { sprite, at, opacity }| (&*sprites[sprite as usize], at, opacity));
+                blend(self.pixmap, &clip, waiting);
             }
             sprites.clear();
             (*background, *pixels) = (None, 0);
