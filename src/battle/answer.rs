@@ -61,7 +61,11 @@ impl Battle {
             Request::Roll(roll) => return self.roll_other_dice(roll).map(Word::number),
             Request::Read(role, property) => self.read(self.entity(call, role)?, property)?,
             Request::Item(role, list, index) => {
-                Value::maybe(self.list(self.entity(call, role)?, list).nth(index.into()))
+                // A script reads a list whole and in order, so it is gathered once, at its first item.
+                if index == 0 {
+                    self.listed = self.list(self.entity(call, role)?, list).collect();
+                }
+                Value::maybe(self.listed.get(usize::from(index)).copied())
             }
             Request::State(index) => self.state(call.this)[usize::from(index)],
             Request::Named(role, name) => self.read_named(self.entity(call, role)?, name)?,

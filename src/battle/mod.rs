@@ -83,6 +83,8 @@ pub struct Battle {
     listeners: Vec<Listener>,
     hooks: Hooks,
     changes_to_listeners: u32,
+    /// The list whose items a script is reading.
+    listed: Vec<Entity>,
 
     /// Whether anything has changed in this turn, or been rolled or timed.
     is_stirred: bool,
@@ -149,6 +151,7 @@ impl Battle {
             listeners: Vec::new(),
             hooks: Hooks::default(),
             changes_to_listeners: 0,
+            listed: Vec::new(),
             is_stirred: false,
             calm_turns: [0; 2],
             needs_review: false,
