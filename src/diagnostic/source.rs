@@ -88,6 +88,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// For what happens while no script is running.
+    pub(crate) fn in_host() -> Self {
+        Source::new("<host>", "").line(1)
+    }
+
     /// The line where it starts, counted from 1.
     pub fn line(&self) -> usize {
         self.source.line_starts().partition_point(|&start| start <= self.span.start)

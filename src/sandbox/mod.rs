@@ -168,7 +168,7 @@ impl Sandbox {
             place = stack.place();
             Ok(())
         })?;
-        Ok(place.unwrap_or_else(|| Source::new("<host>", "").line(1)))
+        Ok(place.unwrap_or_else(Place::in_host))
     }
 
     /// The line where a script defines `function`.

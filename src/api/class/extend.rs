@@ -8,7 +8,7 @@ use mlua::{Table, Value};
 use super::{Class, Family};
 use crate::api::Api;
 use crate::api::convert::to_table;
-use crate::diagnostic::{Diagnostic, Place, Result, Source, is_near_miss};
+use crate::diagnostic::{Diagnostic, Place, Result, is_near_miss};
 use crate::limits::exceeded;
 use crate::pack::{self, Fields, Node};
 
@@ -32,7 +32,7 @@ impl Api {
             table: methods,
             instances: self.sandbox.lua().create_table()?,
             parent: None,
-            params: pack::toml::parse(&Source::new(family.source_name(), family.params))?,
+            params: family.defaults()?,
             state: pack::Table::new(),
             required: family.required.to_vec(),
             place: None,

@@ -10,8 +10,8 @@ use mlua::{Table, Value};
 pub(crate) use registry::Classes;
 
 use super::Api;
-use crate::diagnostic::{Place, Result};
-use crate::pack::{self, Fields};
+use crate::diagnostic::{Place, Result, Source};
+use crate::pack::{self, Fields, Node};
 use crate::sandbox::Account;
 
 /// A base class, and all the classes that extend it.
@@ -37,9 +37,14 @@ pub(crate) struct Family {
 }
 
 impl Family {
-    /// What stands for a file's name in the places of the base class's params.
-    pub fn source_name(&self) -> String {
-        format!("<{}>", self.name)
+    /// The base class's params, whose places name it where others name a file.
+    fn defaults(&self) -> Result<pack::Table> {
+        Ok(pack::toml::parse(&Source::new(format!("<{}>", self.name), self.params))?)
+    }
+
+    /// Whether `param` is one of those, which no class or entry has set.
+    pub fn is_default(&self, param: &Node) -> bool {
+        param.place.source.name.strip_prefix('<').and_then(|name| name.strip_suffix('>')) == Some(self.name)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use mlua::{Table, Value};
 
+use super::objects::GAME_OBJECT;
 use super::{Native, Stage};
 use crate::api::class::Class;
 use crate::api::convert::to_lua;
@@ -40,7 +41,7 @@ impl Stage {
                     continue;
                 }
                 // `Ball.width = 20` stands in for the base class's default, and it need have no image or border.
-                let is_of_base = default.place.source.name == "<GameObject>";
+                let is_of_base = GAME_OBJECT.is_default(default);
                 if !(is_of_base && (look_up(stack, CLASS) || matches!(default.data, Data::Text(_)))) {
                     stack.truncate(INSTANCE + 1);
                     match default.data {

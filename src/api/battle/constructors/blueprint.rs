@@ -11,7 +11,7 @@ use crate::api::battle::specs::Written;
 use crate::api::class::{Class, Family};
 use crate::api::convert::{to_node, to_table};
 use crate::battle::{EffectSpec, SpecId, StrategySpec};
-use crate::diagnostic::{Diagnostic, Place, Result, Source};
+use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::pack::{self, Node, Section};
 
 /// What `new` gives for an effect, a rule or a strategy: a class and its keys, for a battle to use.
@@ -103,7 +103,7 @@ impl Api {
         params: &Value,
         place: Option<Place>,
     ) -> Result<SpecId> {
-        let place = place.unwrap_or_else(|| Source::new("<host>", "").line(1));
+        let place = place.unwrap_or_else(Place::in_host);
         let mut blueprint = Blueprint::of(self, effect, &EFFECT, Section::Effects)?;
         match params {
             Value::Nil => {}

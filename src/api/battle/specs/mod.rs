@@ -112,8 +112,7 @@ impl Api {
         let priority = fields.faults.keep(params["priority"].whole(i32::MIN)).unwrap_or(0);
         let (mut turns, mut stacking, mut turn_limit) = (0, Stacking::Stack, None);
         if is_rule {
-            let set =
-                Some(&params["turn_limit"]).filter(|node| node.place.source.name != RULES.source_name());
+            let set = Some(&params["turn_limit"]).filter(|node| !RULES.is_default(node));
             turn_limit = set.and_then(|node| fields.faults.keep(node.whole(1))).map(i32::unsigned_abs);
         } else {
             // `self.turns` is what is left of them, not the param.
