@@ -49,6 +49,7 @@ mod pack;
 mod random;
 mod render;
 mod report;
+mod rounding;
 mod sandbox;
 #[cfg(feature = "window")]
 mod window;

@@ -2,11 +2,7 @@
 
 use super::{Battle, Cause, Entity, Event, Hook, Hooks, MonsterId, Trigger};
 use crate::diagnostic::Result;
-
-/// An amount that hooks have worked on, rounded to the nearest whole number of 0 or more.
-pub(super) fn whole(amount: f64) -> i32 {
-    (amount.max(0.0) + 0.5) as i32
-}
+use crate::rounding::whole;
 
 impl Battle {
     /// Heals or hurts `target` for the skill or effect `by`, whose hook is running for `me`.

@@ -153,6 +153,6 @@ impl Battle {
         if !self.hooks.has(Hook::Stat) {
             return Ok(base);
         }
-        self.stat(user, Symbol::STRENGTH, base.into(), Some(skill)).map(super::health::whole)
+        self.stat(user, Symbol::STRENGTH, base.into(), Some(skill)).map(crate::rounding::whole)
     }
 }
