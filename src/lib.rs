@@ -51,6 +51,7 @@ mod render;
 mod report;
 mod rounding;
 mod sandbox;
+mod shell;
 #[cfg(feature = "window")]
 mod window;
 mod world;

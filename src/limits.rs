@@ -74,6 +74,8 @@ limits! {
     pack_megabytes = 32,
     /// Files in a pack.
     pack_files = 20_000,
+    /// Size of a zip, and of all that it unpacks to.
+    zip_megabytes = 256,
     /// Objects in a game's world.
     objects = 200_000,
     /// Pixels along one side of a canvas or an image.

@@ -11,6 +11,7 @@ use super::Api;
 use super::class::{Class, Family};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
 use crate::limits::exceeded;
+use crate::pack::{Folder, Form, composed};
 
 /// A script: its pack's index, and its name for `require`.
 type Key = (usize, String);
@@ -52,7 +53,7 @@ impl Api {
 
     /// Whether the pack at `index` is the copy of the base in the binary, which is known to be sound.
     pub(super) fn is_built_in(&self, index: usize) -> bool {
-        index == 0 && self.packs.list[index].folder.root.is_none()
+        self.packs.list[index].folder.form == Form::BuiltIn
     }
 
     fn is_built_in_game(&self, pack: usize, script: &str) -> bool {
@@ -128,15 +129,15 @@ impl Api {
     /// A script that requires its own name gets the one that it replaces.
     pub(super) fn require(&self, name: &str) -> Result<Value> {
         self.sandbox.refuse_if_pure("`require`: call it at the top of the file")?;
-        let name = name.strip_suffix(".lua").unwrap_or(name);
+        let name = &*composed(name.strip_suffix(".lua").unwrap_or(name));
         let path = name.trim_start_matches("scripts/").replace('.', "/");
         let caller = self.sandbox.running_line()?.source;
         let packs = || self.packs.list.iter().enumerate().rev();
-        let own = self.modules.loading_pack().or_else(|| {
-            let is_in =
-                |root: &std::path::PathBuf| caller.path.as_ref().is_some_and(|path| path.starts_with(root));
-            packs().find(|(_, pack)| pack.folder.root.as_ref().is_some_and(is_in)).map(|(index, _)| index)
-        });
+        let lies_in =
+            |root: &std::path::PathBuf| caller.path.as_ref().is_some_and(|path| path.starts_with(root));
+        let is_home = |folder: &Folder| folder.holds(&caller) || folder.root.as_ref().is_some_and(lies_in);
+        let holder = || packs().find(|(_, pack)| is_home(&pack.folder)).map(|(index, _)| index);
+        let own = self.modules.loading_pack().or_else(holder);
         let candidates = packs().filter(|(index, _)| Some(*index) == own).chain(packs());
         let mut scripts = candidates.filter_map(|(index, pack)| {
             let scripts = &pack.folder.scripts;

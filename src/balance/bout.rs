@@ -1,6 +1,5 @@
 //! The battles of one match-up: who plays, in which seats, and on which seeds.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::{Edition, Plan};
@@ -127,7 +126,7 @@ impl Bout<'_> {
             options.iter().filter(|(_, value)| !value.is_empty()).flat_map(|(name, value)| [*name, value]),
         );
         words.extend(self.edition.arguments.iter().map(String::as_str));
-        words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
+        crate::shell::command_line(words)
     }
 
     /// The report of a battle that failed. It is played again by a fresh engine that remembers
@@ -152,10 +151,4 @@ impl Bout<'_> {
         }
         fault.note(format!("repeat it with: {command}"))
     }
-}
-
-/// A word as it can be pasted into a shell, whatever a pack has called its monsters.
-fn shell_word(word: &str) -> Cow<'_, str> {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "+,-./:=_".contains(c));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")).into() }
 }

@@ -14,7 +14,7 @@ use crate::{Engine, Limits, Options, Packs, Terms};
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Packs and limits", about = None, long_about = None)]
 pub(super) struct Context {
-    /// Load a pack's folder, or one TOML, CSV or Lua file, on top of the others
+    /// Load a pack's folder or zip, or one TOML, CSV or Lua file, on top of the others
     #[arg(long = "pack", value_name = "PATH", global = true)]
     pub packs: Vec<PathBuf>,
     /// Change one of the sandbox's limits, such as milliseconds=10000

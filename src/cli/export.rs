@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::{Context, Outcome, output};
-use crate::pack::files::write_atomically;
+use super::{Context, FileKind, Mark, Outcome, output};
 use crate::pack::{Section, extension};
 use crate::report::export::{csv, toml};
 
@@ -48,12 +47,21 @@ impl Export {
         let is_named_csv = self.output.as_ref().is_some_and(|path| extension(path) == "csv");
         let is_csv = self.format.map_or(is_named_csv, |format| format == Format::Csv);
         let text = if is_csv { csv(&entries, sections.len() > 1) } else { toml(&entries) };
-        let Some(path) = &self.output else {
+        let Some(file) = context.output_file(self.output.as_deref(), file_kind(self.kind, is_csv))? else {
             output::result(&text);
             return Ok(());
         };
         // Without the byte-order mark, Excel takes UTF-8 for the computer's own code page.
         let mark = if is_csv && !text.is_ascii() { "\u{feff}" } else { "" };
-        Ok(write_atomically(path, format!("{mark}{text}").as_bytes())?)
+        Ok(file.write(format!("{mark}{text}"))?)
     }
+}
+
+fn file_kind(kind: Option<Kind>, is_csv: bool) -> FileKind {
+    let (name, sections): (_, &[_]) = match kind {
+        Some(Kind::Monsters) => ("an export of monsters", &["monsters"]),
+        Some(Kind::Skills) => ("an export of skills", &["skills"]),
+        None => ("an export of monsters and skills", &["monsters", "skills"]),
+    };
+    FileKind { name, mark: if is_csv { Mark::Rows(sections) } else { Mark::TomlKeys(sections) } }
 }

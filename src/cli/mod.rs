@@ -12,6 +12,7 @@ mod library;
 mod list;
 mod new;
 mod output;
+mod output_file;
 mod play;
 mod prompt;
 mod run;
@@ -24,6 +25,7 @@ use std::process::ExitCode;
 use arguments::{Context, Format, TableFormat, TermsArgs, enclosing_pack, engine_options};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::{Failure, Outcome};
+use output_file::{FileKind, Mark};
 
 /// Monster battles, small games and lending libraries: rules in Lua, numbers in TOML.
 #[derive(Parser)]

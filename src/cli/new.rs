@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::{Context, Outcome, editor, output};
 use crate::diagnostic::{Diagnostic, Result, printable};
 use crate::engine::editor::FOLDER;
-use crate::pack::files::{cannot, display_name, write_atomically};
+use crate::pack::files::{cannot, display_name, real_path, write_atomically};
 use crate::pack::{BASE, MANIFEST, name_key};
+use crate::shell::command_line;
 
 macro_rules! template {
     ($($name:literal,)*) => { [$(($name, include_str!(concat!("template/", $name))),)*] };
@@ -51,7 +52,7 @@ impl New {
         }
         let make = |folder: &Path| fs::create_dir_all(folder).map_err(|error| cannot("make", folder, &error));
         make(&self.folder)?;
-        let root = self.folder.canonicalize().map_err(|error| cannot("open", &self.folder, &error))?;
+        let root = real_path(&self.folder).map_err(|error| cannot("open", &self.folder, &error))?;
         let name = pack_name(&root);
         files().try_for_each(|(file, text)| -> Result<()> {
             let path = root.join(file);
@@ -62,9 +63,7 @@ impl New {
 
         output::line(&format!("Made the pack `{name}`. Try:\n"));
         if std::env::current_dir().is_ok_and(|here| here != root) {
-            let folder = display_name(&self.folder);
-            let quote = if folder.contains(' ') { "\"" } else { "" };
-            output::line(&format!("  cd {quote}{}{quote}", printable(&folder)));
+            output::line(&format!("  {}", printable(&command_line(["cd", &display_name(&self.folder)]))));
         }
         output::line("  codemon battle Firefly Beetle\n  codemon test\n  codemon check --watch");
         Ok(())

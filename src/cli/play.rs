@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Context, Format, Outcome, output};
+use super::output_file::OutputFile;
+use super::{Context, FileKind, Format, Outcome, output};
 use crate::diagnostic::{Diagnostics, Result, printable};
 use crate::engine::games::Game;
-use crate::pack::files::{read_source, write_atomically};
+use crate::pack::files::read_source;
 use crate::random::fresh_seed;
 use crate::render::Gif;
 use crate::report::{count, json};
@@ -50,6 +51,16 @@ pub struct Play {
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[arg(skip)]
+    files: Files,
+}
+
+/// What the options ask to have written.
+#[derive(Default)]
+struct Files {
+    record: Option<OutputFile>,
+    screenshot: Option<OutputFile>,
+    gif: Option<OutputFile>,
 }
 
 #[derive(Serialize)]
@@ -61,9 +72,14 @@ struct Summary<'a> {
 }
 
 impl Play {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub fn run(mut self, context: &Context) -> Outcome {
         let limits = context.limits();
         self.check_files()?;
+        self.files = Files {
+            record: context.output_file(self.record.as_deref(), FileKind::REPLAY)?,
+            screenshot: context.output_file(self.screenshot.as_deref(), FileKind::PNG)?,
+            gif: context.output_file(self.gif.as_deref(), FileKind::GIF)?,
+        };
         let mut replay = match &self.replay {
             Some(path) => Replay::parse(&read_source(path, &limits)?, &limits)?,
             None => Replay { seed: fresh_seed(), ..Replay::default() },
@@ -83,13 +99,6 @@ impl Play {
     fn check_files(&self) -> Outcome {
         let outputs: Vec<_> = [&self.record, &self.screenshot, &self.gif].into_iter().flatten().collect();
         for (index, path) in outputs.iter().enumerate() {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            if path.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
-                let cause = if path.is_dir() { "it is a folder" } else { "its folder does not exist" };
-                return Err(
-                    crate::Diagnostic::new(format!("cannot write `{}`: {cause}", path.display())).into()
-                );
-            }
             let overwrites_replay = self.replay.as_ref() == Some(path) && self.record.as_ref() != Some(path);
             if outputs[..index].contains(path) || overwrites_replay {
                 return Err(super::Failure::Usage(format!(
@@ -141,11 +150,10 @@ impl Play {
             gif.iter_mut().try_for_each(|gif| gif.add(picture, now))?;
         }
         let (now, last) = (seconds(game), game.picture()?);
-        if let Some(path) = &self.screenshot {
-            write_atomically(path, &last.to_png()?)?;
+        if let Some(file) = &self.files.screenshot {
+            file.write(last.to_png()?)?;
         }
-        gif.zip(self.gif.as_ref())
-            .map_or(Ok(()), |(gif, path)| write_atomically(path, &gif.finish(last, now)?))
+        gif.zip(self.files.gif.as_ref()).map_or(Ok(()), |(gif, file)| file.write(gif.finish(last, now)?))
     }
 
     #[cfg(feature = "window")]
@@ -187,7 +195,7 @@ impl Play {
     }
 
     fn record(&self, replay: &Replay) -> Result<()> {
-        self.record.iter().try_for_each(|path| write_atomically(path, replay.to_string().as_bytes()))
+        self.files.record.iter().try_for_each(|file| file.write(replay.to_string()))
     }
 
     fn print(&self, game: &Game, seed: u64) {

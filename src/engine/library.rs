@@ -1,6 +1,5 @@
 //! Reports on a ledger, and lends and takes back its books.
 
-use std::fs::File;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,7 +8,7 @@ use super::Engine;
 use crate::api::library::Assessor;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::library::{DateOrder, Day, Ledger, Loan, NewLoan, Standing, Wanted, WrittenDay, is_sheet};
-use crate::pack::files::{self, cannot, display_name, read_source, write_atomically};
+use crate::pack::files::{Lock, cannot, display_name, read_source, write_atomically};
 
 /// The loans that share one job's limits, so that a long ledger is not taken for an endless loop.
 const LOANS_PER_JOB: usize = 10_000;
@@ -69,7 +68,7 @@ impl Desk<'_> {
         write_atomically(self.path, text.as_bytes())
     }
 
-    fn lock(&self) -> Result<File> {
+    fn lock(&self) -> Result<Lock> {
         let name = display_name(self.path);
         if is_sheet(self.path) {
             return Err(Diagnostic::new(format!(
@@ -77,7 +76,7 @@ impl Desk<'_> {
             ))
             .hint("edit it in the spreadsheet, or keep the loans in a .toml file"));
         }
-        files::lock(self.path)
+        Lock::wait_for(self.path)
     }
 }
 

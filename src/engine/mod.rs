@@ -14,7 +14,7 @@ use crate::api::testing::TestResult;
 use crate::api::{self, Api, Printer};
 use crate::battle::Pace;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
-use crate::pack::Packs;
+use crate::pack::{Packs, name_key};
 use crate::sandbox::Vm;
 
 /// How an [`Engine`] runs scripts.
@@ -67,7 +67,7 @@ impl Engine {
     /// A program in `scripts/battles`, by its name.
     pub fn program(&self, name: &str) -> Result<Arc<Source>> {
         let programs = || self.packs().list.iter().rev().flat_map(|pack| &pack.folder.programs);
-        let found = programs().find(|(known, _)| known.eq_ignore_ascii_case(name.trim_end_matches(".lua")));
+        let found = programs().find(|(known, _)| name_key(known) == name_key(name.trim_end_matches(".lua")));
         let unknown = || Diagnostic::unknown("script", name, programs().map(|(name, _)| name));
         found.map(|(_, source)| source.clone()).ok_or_else(unknown)
     }

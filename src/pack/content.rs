@@ -6,7 +6,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use strum::{Display, EnumString, VariantNames};
 
-use super::{Fields, Node, Table};
+use super::{Fields, Node, Table, name_key};
 use crate::diagnostic::{Diagnostic, Place, Result};
 
 /// A top-level table of content.
@@ -73,11 +73,6 @@ impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} `{}`", self.section.noun(), self.name)
     }
-}
-
-/// Names match in any letter case.
-pub(crate) fn name_key(name: &str) -> String {
-    name.to_lowercase()
 }
 
 /// The entries in force, with `extends` worked out.

@@ -1,29 +1,34 @@
-//! Finds the files of one pack: in a folder, in the binary, or a single file.
+//! Sorts the files of one pack by what they are for.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use include_dir::{Dir, DirEntry, include_dir};
-use walkdir::WalkDir;
-
-use super::files::{cannot, display_name, most_values, read_bytes, read_source};
+use super::files::{cannot, display_name, most_values, read_at_most, read_source, real_path};
+use super::listing::{self, File, Listing, is_inside};
+use super::name::composed;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::limits::{Limits, MEGABYTE, exceeded};
 
 /// The file that makes a folder a pack.
 pub(crate) const MANIFEST: &str = "content/pack.toml";
 
-static EMBEDDED: [(&str, Dir); 2] = [
-    ("content", include_dir!("$CARGO_MANIFEST_DIR/content")),
-    ("scripts", include_dir!("$CARGO_MANIFEST_DIR/scripts")),
-];
+/// How a pack is kept.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Form {
+    /// The copy of the base that is in the program.
+    BuiltIn,
+    /// A folder, or a zip of one.
+    #[default]
+    Folder,
+    SingleFile,
+}
 
 /// A pack's files. Each map's key is the path below its folder, with `/` between the parts.
 #[derive(Clone, Default)]
 pub(crate) struct Folder {
-    /// Where it is on disk, unless it is embedded or a single file.
+    pub form: Form,
+    /// Its folder on disk, if it has one.
     pub root: Option<PathBuf>,
     pub manifest: Option<Arc<Source>>,
     pub content: Vec<Arc<Source>>,
@@ -33,97 +38,84 @@ pub(crate) struct Folder {
     pub programs: BTreeMap<String, Arc<Source>>,
     pub tests: Vec<Arc<Source>>,
     pub images: BTreeMap<String, File>,
+    /// What lies beside the tests, such as pictures and replays.
+    test_files: BTreeMap<String, File>,
     size: usize,
 }
 
-#[derive(Clone)]
-pub(crate) enum File {
-    Embedded(&'static [u8]),
-    OnDisk(PathBuf),
-}
-
-impl File {
-    pub fn bytes(&self, limits: &Limits) -> Result<Cow<'static, [u8]>> {
-        match self {
-            File::Embedded(bytes) => Ok(Cow::Borrowed(bytes)),
-            File::OnDisk(path) => read_bytes(path, limits).map(Cow::Owned),
-        }
-    }
-}
-
 impl Folder {
-    pub fn embedded() -> Result<Self> {
-        let mut folder = Self::default();
-        for (top, dir) in &EMBEDDED {
-            let mut entries: Vec<_> = dir.entries().iter().rev().collect();
-            while let Some(entry) = entries.pop() {
-                match entry {
-                    DirEntry::Dir(dir) => entries.extend(dir.entries().iter().rev()),
-                    DirEntry::File(file) => {
-                        let path = Path::new(top).join(file.path());
-                        folder.add(&path, File::Embedded(file.contents()), &Limits::default())?;
-                    }
-                }
-            }
-        }
-        Ok(folder)
+    pub fn embedded() -> Result<Self, Diagnostics> {
+        Self { form: Form::BuiltIn, ..Self::default() }.with(listing::embedded(), "base", &Limits::default())
     }
 
-    /// The pack at `path`: a folder, or a single TOML, CSV or Lua file.
+    /// The pack at `path`: a folder, a zip, or a single TOML, CSV or Lua file.
     pub fn open(path: &Path, limits: &Limits) -> Result<Self, Diagnostics> {
-        let root = path.canonicalize().map_err(|error| cannot("open the pack", path, &error))?;
-        if !root.is_dir() {
-            return Ok(Self::single(read_source(path, limits)?)?);
+        let root = real_path(path).map_err(|error| cannot("open the pack", path, &error))?;
+        if root.is_dir() && !root.join(MANIFEST).exists() {
+            Err(no_manifest(&path.display().to_string()).into())
+        } else if root.is_dir() {
+            let (files, name) = (listing::on_disk(&root, is_part, limits)?, display_name(&root));
+            Self { root: Some(root), ..Self::default() }.with(files, &name, limits)
+        } else if extension(path) == "zip" {
+            let bytes = read_at_most(path, "zip_megabytes", limits.zip_megabytes)?;
+            Self::unzipped(&display_name(path), bytes.into(), limits)
+        } else {
+            Ok(Self::single(read_source(path, limits)?)?)
         }
-        if !root.join(MANIFEST).exists() {
-            let fault = Diagnostic::new(format!("`{}` is not a pack: it has no {MANIFEST}", path.display()));
-            return Err(fault.hint("make that file with the line `name = \"my_pack\"`").into());
+    }
+
+    /// The pack in a zip, which may have folders around it.
+    pub fn unzipped(name: &str, bytes: Arc<[u8]>, limits: &Limits) -> Result<Self, Diagnostics> {
+        let files = listing::zipped(name, bytes, limits)?;
+        let tops = files.iter().filter_map(|(path, _)| path.strip_suffix(MANIFEST));
+        let tops: Vec<_> = tops.filter(|top| top.is_empty() || top.ends_with('/')).collect();
+        let top = tops.iter().min_by_key(|top| top.len()).ok_or_else(|| no_manifest(name))?;
+        if let Some(other) = tops.iter().find(|other| !other.starts_with(top)) {
+            return Err(Diagnostic::new(format!("`{name}` holds two packs, in `{top}` and `{other}`")).into());
         }
-        let mut folder = Self { root: Some(root.clone()), ..Self::default() };
+        let inside =
+            files.iter().filter_map(|(path, file)| Some((path.strip_prefix(top)?.into(), file.clone())));
+        Self::default().with(inside.collect(), name, limits)
+    }
+
+    /// This and `files`, for the pack that messages call `name`.
+    fn with(mut self, files: Listing, name: &str, limits: &Limits) -> Result<Self, Diagnostics> {
         let mut faults = Diagnostics::default();
-        for path in walk(&root, limits)? {
-            let relative = path.strip_prefix(&root).unwrap_or(&path).to_owned();
-            faults.keep(folder.add(&relative, File::OnDisk(path), limits));
-            if folder.size > limits.pack_megabytes.saturating_mul(MEGABYTE) {
-                let what = format!("the pack `{}` is too large", display_name(&root));
+        for (path, file) in files {
+            faults.keep(self.add(&path, file, limits));
+            if self.size > limits.pack_megabytes.saturating_mul(MEGABYTE) {
+                let what = format!("the pack `{name}` is too large");
                 return Err(exceeded(what, "pack_megabytes", limits.pack_megabytes).into());
             }
         }
-        if folder.content.iter().map(|source| most_values(source)).sum::<usize>() > limits.pack_values {
-            let what = format!("the pack `{}` holds too many values", display_name(&root));
+        if self.content.iter().map(|source| most_values(source)).sum::<usize>() > limits.pack_values {
+            let what = format!("the pack `{name}` holds too many values");
             return Err(exceeded(what, "pack_values", limits.pack_values).into());
         }
-        faults.or(folder)
+        faults.or(self)
     }
 
     /// A pack of one file, whose name says what it is.
     pub fn single(source: Arc<Source>) -> Result<Self> {
-        let mut folder = Self::default();
+        let mut folder = Self { form: Form::SingleFile, ..Self::default() };
         let path = Path::new(&source.name);
         match extension(path).as_str() {
             "toml" | "csv" => folder.content.push(source),
             "lua" => {
-                let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                let name = composed(&path.file_stem().unwrap_or_default().to_string_lossy()).into_owned();
                 folder.scripts.insert(name, source);
             }
             _ => {
                 let fault = Diagnostic::new(format!("`{}` is not a pack", source.name));
-                return Err(fault.hint("give a folder, or a .toml, .csv or .lua file"));
+                return Err(fault.hint("give a folder, or a .zip, .toml, .csv or .lua file"));
             }
         }
         Ok(folder)
     }
 
-    fn add(&mut self, path: &Path, file: File, limits: &Limits) -> Result<()> {
-        let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
-        let parts: Vec<&str> = parts.iter().map(AsRef::as_ref).collect();
-        let mut source = || {
-            let source = match &file {
-                File::Embedded(bytes) => Source::decode(format!("<base>/{}", parts.join("/")), None, bytes),
-                File::OnDisk(path) => read_source(path, limits),
-            };
-            source.inspect(|source| self.size += source.text.len())
-        };
+    fn add(&mut self, path: &str, file: File, limits: &Limits) -> Result<()> {
+        let parts: Vec<_> = path.split('/').collect();
+        let mut source = || file.source(limits).inspect(|source| self.size += source.text.len());
         let stem = |parts: &[&str]| parts.join("/").rsplit_once('.').unwrap_or_default().0.to_owned();
         match (parts.as_slice(), extension(path).as_str()) {
             (["content", "pack.toml"], _) => self.manifest = Some(source()?),
@@ -133,9 +125,21 @@ impl Folder {
             (["scripts", "battles", name @ ..], "lua") => drop(self.programs.insert(stem(name), source()?)),
             (["scripts", name @ ..], "lua") => drop(self.scripts.insert(stem(name), source()?)),
             (["tests", ..], "lua") => self.tests.push(source()?),
+            (["tests", name @ ..], _) => drop(self.test_files.insert(name.join("/"), file)),
             _ => {}
         }
         Ok(())
+    }
+
+    /// A file below `tests/`, which a test may have stored since the pack was loaded.
+    pub fn test_file(&self, name: &str) -> Option<File> {
+        let stored = || self.path_inside(&Path::new("tests").join(name)).ok().filter(|path| path.exists());
+        self.test_files.get(&*composed(name)).cloned().or_else(|| stored().map(File::OnDisk))
+    }
+
+    pub fn holds(&self, source: &Arc<Source>) -> bool {
+        let scripts = self.scripts.values().chain(self.programs.values()).chain(&self.tests);
+        scripts.chain(&self.content).any(|own| Arc::ptr_eq(own, source))
     }
 
     /// Where the file `relative` of this pack is or would be, if that is inside the pack.
@@ -151,50 +155,30 @@ impl Folder {
     }
 }
 
-/// The ordinary files of a pack, in a fixed order. Editors' and systems' hidden files are left out.
-fn walk(root: &Path, limits: &Limits) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    let mut pending = vec![root.to_owned()];
-    let mut seen = 0;
-    while let Some(start) = pending.pop() {
-        let is_top = start == root;
-        let entries = WalkDir::new(&start).min_depth(1).sort_by_file_name().into_iter();
-        for entry in entries.filter_entry(|entry| !is_top || is_wanted(entry)) {
-            let entry = entry.map_err(|error| cannot("read", &start, &error.into()))?;
-            let path = entry.path();
-            seen += 1;
-            if seen > limits.pack_files {
-                let what = format!("the pack `{}` has too many files", display_name(root));
-                return Err(exceeded(what, "pack_files", limits.pack_files));
-            }
-            if entry.path_is_symlink() && !is_inside(path, root) {
-                return Err(Diagnostic::new(format!(
-                    "the link `{}` leads outside its pack",
-                    display_name(path)
-                )));
-            }
-            if path.is_file() {
-                files.push(entry.into_path());
-            } else if entry.path_is_symlink() && path.is_dir() {
-                pending.push(entry.into_path());
-            }
-        }
-    }
-    Ok(files)
+fn no_manifest(name: &str) -> Diagnostic {
+    Diagnostic::new(format!("`{name}` is not a pack: it has no {MANIFEST}"))
+        .hint("make that file with the line `name = \"my_pack\"`")
 }
 
-/// Whether an entry below a pack's folder is part of the pack.
-pub(super) fn is_wanted(entry: &walkdir::DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    match entry.depth() {
-        0 => true,
-        1 => ["content", "scripts", "tests"].contains(&name.as_ref()),
-        _ => !name.starts_with(['.', '~']),
+/// Whether what has this name at the top of a pack's folder is part of the pack.
+fn is_part(name: &str) -> bool {
+    ["content", "scripts", "tests"].contains(&name)
+}
+
+/// The files on disk of the pack at `path`, as far as they can be listed.
+pub(super) fn files_of(path: &Path, limits: &Limits) -> Listing {
+    match real_path(path) {
+        Ok(root) if root.is_dir() => listing::on_disk(&root, is_part, limits).unwrap_or_default(),
+        _ => vec![(String::new(), File::OnDisk(path.to_owned()))],
     }
 }
 
-fn is_inside(path: &Path, root: &Path) -> bool {
-    path.canonicalize().is_ok_and(|real| real.starts_with(root))
+/// Whether the pack at `pack` loads the file at `path`, by that name or another.
+pub(crate) fn is_loaded_from(pack: &Path, path: &Path, limits: &Limits) -> bool {
+    let is_for_tests = |name: &str| name.starts_with("tests/") && extension(name) != "lua";
+    files_of(pack, limits).iter().filter(|(name, _)| !is_for_tests(name)).any(
+        |(_, file)| matches!(file, File::OnDisk(own) if same_file::is_same_file(own, path).unwrap_or(false)),
+    )
 }
 
 pub(crate) fn extension(path: impl AsRef<Path>) -> String {

@@ -7,6 +7,8 @@ mod fields;
 pub(crate) mod files;
 mod folder;
 mod layers;
+mod listing;
+mod name;
 mod node;
 pub(crate) mod roster;
 mod sheet;
@@ -17,11 +19,13 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use content::{Content, Entry, Section, name_key};
+pub(crate) use content::{Content, Entry, Section};
 pub(crate) use fields::Fields;
-pub(crate) use folder::{Folder, MANIFEST, extension};
+pub(crate) use folder::{Folder, Form, MANIFEST, extension, is_loaded_from};
 use layers::Layers;
+pub(crate) use name::{composed, name_key};
 pub(crate) use node::{Data, Node, Table, as_integer};
+pub(crate) use roster::read as read_rows;
 pub(crate) use sheet::Sheet;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
@@ -60,6 +64,20 @@ impl Pack {
     }
 }
 
+/// Adds `pack`, in the place of an earlier one of its name. A single file has no name to share.
+fn add(list: &mut Vec<Arc<Pack>>, pack: Arc<Pack>) {
+    let path =
+        |pack: &Pack| pack.folder.content.iter().chain(pack.folder.scripts.values()).next()?.path.clone();
+    let is_same = |earlier: &&mut Arc<Pack>| {
+        name_key(&earlier.name) == name_key(&pack.name)
+            && (pack.folder.form != Form::SingleFile || path(&pack).is_some())
+    };
+    match list.iter_mut().find(is_same) {
+        Some(earlier) => *earlier = pack,
+        None => list.push(pack),
+    }
+}
+
 /// What a file of content holds. `sheet_bytes` counts the memory of a pack's sheets.
 fn read_documents(
     source: &Arc<Source>,
@@ -83,7 +101,7 @@ pub struct Packs {
 }
 
 impl Packs {
-    /// The embedded base, then each of `paths`: a pack's folder, or one TOML, CSV or Lua file.
+    /// The embedded base, then each of `paths`: a pack's folder or zip, or one TOML, CSV or Lua file.
     pub fn load(paths: &[impl AsRef<Path>], limits: Limits) -> Result<Self, Diagnostics> {
         let mut faults = Diagnostics::default();
         let packs = Self::load_readable(paths, limits, &mut faults)?;
@@ -95,24 +113,28 @@ impl Packs {
         paths: &[impl AsRef<Path>],
         limits: Limits,
         faults: &mut Diagnostics,
-    ) -> Result<Self> {
+    ) -> Result<Self, Diagnostics> {
         let mut list = vec![Pack::read(Folder::embedded()?, BASE.to_owned(), &limits, faults)];
         for path in paths.iter().map(AsRef::as_ref) {
             let Some(folder) = faults.keep(Folder::open(path, &limits)) else { continue };
-            let pack = Pack::read(folder, files::display_name(path), &limits, faults);
-            match list.iter_mut().find(|earlier| name_key(&earlier.name) == name_key(&pack.name)) {
-                Some(earlier) => *earlier = pack,
-                None => list.push(pack),
-            }
+            add(&mut list, Pack::read(folder, files::display_name(path), &limits, faults));
         }
         Ok(Self::layer(list, limits))
     }
 
     /// These packs and one more file on top, which need not be on disk.
     pub fn with(&self, source: Arc<Source>) -> Result<Self, Diagnostics> {
-        let name = source.name.clone();
+        self.with_folder(Folder::single(source.clone())?, source.name.clone())
+    }
+
+    /// These packs and, on top, the one in a zip that messages call `name`.
+    pub fn with_zip(&self, name: &str, bytes: impl Into<Arc<[u8]>>) -> Result<Self, Diagnostics> {
+        self.with_folder(Folder::unzipped(name, bytes.into(), &self.limits)?, name.to_owned())
+    }
+
+    fn with_folder(&self, folder: Folder, name: String) -> Result<Self, Diagnostics> {
         let (mut list, mut faults) = (self.list.clone(), Diagnostics::default());
-        list.push(Pack::read(Folder::single(source)?, name, &self.limits, &mut faults));
+        add(&mut list, Pack::read(folder, name, &self.limits, &mut faults));
         faults.or(list).map(|list| Self::layer(list, self.limits))
     }
 
@@ -140,18 +162,14 @@ impl Packs {
 
     /// Whether `node` is written in a pack that comes before the one at index `pack`.
     pub(crate) fn is_from_before(&self, node: &Node, pack: usize) -> bool {
-        let mut files = self
-            .list
-            .iter()
-            .take(pack)
-            .flat_map(|pack| pack.folder.content.iter().chain(pack.folder.scripts.values()));
-        files.any(|file| Arc::ptr_eq(file, &node.place.source))
+        self.list.iter().take(pack).any(|pack| pack.folder.holds(&node.place.source))
     }
 
     /// The bytes of an image in `content/images`, from the last pack that has it.
     pub(crate) fn image(&self, name: &str) -> Result<Cow<'static, [u8]>> {
         let images = || self.list.iter().rev().flat_map(|pack| &pack.folder.images);
-        let found = images().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let key = name_key(name);
+        let found = images().find(|(known, _)| name_key(known) == key);
         let (_, file) =
             found.ok_or_else(|| Diagnostic::unknown("image", name, images().map(|image| image.0)))?;
         file.bytes(&self.limits)

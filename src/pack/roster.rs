@@ -39,7 +39,7 @@ pub(crate) fn heading(key: &str) -> String {
 }
 
 /// A document for each row, as TOML would give it. `used` counts the memory of a pack's sheets.
-pub(super) fn read(
+pub(crate) fn read(
     source: &Arc<Source>,
     limits: &Limits,
     used: &mut usize,

@@ -8,7 +8,7 @@ use super::Stage;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
 use crate::pack::extension;
-use crate::pack::files::{cannot, display_name, read_bytes, write_atomically};
+use crate::pack::files::{cannot, display_name, write_atomically};
 use crate::render::{Color, Frame, Picture, check_size};
 
 impl Stage {
@@ -42,26 +42,26 @@ impl Stage {
         }
         let pack = api.tested_pack.get().and_then(|index| api.packs.list.get(index));
         let folder = &pack.ok_or_else(|| Diagnostic::new("only a pack's test can store pictures"))?.folder;
-        let (path, actual) = (folder.path_inside(&relative)?, self.picture_of(subject)?);
-        if !path.exists() {
+        let (limits, actual) = (&api.sandbox.limits, self.picture_of(subject)?);
+        let Some(file) = folder.test_file(name) else {
+            let path = folder.path_inside(&relative)?;
             self.store(&actual, &path)?;
             let fault = Diagnostic::new(format!(
                 "there was no stored picture, so this one is now `{}`",
                 display_name(&path)
             ));
             return Err(fault.hint("look at it; if it is right, keep it and test again"));
-        }
-        let limits = &api.sandbox.limits;
-        let stored = Picture::decode(&display_name(&path), &read_bytes(&path, limits)?, limits)?;
+        };
+        let stored = Picture::decode(&file.name(), &file.bytes(limits)?, limits)?;
         let Some(difference) = actual.difference(&stored) else { return Ok(()) };
+        let fault = Diagnostic::new(format!("the picture is not like `{}`", file.name())).note(difference);
+        if folder.root.is_none() {
+            return Err(fault);
+        }
         let beside = folder.path_inside(&relative.with_extension("actual.png"))?;
         self.store(&actual, &beside)?;
-        Err(Diagnostic::new(format!("the picture is not like `{}`", display_name(&path)))
-            .note(difference)
-            .note(format!(
-                "it is saved as `{}`; if that is right, put it in the other's place",
-                display_name(&beside)
-            )))
+        let beside = display_name(&beside);
+        Err(fault.note(format!("it is saved as `{beside}`; if that is right, put it in the other's place")))
     }
 
     fn store(&self, picture: &Picture, path: &Path) -> Result<()> {

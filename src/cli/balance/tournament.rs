@@ -6,8 +6,8 @@ use super::{
     Context, FieldArgs, LabArgs, Outcome, edition, measure, parse_battles, parse_percent, parse_range,
 };
 use crate::balance::Lab;
+use crate::cli::FileKind;
 use crate::diagnostic::Diagnostic;
-use crate::pack::files::write_atomically;
 use crate::report::balance::{FAIR, Standings};
 
 /// Play everyone against everyone, and say who is too strong or too weak
@@ -37,6 +37,7 @@ pub struct Tournament {
 
 impl Tournament {
     pub fn run(&self, context: &Context) -> Outcome {
+        let page = context.output_file(self.html.as_deref(), FileKind::PAGE)?;
         let mut lab = Lab::of(edition(context)?, self.lab.plan(self.battles))?;
         let names = self.field.names(&self.names, &[&lab.edition.packs])?;
         let standings = measure(&mut lab, |lab| {
@@ -46,10 +47,7 @@ impl Tournament {
             Ok(Standings { tournament, fair: self.require.unwrap_or(FAIR), worths })
         })?;
         // The page comes first, since a reader who closes the pipe ends the program.
-        let written = self
-            .html
-            .as_ref()
-            .map_or(Ok(()), |path| write_atomically(path, standings.page(&*lab.engine()?)?.as_bytes()));
+        let written = page.map_or(Ok(()), |page| page.write(standings.page(&*lab.engine()?)?));
         self.lab.print(&standings);
         written?;
         self.require

@@ -6,7 +6,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostic::Diagnostic;
 use crate::limits::MEGABYTE;
-use crate::pack::files::read_source;
+use crate::pack::files::{read_source, real_path};
 use crate::pack::{MANIFEST, Pack, Packs, Section, extension};
 
 /// How far below a pack's folder to look.
@@ -74,5 +74,5 @@ fn is_roster_heading(line: &str) -> bool {
 fn is_given_alone(path: &Path, packs: &Packs) -> bool {
     let folders = packs.list.iter().map(|pack| &pack.folder).filter(|folder| folder.root.is_none());
     let files = folders.flat_map(|folder| folder.content.iter().chain(folder.scripts.values()));
-    files.filter_map(|file| file.path.as_ref()?.canonicalize().ok()).any(|given| given == path)
+    files.filter_map(|file| real_path(file.path.as_ref()?).ok()).any(|given| given == path)
 }

@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 
 use super::Engine;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::pack::Form;
 use crate::pack::files::{cannot, display_name, write_atomically};
 
 /// The folder in a pack that holds all that is generated, and nothing else.
@@ -68,7 +69,7 @@ impl Engine {
         // This takes the place of the base pack's own.
         files.insert("lua/types/stats.lua".to_owned(), self.stats_stub());
         let base = &self.packs().list[0].folder;
-        if base.root.is_none() {
+        if base.form == Form::BuiltIn {
             files.extend(stubs::as_library(&base.scripts));
         }
         files.insert("content.schema.json".to_owned(), format!("{:#}\n", schema::content(self)));

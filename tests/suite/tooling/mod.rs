@@ -5,7 +5,9 @@ mod check;
 mod editor;
 mod help;
 mod new;
+mod outputs;
 mod watch;
+mod zips;
 
 use crate::support::Scratch;
 
