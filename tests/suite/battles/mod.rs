@@ -6,6 +6,7 @@ mod packs;
 mod remembering;
 mod script_errors;
 mod testing;
+mod transcripts;
 
 use crate::support::Scratch;
 
