@@ -49,6 +49,7 @@ mod pack;
 mod random;
 mod render;
 mod report;
+mod roster;
 mod rounding;
 mod sandbox;
 mod shell;

@@ -12,10 +12,10 @@ local ClosedDays = Book:extend("closed_days", {
 local WEEKDAYS =
   { monday = 0, tuesday = 1, wednesday = 2, thursday = 3, friday = 4, saturday = 5, sunday = 6 }
 
---- Which days of the week are closed, how many are open, and the holidays that fall on those.
+--- Which days of the week are closed, how many are open, and the holidays.
 ---@param book ClosedDays
 local function read_calendar(book)
-  local calendar = { is_closed = {}, open_per_week = 7, is_holiday = {}, holidays = {} }
+  local calendar = { is_closed = {}, open_per_week = 7, holidays = Book.days(book.holidays) }
   for _, name in ipairs(book.closed_weekdays) do
     local weekday = WEEKDAYS[string.lower(name)] or error("`" .. name .. "` is not a day of the week")
     if not calendar.is_closed[weekday] then
@@ -24,34 +24,20 @@ local function read_calendar(book)
     end
   end
   assert(calendar.open_per_week > 0, "the library must be open on some day of the week")
-  for _, date in ipairs(book.holidays) do
-    local day = Book.day(date)
-    if not calendar.is_closed[day % 7] and not calendar.is_holiday[day] then
-      calendar.is_holiday[day] = true
-      table.insert(calendar.holidays, day)
-    end
-  end
   return calendar
 end
-
--- Reading the dates again for each of a school's loans would be slow.
-local calendars = {}
 
 ---@param book ClosedDays
 ---@return table
 local function calendar_of(book)
-  if not book.calendar then
-    local key = table.concat(book.closed_weekdays, ",") .. ";" .. table.concat(book.holidays, ",")
-    calendars[key] = calendars[key] or read_calendar(book)
-    book.calendar = calendars[key]
-  end
+  book.calendar = book.calendar or read_calendar(book)
   return book.calendar --[[@as table]]
 end
 
 function ClosedDays:day_due()
   local calendar = calendar_of(self)
   local day = Book.day_due(self)
-  while calendar.is_closed[day % 7] or calendar.is_holiday[day] do
+  while calendar.is_closed[day % 7] or table.find(calendar.holidays, day) do
     day = day + 1
   end
   return day
@@ -71,7 +57,7 @@ function ClosedDays:days_overdue(today)
     end
   end
   for _, day in ipairs(calendar.holidays) do
-    if due < day and day <= today then
+    if due < day and day <= today and not calendar.is_closed[day % 7] then
       days = days - 1
     end
   end

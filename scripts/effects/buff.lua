@@ -2,7 +2,11 @@
 ---@class Buff: Effect
 ---@field affects string `strength`, `speed_score` or a declared stat.
 ---@field multiplier number
-local Buff = Effect:extend("buff", { turns = 3, params = { affects = "strength", multiplier = 1.5 } })
+local Buff = Effect:extend("buff", {
+  turns = 3,
+  params = { affects = "strength", multiplier = 1.5 },
+  names = { affects = "stat" },
+})
 
 function Buff:stat(_, _, event)
   if event.stat == self.affects then

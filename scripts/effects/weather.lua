@@ -2,7 +2,11 @@
 ---@class Weather: Effect
 ---@field damage integer
 ---@field spares string
-local Weather = Effect:extend("weather", { turns = 8, params = { damage = 2, spares = "water" } })
+local Weather = Effect:extend("weather", {
+  turns = 8,
+  params = { damage = 2, spares = "water" },
+  names = { spares = "element" },
+})
 
 function Weather:after_turn(me, foe)
   if me.element ~= self.spares and foe.side:is_alive() then

@@ -1,7 +1,10 @@
 --- Multiplies a skill's damage by what a chart says of its element against its target's.
 ---@class Elemental: Rules
 ---@field chart string The name of a `[data]` table.
-local Elemental = Rules:extend("elemental", { params = { chart = "element_chart" } })
+local Elemental = Rules:extend("elemental", {
+  params = { chart = "element_chart" },
+  names = { chart = "data by element" },
+})
 
 function Elemental:before_dealing(me, _, event)
   -- A skill with no element of its own has its user's.

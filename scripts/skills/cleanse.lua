@@ -1,7 +1,7 @@
 --- Rids its user of every effect that has a tag, and heals it by its strength.
 ---@class Cleanse: Skill
 ---@field removes string
-local Cleanse = Skill:extend("cleanse", { params = { removes = "ailment" } })
+local Cleanse = Skill:extend("cleanse", { params = { removes = "ailment" }, names = { removes = "tag" } })
 
 function Cleanse:apply_changes(me)
   for _, effect in ipairs(me.effects) do

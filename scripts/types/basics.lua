@@ -5,6 +5,7 @@
 ---@class ClassOptions
 ---@field params? table<string, any> The TOML keys that the class takes, with defaults that give their types.
 ---@field state? table<string, any> What it may change, with the values that it starts from.
+---@field names? table<string, string|any[]> What the values of some params name, such as `"stat"`, or a list of their choices.
 ---@field [string] any
 
 --- What all classes can do.

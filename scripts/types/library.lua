@@ -52,6 +52,11 @@ function Book:compute_fine(today) end
 ---@return integer
 function Book.day(date) end
 
+--- The numbers of a list of dates: in order, each once, and read-only.
+---@param dates (string|integer)[]
+---@return integer[]
+function Book.days(dates) end
+
 --- The date of a day, such as `"2024-03-25"`.
 ---@param day integer
 ---@return string

@@ -12,7 +12,7 @@ mod surface;
 pub(crate) mod testing;
 pub(crate) mod world;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -21,6 +21,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Table};
 use crate::battle::Pace;
 use crate::diagnostic::{Diagnostics, Result, Source, printable_lines};
 use crate::pack::{Data, Node, Packs, Section};
+use crate::roster::{Reader, Roster};
 use crate::sandbox::Sandbox;
 
 /// Where a line that a script prints belongs.
@@ -41,6 +42,7 @@ pub(crate) struct Api {
     pub packs: Arc<Packs>,
     pub classes: class::Classes,
     modules: modules::Modules,
+    roster: OnceCell<Roster>,
     /// The dice outside battles.
     pub dice: dice::Cup,
     pub door: battle::Door,
@@ -71,6 +73,7 @@ impl Api {
             packs,
             classes: class::Classes::default(),
             modules: modules::Modules::default(),
+            roster: OnceCell::new(),
             dice: dice::Cup::default(),
             tested_pack: Cell::new(None),
             printer,
@@ -89,6 +92,15 @@ impl Api {
         api.checks.set_readonly(true);
         faults.keep(api.sandbox.job(|| api.load_scripts()));
         Ok(api)
+    }
+
+    /// Reads the packs' content, once their scripts have loaded.
+    pub fn read_roster(&self, faults: &mut Diagnostics) {
+        self.roster.get_or_init(|| Roster::read(&self.packs, self, faults));
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { packs: &self.packs, scripts: self, roster: self.roster.get() }
     }
 
     fn install_basics(self: &Rc<Self>) -> Result<()> {

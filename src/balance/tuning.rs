@@ -165,7 +165,7 @@ impl Lab {
         }
         let mut owners = Vec::new();
         for monster in engine.packs().content.entries(Section::Monsters) {
-            let spec = engine.api.monster(&monster.name)?;
+            let spec = engine.reader().monster(&monster.name)?;
             let moves = spec.moves.iter().map(|skill| (Section::Skills, &skill.sheet));
             let mut held = moves.chain(spec.effects.iter().map(|effect| (Section::Effects, &effect.sheet)));
             if held.any(|(section, sheet)| {

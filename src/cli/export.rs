@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::{Context, FileKind, Mark, Outcome, output};
-use crate::pack::{Section, extension};
+use crate::pack::{Entry, Section, extension};
 use crate::report::export::{csv, toml};
 
 /// Write the monsters and skills in force as TOML, or as CSV for a spreadsheet
@@ -42,8 +42,9 @@ impl Export {
             Some(Kind::Skills) => &[Section::Skills],
             None => &[Section::Monsters, Section::Skills],
         };
+        let listed = sections.iter().flat_map(|&section| engine.packs().content.entries(section));
         let entries: Vec<_> =
-            sections.iter().flat_map(|&section| engine.packs().content.entries(section)).collect();
+            listed.map(|entry| Entry { table: engine.completed(entry), ..entry.clone() }).collect();
         let is_named_csv = self.output.as_ref().is_some_and(|path| extension(path) == "csv");
         let is_csv = self.format.map_or(is_named_csv, |format| format == Format::Csv);
         let text = if is_csv { csv(&entries, sections.len() > 1) } else { toml(&entries) };

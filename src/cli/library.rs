@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Context, Failure, Format, Outcome, TableFormat, output};
-use crate::diagnostic::printable;
+use crate::diagnostic::{Diagnostic, printable};
 use crate::engine::library::{Desk, Line};
 use crate::library::{DateOrder, NewLoan, Wanted, WrittenDay};
+use crate::pack::files::display_name;
 use crate::report::library::{Record, Statement, receipt};
 use crate::{Engine, report};
 
@@ -48,6 +49,9 @@ pub struct Borrow {
     /// Who takes it
     #[arg(long, value_name = "NAME")]
     borrower: Option<String>,
+    /// Start a new ledger, though another has nearly its name
+    #[arg(long)]
+    new: bool,
     #[arg(long, value_enum, default_value_t, help = "The form of the result")]
     format: Format,
 }
@@ -104,15 +108,33 @@ impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
             Command::Report(command) => command.run(context),
-            Command::Borrow(Borrow { ledger, title, author, book_type, borrower, format }) => {
-                let loan = NewLoan { title, author, book_type, borrower, taken: ledger.today()? };
-                confirm(&ledger.desk(&context.engine()?).borrow(&loan)?, format)
-            }
+            Command::Borrow(command) => command.run(context),
             Command::Return(Return { ledger, title, borrower, loan, format }) => {
                 let (wanted, today) = (Wanted { title, borrower, number: loan }, ledger.today()?);
                 confirm(&ledger.desk(&context.engine()?).take_back(&wanted, today)?, format)
             }
         }
+    }
+}
+
+impl Borrow {
+    fn run(self, context: &Context) -> Outcome {
+        let Self { ledger, title, author, book_type, borrower, new, format } = self;
+        let loan = NewLoan { title, author, book_type, borrower, taken: ledger.today()?, due: None };
+        let (engine, name) = (context.engine()?, display_name(&ledger.file));
+        let desk = ledger.desk(&engine);
+        let other = desk.near_namesake().filter(|_| !new).map(|other| display_name(&other));
+        // Rooms and years are numbered, so a name that differs only in its number is likely meant.
+        let without_digits = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "#");
+        if let Some(other) = other.as_ref().filter(|other| without_digits(other) != without_digits(&name)) {
+            let hint = format!("did you mean `{other}`? To start another, give --new");
+            return Err(Diagnostic::new(format!("there is no ledger `{name}`")).hint(hint).into());
+        }
+        let line = desk.borrow(loan)?;
+        if let Some(other) = other {
+            output::aside(&printable(&format!("Started the new ledger `{name}`, beside `{other}`.")));
+        }
+        confirm(&line, format)
     }
 }
 

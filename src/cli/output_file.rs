@@ -9,7 +9,7 @@ use super::Context;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::pack::files::{display_name, folder_of, read_source, write_atomically};
-use crate::pack::{is_loaded_from, read_rows, toml};
+use crate::pack::{is_loaded_from, rows, toml};
 
 /// What an option writes, and how to know an older file of that kind.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ impl FileKind {
         let (tables, keys) = match self.mark {
             Mark::Start(starts) => return starts.iter().any(|start| starts_with(path, start)),
             Mark::TomlKeys(keys) => (source().and_then(|text| Some(vec![toml::parse(&text).ok()?])), keys),
-            Mark::Rows(keys) => (source().and_then(|text| read_rows(&text, limits, &mut 0).ok()), keys),
+            Mark::Rows(keys) => (source().and_then(|text| rows::read(&text, limits, &mut 0).ok()), keys),
         };
         let mut found = tables.iter().flatten().flat_map(|table| table.keys()).peekable();
         found.peek().is_some() && found.all(|key| keys.contains(&key.as_str()))

@@ -117,7 +117,7 @@ impl Play {
         limits: &Limits,
     ) -> Result<Game, Diagnostics> {
         if self.ticks.is_none() {
-            engine.api.sandbox.begin_series();
+            engine.begin_series();
         }
         let mut game = engine.start_game(&self.game, replay.seed)?;
         let outcome = self.film(&mut game, replay, limits);

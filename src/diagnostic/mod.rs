@@ -10,7 +10,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 pub(crate) use source::Splice;
 pub use source::{Place, Source};
-pub(crate) use spelling::{did_you_mean, is_near_miss};
+pub(crate) use spelling::{did_you_mean, is_near_miss, nearest};
 
 /// A result whose error is one [`Diagnostic`], unless it names another.
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;

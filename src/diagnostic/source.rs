@@ -18,19 +18,29 @@ pub struct Source {
     pub text: String,
     /// Where it is on disk, if it is.
     pub path: Option<PathBuf>,
+    is_hosts: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     /// Text that is not on disk.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), path: None, line_starts: OnceLock::new() })
+        Arc::new(Self::of(name.into(), text.into(), None))
+    }
+
+    /// Text that the host has written itself, such as the default of a key.
+    pub(crate) fn of_host(text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { is_hosts: true, ..Self::of("<host>".to_owned(), text.into(), None) })
+    }
+
+    fn of(name: String, text: String, path: Option<PathBuf>) -> Self {
+        Self { name, text, path, is_hosts: false, line_starts: OnceLock::new() }
     }
 
     /// A file's bytes: UTF-8, or what its byte-order mark says.
     pub(crate) fn decode(name: String, path: Option<PathBuf>, bytes: &[u8]) -> Result<Arc<Self>> {
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-        let source = Arc::new(Self { name, text: text.into_owned(), path, line_starts: OnceLock::new() });
+        let source = Arc::new(Self::of(name, text.into_owned(), path));
         if !is_damaged {
             return Ok(source);
         }
@@ -90,7 +100,12 @@ pub struct Place {
 impl Place {
     /// For what happens while no script is running.
     pub(crate) fn in_host() -> Self {
-        Source::new("<host>", "").line(1)
+        Source::of_host("").line(1)
+    }
+
+    /// Whether the host wrote what is there, and no pack or script.
+    pub(crate) fn is_in_host(&self) -> bool {
+        self.source.is_hosts
     }
 
     /// The line where it starts, counted from 1.

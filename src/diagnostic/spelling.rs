@@ -23,7 +23,7 @@ pub(crate) fn did_you_mean(word: &str, known: impl IntoIterator<Item: AsRef<str>
     (!choices.is_empty()).then(|| format!("expected `{}`", Vec::from_iter(choices).join("`, `")))
 }
 
-fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let word = letters(word)?;
     // Java's habits: `getHp` and `setNextTurnTime` mean the fields.
     let field = word.strip_prefix("get").or(word.strip_prefix("set")).unwrap_or(&word);

@@ -10,23 +10,23 @@ use crate::pack::{Node, toml};
 impl Engine {
     /// The monster or team of this name, in any letter case.
     pub fn team(&self, name: &str) -> Result<Team> {
-        self.api.team(name)
+        self.reader().team(name)
     }
 
     /// A move of the host's own making, written as an inline table of TOML. A fault says that it is in `origin`.
     pub(crate) fn inline_skill(&self, origin: &str, keys: &str) -> Result<Rc<SkillSpec>> {
         let document = toml::parse(&Source::new(origin, format!("skill = {keys}")))?;
-        Ok(self.api.skill(&document["skill"])?)
+        Ok(self.reader().skill(&document["skill"])?)
     }
 
     /// The packs' own rules and strategy, but for any that are named here. One strategy is for
     /// both sides, and two are for one each; either replaces the monsters' own.
     pub fn terms(&self, rules: &[impl AsRef<str>], strategies: &[impl AsRef<str>]) -> Result<Terms> {
-        let mut terms = self.api.terms();
+        let mut terms = self.reader().roster()?.terms.clone();
         if !rules.is_empty() {
-            terms.rules = by_name(rules, "--rules", |node| Ok(self.api.rule(node)?))?;
+            terms.rules = by_name(rules, "--rules", |node| Ok(self.reader().rule(node)?))?;
         }
-        terms.force(&by_name(strategies, "--strategy", |node| Ok(self.api.strategy(node)?))?)?;
+        terms.force(&by_name(strategies, "--strategy", |node| Ok(self.reader().strategy(node)?))?)?;
         Ok(terms)
     }
 

@@ -31,7 +31,7 @@ pub(crate) enum Kind {
 }
 
 /// Each kind of entry, and the section that has it.
-pub(super) const SECTIONS: [(Kind, Section); 10] = [
+const SECTIONS: [(Kind, Section); 10] = [
     (Kind::Monsters, Section::Monsters),
     (Kind::Teams, Section::Teams),
     (Kind::Skills, Section::Skills),
@@ -89,7 +89,13 @@ impl Engine {
             for entry in content.entries(section) {
                 let type_name = entry.table.get("type").and_then(|node| node.text().ok());
                 let class = type_name.and_then(|name| by_name.get(&name_key(name)).copied());
-                items.push(describe_entry(kind, entry, class, self.is_own(Some(entry.pack))));
+                items.push(describe_entry(
+                    kind,
+                    entry,
+                    self.completed(entry),
+                    class,
+                    self.is_own(Some(entry.pack)),
+                ));
             }
             // These classes can be used by their own name, with no entry.
             let kind = match kind {
@@ -124,19 +130,23 @@ impl Engine {
 
     /// The classes that the `type` of an entry of `section` can name.
     pub(crate) fn classes_of(&self, section: Section) -> Vec<Rc<Class>> {
-        self.api.classes.named(match section {
-            Section::Monsters | Section::Teams | Section::Stats | Section::Data => return Vec::new(),
-            Section::Skills => "Skill",
-            Section::Effects => "Effect",
-            Section::Rules => "Rules",
-            Section::Strategies => "Strategy",
-            Section::BookTypes => "Book",
-            Section::Games => {
-                // Only a lowered limit can stop them, and then they are described without their scripts.
-                self.api.load_built_in_games().ok();
-                "World"
-            }
-        })
+        if section == Section::Games {
+            // Only a lowered limit can stop them, and then they are described without their scripts.
+            self.api.load_built_in_games().ok();
+        }
+        self.api
+            .classes
+            .base(section)
+            .map(|base| self.api.classes.named(base.family.name))
+            .unwrap_or_default()
+    }
+
+    /// The keys that `entry` gives, with each table that gives only some of its keys made whole.
+    pub(crate) fn completed(&self, entry: &Entry) -> pack::Table {
+        let is_partial = entry.table.values().any(|node| node.is_partial);
+        let defaults =
+            if is_partial { self.reader().defaults(entry.section, entry.into()) } else { pack::Table::new() };
+        entry.table.iter().map(|(key, node)| (key.clone(), node.clone().over(defaults.get(key)))).collect()
     }
 
     /// Whether the pack at this index is one of the user's own.
@@ -145,13 +155,19 @@ impl Engine {
     }
 }
 
-fn describe_entry(kind: Kind, entry: &Entry, class: Option<&Class>, is_own: bool) -> Item {
-    let mut table = entry.table.clone();
+fn describe_entry(
+    kind: Kind,
+    entry: &Entry,
+    mut table: pack::Table,
+    class: Option<&Class>,
+    is_own: bool,
+) -> Item {
     for (key, default) in class.iter().flat_map(|class| &class.params) {
         table.entry(key.clone()).or_insert_with(|| default.clone());
     }
     let description = table.shift_remove("description").and_then(|node| node.text().ok().map(str::to_owned));
-    let of_class = class.map(Class::summary).filter(|summary| kind != Kind::Skills && !summary.is_empty());
+    let of_class =
+        class.map(|class| &*class.summary).filter(|summary| kind != Kind::Skills && !summary.is_empty());
     let summary = description.or(of_class.map(str::to_owned));
     Item {
         kind,
@@ -166,7 +182,7 @@ fn describe_entry(kind: Kind, entry: &Entry, class: Option<&Class>, is_own: bool
 }
 
 fn describe_class(kind: Kind, class: &Class, is_own: bool) -> Item {
-    let (name, summary) = (class.name.clone(), class.summary().to_owned());
+    let (name, summary) = (class.name.clone(), class.summary.clone());
     Item {
         kind,
         name,
@@ -181,7 +197,7 @@ fn describe_class(kind: Kind, class: &Class, is_own: bool) -> Item {
 
 fn behaviour(class: &Class) -> Option<Behaviour> {
     let hooks = class.family.hooks.iter().copied().filter(|hook| class.overrides(hook).is_some()).collect();
-    Some(Behaviour { summary: class.summary().to_owned(), from: class.place.as_ref()?.to_string(), hooks })
+    Some(Behaviour { summary: class.summary.clone(), from: class.place.as_ref()?.to_string(), hooks })
 }
 
 /// An entry's values on one line, for one that has no description.
@@ -215,5 +231,5 @@ fn settings(table: &pack::Table) -> Vec<Setting> {
 }
 
 fn origin(place: Option<&Place>) -> String {
-    place.filter(|place| !place.source.name.ends_with('>')).map_or("the host".to_owned(), Place::to_string)
+    place.filter(|place| !place.is_in_host()).map_or("the host".to_owned(), Place::to_string)
 }

@@ -1,6 +1,6 @@
 //! Reports on a ledger, and lends and takes back its books.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,7 +8,8 @@ use super::Engine;
 use crate::api::library::Assessor;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::library::{DateOrder, Day, Ledger, Loan, NewLoan, Standing, Wanted, WrittenDay, is_sheet};
-use crate::pack::files::{Lock, cannot, display_name, read_source, write_atomically};
+use crate::pack::files::{Lock, cannot, display_name, folder_of, read_source, write_atomically};
+use crate::pack::{name_key, toml};
 
 /// The loans that share one job's limits, so that a long ledger is not taken for an endless loop.
 const LOANS_PER_JOB: usize = 10_000;
@@ -31,20 +32,41 @@ impl Desk<'_> {
         Ok((loans.into_iter().zip(standings).collect(), skipped))
     }
 
-    /// Records a loan, in a new ledger if there is none.
-    pub fn borrow(&self, new: &NewLoan) -> Result<Line, Diagnostics> {
+    /// Records a loan and the day that it is due, in a new ledger if there is none.
+    pub fn borrow(&self, mut new: NewLoan) -> Result<Line, Diagnostics> {
         let loan = self.read(Source::new("<the new loan>", new.toml()))?.loans.remove(0);
         let standing = self.engine.standing(&loan, new.taken.day)?;
+        new.due = Some(new.taken.with(standing.day_due));
         let _lock = self.lock()?;
-        let is_new = self.path.try_exists().is_ok_and(|exists| !exists);
-        let ledger = if is_new { self.read(Source::new("", ""))? } else { self.open()? };
-        self.save(&ledger.with_loan(new))?;
+        let ledger = if self.is_new() { self.read(Source::new("", ""))? } else { self.open()? };
+        self.save(&ledger.with_loan(&new))?;
         Ok((loan, standing))
+    }
+
+    fn is_new(&self) -> bool {
+        self.path.try_exists().is_ok_and(|exists| !exists)
+    }
+
+    /// A ledger that this one's name may be a slip for, if this one does not exist.
+    pub fn near_namesake(&self) -> Option<PathBuf> {
+        let stem = |path: &Path| name_key(&path.file_stem().unwrap_or_default().to_string_lossy());
+        let (typed, limits) = (stem(self.path), &self.engine.packs().limits);
+        let is_near =
+            |path: &Path| strsim::osa_distance(&typed, &stem(path)) <= (typed.chars().count() / 4).min(2);
+        let is_ledger = |path: &Path| {
+            let table = || toml::parse(&read_source(path, limits).ok()?).ok();
+            path.is_file() && table().is_some_and(|table| table.contains_key("loans"))
+        };
+        let beside = folder_of(self.path).read_dir().ok().filter(|_| self.is_new())?.flatten();
+        beside
+            .map(|entry| self.path.with_file_name(entry.file_name()))
+            .filter(|path| is_near(path) && is_ledger(path))
+            .min()
     }
 
     /// Records a return, and its fine.
     pub fn take_back(&self, wanted: &Wanted, today: WrittenDay) -> Result<Line, Diagnostics> {
-        self.path.metadata().map_err(|error| cannot("read", self.path, &error))?;
+        self.check_exists()?;
         let _lock = self.lock()?;
         let mut ledger = self.open()?;
         let index = ledger.find_out(wanted)?;
@@ -56,12 +78,18 @@ impl Desk<'_> {
         Ok((loan, standing))
     }
 
+    fn check_exists(&self) -> Result<()> {
+        let hint = || self.near_namesake().map(|other| format!("did you mean `{}`?", display_name(&other)));
+        self.path.metadata().map(drop).map_err(|error| cannot("read", self.path, &error).maybe_hint(hint()))
+    }
+
     fn open(&self) -> Result<Ledger, Diagnostics> {
+        self.check_exists()?;
         self.read(read_source(self.path, &self.engine.packs().limits)?)
     }
 
     fn read(&self, source: Arc<Source>) -> Result<Ledger, Diagnostics> {
-        Ledger::read(source, &|name| self.engine.api.book_type(name), self.date_order)
+        Ledger::read(source, &|name| Ok(self.engine.api.reader().book_type(name)?), self.date_order)
     }
 
     fn save(&self, text: &str) -> Result<()> {
@@ -111,9 +139,12 @@ impl Engine {
     pub(crate) fn try_book_types(&self) -> Result<(), Diagnostics> {
         const A_MONDAY: i32 = 8_400;
         let mut faults = Diagnostics::default();
-        for name in self.api.book_type_names().into_iter().take_while(|_| !self.api.sandbox.is_series_over())
+        for name in
+            self.api.reader().book_type_names().into_iter().take_while(|_| !self.api.sandbox.is_series_over())
         {
-            let Some(book_type) = faults.keep(self.api.book_type(&name).map(Rc::new)) else { continue };
+            let Some(book_type) = faults.keep(self.api.reader().book_type(&name).map(Rc::new)) else {
+                continue;
+            };
             let place = Source::new("<a trial>", format!("a loan of the type `{name}`")).line(1);
             let day = |number: f64| Day::new(f64::from(A_MONDAY) + number).unwrap_or_default();
             let try_loan = |weekday: i32| {

@@ -15,6 +15,7 @@ use crate::api::{self, Api, Printer};
 use crate::battle::Pace;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::pack::{Packs, name_key};
+use crate::roster::Reader;
 use crate::sandbox::Vm;
 
 /// How an [`Engine`] runs scripts.
@@ -34,7 +35,7 @@ impl Default for Options {
 
 /// The packs' scripts, loaded and checked in a Lua VM. Each thread needs one of its own.
 pub struct Engine {
-    pub(crate) api: Rc<Api>,
+    api: Rc<Api>,
     _vm: Vm,
 }
 
@@ -53,15 +54,28 @@ impl Engine {
         if api.sandbox.overrun().is_some() {
             return Err(faults);
         }
-        faults.keep(api::battle::read_roster(&api));
+        api.read_roster(&mut faults);
         faults.keep(api::world::check_content(&api));
-        faults.keep(api::library::check_content(&api));
         Ok((Self { api, _vm: vm }, faults))
     }
 
     /// The packs that it has loaded.
     pub fn packs(&self) -> &Arc<Packs> {
         &self.api.packs
+    }
+
+    #[cfg(test)]
+    pub(crate) fn api(&self) -> &Rc<Api> {
+        &self.api
+    }
+
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        self.api.reader()
+    }
+
+    /// From now on all jobs together are bounded too, for a command in which a pack decides how many there are.
+    pub(crate) fn begin_series(&self) {
+        self.api.sandbox.begin_series();
     }
 
     /// A program in `scripts/battles`, by its name.

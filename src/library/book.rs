@@ -5,11 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Day;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::pack::Table;
-
-/// The params of every book type, with their defaults.
-pub(crate) const PARAMS: &str = "loan_days = 14\nfine_per_day = 10\nhas_author = true";
+use crate::pack::keys::BookKeys;
 
 /// An amount of money. It displays as `1.40`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -36,19 +34,21 @@ pub(crate) struct BookType {
     pub has_author: bool,
     /// The three above, and those of its script.
     pub params: Table,
-    /// The script that overrides its methods, by the id of its class.
-    pub script: Option<usize>,
+    /// The id of its class, which may override its methods.
+    pub class: usize,
 }
 
 impl BookType {
-    /// `params` has at least the keys of [`PARAMS`].
-    pub fn new(name: &str, params: Table, script: Option<usize>) -> Result<Self, Diagnostics> {
-        let mut faults = Diagnostics::default();
-        let loan_days = faults.keep(params["loan_days"].whole(0)).unwrap_or_default();
-        let fine = params["fine_per_day"].whole(0).map_err(|fault| fault.hint("money is in whole cents"));
-        let fine_per_day = Cents(faults.keep(fine).unwrap_or_default() as u64);
-        let has_author = faults.keep(params["has_author"].bool()).unwrap_or_default();
-        faults.or(Self { name: name.to_owned(), loan_days, fine_per_day, has_author, params, script })
+    pub fn new(name: &str, keys: BookKeys, params: Table, class: usize) -> Self {
+        let BookKeys { loan_days, fine_per_day, has_author } = keys;
+        Self {
+            name: name.to_owned(),
+            loan_days,
+            fine_per_day: Cents(fine_per_day.into()),
+            has_author,
+            params,
+            class,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Book, BookType, Cents, DateOrder, Day, Standing, WrittenDay};
+use super::{Book, BookType, Cents, DateOrder, Day, Standing, WrittenDay, book};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::pack::{Fields, Node};
 
@@ -15,6 +15,8 @@ pub(crate) struct Loan {
     pub borrower: Option<String>,
     pub book_type: Rc<BookType>,
     pub taken: WrittenDay,
+    /// The day that the borrower was told. A later change of the rules does not change it.
+    pub due: Option<Day>,
     pub returned: Option<WrittenDay>,
     /// What was charged at its return. A later change of the rules does not change it.
     pub fine: Option<Cents>,
@@ -47,6 +49,7 @@ impl Loan {
             borrower: fields.optional("borrower", text).filter(|name| !name.is_empty()),
             taken: fields.required("day_taken", |node| WrittenDay::read(node, order)),
             book_type,
+            due: None,
             returned: None,
             fine: None,
             place: place.clone(),
@@ -61,6 +64,7 @@ impl Loan {
             borrower: Some("A Borrower".to_owned()),
             book_type,
             taken: WrittenDay { day, is_date: false },
+            due: None,
             returned: None,
             fine: None,
             place: place.clone(),
@@ -103,5 +107,9 @@ impl Book for &Loan {
 
     fn fine_per_day(&mut self) -> Result<Cents> {
         Ok(self.book_type.fine_per_day)
+    }
+
+    fn day_due(&mut self) -> Result<Day> {
+        self.due.map_or_else(|| book::day_due(self), Ok)
     }
 }

@@ -11,8 +11,8 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source, is_near_
 use crate::pack::cell::Shape;
 use crate::pack::{Data, Fields, Node, Sheet, Table, extension, toml};
 
-const KEYS: [&str; 8] =
-    ["title", "author", "type", "borrower", "day_taken", "day_returned", "fine_cents", "notes"];
+const KEYS: [&str; 9] =
+    ["title", "author", "type", "borrower", "day_taken", "day_due", "day_returned", "fine_cents", "notes"];
 /// The optional keys that decide a fine, each with words that its column's heading might have.
 const TELLTALES: [(&str, &[&str]); 3] = [
     ("type", &["type", "kind", "format", "category", "medium", "media"]),
@@ -101,7 +101,7 @@ impl Reader<'_> {
         self.skipped = other_columns(&sheet)?;
         sheet.keep_only(&KEYS);
         let shape = |key: &str, _: &Table| match key {
-            "day_taken" | "day_returned" | "fine_cents" => Shape::Any,
+            "day_taken" | "day_due" | "day_returned" | "fine_cents" => Shape::Any,
             _ => Shape::Text,
         };
         for row in sheet.rows(shape) {
@@ -139,6 +139,7 @@ impl Reader<'_> {
         let book_type = named.map_or_else(|| self.book_type(DEFAULT_TYPE), Ok)?;
         let mut loan = Loan::read(&mut fields, book_type, self.order, place);
         let is_sound = fields.faults.is_empty() && table.contains_key("day_taken");
+        loan.due = fields.optional("day_due", |node| WrittenDay::read(node, self.order)).map(|due| due.day);
         loan.returned = fields.optional("day_returned", |node| match WrittenDay::read(node, self.order)? {
             day if is_sound => loan.check_return(day).map_err(|fault| fault.at(&node.place)),
             day => Ok(day),

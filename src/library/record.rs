@@ -11,6 +11,8 @@ pub(crate) struct NewLoan {
     pub book_type: Option<String>,
     pub borrower: Option<String>,
     pub taken: WrittenDay,
+    /// Known once its type has been asked.
+    pub due: Option<WrittenDay>,
 }
 
 impl NewLoan {
@@ -23,7 +25,8 @@ impl NewLoan {
         ];
         let given =
             texts.into_iter().filter_map(|(key, text)| Some(format!("{key} = {}", write_quoted(text?))));
-        given.chain([format!("day_taken = {}", self.taken)]).collect()
+        let due = self.due.map(|due| format!("day_due = {due}"));
+        given.chain([format!("day_taken = {}", self.taken)]).chain(due).collect()
     }
 
     /// A ledger that has only this loan.

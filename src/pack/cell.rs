@@ -1,5 +1,6 @@
 //! What one cell of a spreadsheet means, and how to write a value so that it means the same.
 
+use super::node::exact;
 use super::toml::{self, is_bare, write_quoted, write_value};
 use super::{Data, Node};
 use crate::diagnostic::{Diagnostic, Place, Result, Source, printable};
@@ -44,11 +45,11 @@ pub(crate) fn write(node: &Node, shape: Shape) -> String {
         Data::List(items) => items.iter().flat_map(Node::text).collect::<Vec<_>>().join(", "),
         _ => return write_value(node),
     };
-    let exact = write_value(node);
+    let quoted = write_value(node);
     let reads_back = is_safe(&typed)
         && read(&typed, shape, '.', &node.place)
-            .is_ok_and(|data| write_value(&Node::new(data, &node.place)) == exact);
-    if reads_back { typed } else { exact }
+            .is_ok_and(|data| write_value(&Node::new(data, &node.place)) == quoted);
+    if reads_back { typed } else { quoted }
 }
 
 /// Whether `heading` is `key` but for letter case and what parts its words.
@@ -91,6 +92,10 @@ fn is_safe(text: &str) -> bool {
 
 /// A number with a decimal point or a decimal comma.
 fn read_number(text: &str, decimal_mark: char) -> Result<Option<f64>> {
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return exact(text.parse().ok(), text).map(Some);
+    }
     let Some(number) = text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite()) else {
         return Ok(None);
     };

@@ -4,47 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use indexmap::IndexMap;
-use strum::{Display, EnumString, VariantNames};
 
-use super::{Fields, Node, Table, name_key};
+use super::{Key, Node, Section, Table, name_key, overlay};
 use crate::diagnostic::{Diagnostic, Place, Result};
-
-/// A top-level table of content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames)]
-#[strum(serialize_all = "snake_case")]
-pub(crate) enum Section {
-    Monsters,
-    Teams,
-    Skills,
-    Effects,
-    Rules,
-    Strategies,
-    Stats,
-    Data,
-    Games,
-    BookTypes,
-}
-
-impl Section {
-    /// Those whose entries can have the stats that packs declare.
-    pub const WITH_STATS: [Section; 2] = [Section::Monsters, Section::Skills];
-
-    /// What one of its entries is called.
-    pub fn noun(self) -> &'static str {
-        match self {
-            Section::Monsters => "monster",
-            Section::Teams => "team",
-            Section::Skills => "skill",
-            Section::Effects => "effect",
-            Section::Rules => "rule",
-            Section::Strategies => "strategy",
-            Section::Stats => "stat",
-            Section::Data => "table of data",
-            Section::Games => "game",
-            Section::BookTypes => "book type",
-        }
-    }
-}
 
 /// A named table in a section. It displays as "monster `C`".
 #[derive(Clone, Debug)]
@@ -60,10 +22,6 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub fn fields(&self) -> Fields<'_> {
-        Fields::new(self, &self.table, &self.place)
-    }
-
     pub fn description(&self) -> Option<&str> {
         self.table.get("description")?.text().ok()
     }
@@ -105,14 +63,21 @@ impl Content {
     pub fn inherit(&self, section: Section, keys: &mut Table) -> Result<Option<&Entry>> {
         let Some(name) = keys.shift_remove("extends") else { return Ok(None) };
         let parent = self.find(section, name.text()?).map_err(|fault| fault.at(&name.place))?;
-        *keys = parent.table.clone().into_iter().chain(std::mem::take(keys)).collect();
+        *keys = overlay(parent.table.clone(), std::mem::take(keys));
         Ok(Some(parent))
+    }
+
+    /// The host's keys of `section`, but for those that have yielded their name to a declared stat.
+    pub fn keys(&self, section: Section) -> impl Iterator<Item = &'static Key> {
+        let has_yielded =
+            move |key: &Key| key.yields && self.stats_of(section).any(|stat| stat.name == key.name);
+        section.keys().iter().filter(move |key| !has_yielded(key))
     }
 
     /// The declared stats that the entries of `section` have.
     pub fn stats_of(&self, section: Section) -> impl Iterator<Item = &Entry> {
         self.entries(Section::Stats).filter(move |stat| {
-            let names_it = |of: &Node| of.text().is_ok_and(|name| name.parse() == Ok(section));
+            let names_it = |of: &Node| of.text().is_ok_and(|name| name.to_lowercase().parse() == Ok(section));
             Section::WITH_STATS.contains(&section)
                 && stat.table.get("of").is_none_or(|of| of.one_or_many().iter().any(names_it))
         })

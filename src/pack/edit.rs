@@ -7,10 +7,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::files::{display_name, read_bytes, write_atomically};
+use super::manifest::read_documents;
 use super::toml::{write_key, write_pair, write_quoted, write_value};
-use super::{
-    Data, Entry, Node, Pack, Packs, Section, Table, cell, extension, name_key, read_documents, roster,
-};
+use super::{Data, Entry, Node, Pack, Packs, Section, Table, cell, extension, name_key, rows};
 use crate::diagnostic::{Diagnostic, Result, Source, Splice};
 
 /// Where a pack's folder gets its changes to other packs' entries.
@@ -173,7 +172,7 @@ fn splices_in_place(pack: &Pack, entry: &Entry, change: &Change) -> Result<Vec<S
             .at(&entry.place)
             .hint("fill in its present value, and run this again")
     })?;
-    let mut text = cell::write(&change.value, roster::shape(Some(change.section), &change.key));
+    let mut text = cell::write(&change.value, rows::shape(Some(change.section), &change.key));
     if old.number().is_ok() && old.place.text().contains(',') {
         text = text.replace('.', ",");
     }

@@ -1,7 +1,7 @@
 //! Reads a table key by key, and reports all that is wrong with it at once.
 
 use super::{Node, Table};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, did_you_mean};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, did_you_mean, nearest};
 
 pub(crate) struct Fields<'a> {
     /// What the table describes, as in "monster `C`".
@@ -58,9 +58,9 @@ impl<'a> Fields<'a> {
     /// Reports what was wrong, missing or never asked for.
     pub fn finish(mut self) -> Result<(), Diagnostics> {
         for (key, node) in self.table.iter().filter(|(key, _)| !self.known.contains(&key.as_str())) {
-            let hint = did_you_mean(key, &self.known);
+            let (hint, meant) = (did_you_mean(key, &self.known), nearest(key, self.known.iter().copied()));
             // A misspelt key is one fault, not an unknown key and a missing one.
-            self.missing.retain(|missing| hint != Some(format!("did you mean `{missing}`?")));
+            self.missing.retain(|missing| meant != Some(missing));
             let fault = Diagnostic::new(format!("{} takes no key `{key}`", self.what));
             self.faults.push(fault.at(&node.key_place).maybe_hint(hint));
         }

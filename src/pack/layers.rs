@@ -1,24 +1,53 @@
 //! Layers the packs' entries: replacing and `extends`.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
-use strum::VariantNames;
+use strum::VariantArray;
 
-use super::{Content, Entry, Node, Section, Table, name_key};
+use super::{Content, Entry, Node, Pack, Section, Table, name_key, overlay};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::limits::{Limits, MEGABYTE, exceeded};
 
-/// Every version of every entry, earliest first.
-#[derive(Default)]
-pub(super) struct Layers(BTreeMap<Section, IndexMap<String, Vec<Entry>>>);
+/// The entries that `packs` leave in force.
+pub(super) fn layer(packs: &[Arc<Pack>], limits: &Limits, faults: &mut Diagnostics) -> Content {
+    let mut layers = Layers { packs, versions: BTreeMap::new() };
+    for (index, pack) in packs.iter().enumerate() {
+        pack.documents.iter().for_each(|document| layers.add(document, index, faults));
+    }
+    check_images(packs, limits, faults);
+    layers.resolve(limits, faults)
+}
 
-impl Layers {
+/// An image is found by its name alone, so another of that name replaces it as an entry would.
+fn check_images(packs: &[Arc<Pack>], limits: &Limits, faults: &mut Diagnostics) {
+    let mut latest = BTreeMap::new();
+    for pack in packs.iter().filter(|pack| !pack.is_open) {
+        for (name, file) in &pack.folder.images {
+            if let Some((earlier, old)) = latest.insert(name_key(name), (pack, file))
+                && !Arc::ptr_eq(earlier, pack)
+                && let Err(clash) = pack.may_replace(earlier, format_args!("the image `{name}`"), None, None)
+                && file.bytes(limits).ok() != old.bytes(limits).ok()
+            {
+                faults.push(clash.note(format!("they are `{}` and `{}`", old.name(), file.name())));
+            }
+        }
+    }
+}
+
+struct Layers<'a> {
+    packs: &'a [Arc<Pack>],
+    /// Every version of every entry, earliest first.
+    versions: BTreeMap<Section, IndexMap<String, Vec<Entry>>>,
+}
+
+impl Layers<'_> {
     /// Adds the entries of one file of the pack at index `pack`.
-    pub fn add(&mut self, document: &Table, pack: usize, faults: &mut Diagnostics) {
+    fn add(&mut self, document: &Table, pack: usize, faults: &mut Diagnostics) {
         for (heading, entries) in document {
-            let unknown =
-                |_| Diagnostic::unknown("section", heading, Section::VARIANTS).at(&entries.key_place);
+            let known = Section::VARIANTS.iter().map(Section::to_string);
+            let unknown = |_| Diagnostic::unknown("section", heading, known).at(&entries.key_place);
             let Some(section) = faults.keep(heading.parse().map_err(unknown)) else { continue };
             for (name, node) in faults.keep(entries.table()).into_iter().flatten() {
                 let place = node.key_place.clone();
@@ -38,18 +67,27 @@ impl Layers {
     }
 
     fn push(&mut self, entry: Entry) -> Result<()> {
-        let versions = self.0.entry(entry.section).or_default().entry(name_key(&entry.name)).or_default();
+        let versions =
+            self.versions.entry(entry.section).or_default().entry(name_key(&entry.name)).or_default();
         if let Some(first) = versions.last().filter(|first| first.pack == entry.pack) {
             let fault = Diagnostic::new(format!("{entry} is defined twice in one pack")).at(&entry.place);
             return Err(fault.related(&first.place, "first defined here"));
         }
+        let allowed = versions.last().map_or(Ok(()), |first| {
+            self.packs[entry.pack].may_replace(
+                &self.packs[first.pack],
+                &entry,
+                Some(&entry.place),
+                Some(&first.place),
+            )
+        });
         versions.push(Entry { is_replacement: !versions.is_empty(), ..entry });
-        Ok(())
+        allowed
     }
 
-    pub fn resolve(&self, limits: &Limits, faults: &mut Diagnostics) -> Content {
+    fn resolve(&self, limits: &Limits, faults: &mut Diagnostics) -> Content {
         let (mut content, mut room) = (Content::default(), limits.memory_megabytes.saturating_mul(MEGABYTE));
-        for entries in self.0.values() {
+        for entries in self.versions.values() {
             for versions in entries.values() {
                 let inherited = inherit(entries, versions, limits, !faults.is_full());
                 let Some(entry) = faults.keep(inherited) else { continue };
@@ -102,16 +140,12 @@ fn inherit<'a>(
             earlier
         };
     }
-    let mut table: Table = chain.iter().rev().flat_map(|entry| entry.table.clone()).collect();
+    let mut table = chain.iter().rev().map(|entry| entry.table.clone()).reduce(overlay).unwrap_or_default();
     table.shift_remove("extends");
     let &Entry { section, ref name, ref place, pack, is_replacement, .. } = chain[0];
     let mut entry = Entry { section, name: name.clone(), place: place.clone(), pack, is_replacement, table };
-    // In these sections the type defaults to the name, and a copy keeps its original's.
-    let is_typed_by_name = matches!(
-        section,
-        Section::Effects | Section::Rules | Section::Strategies | Section::Games | Section::BookTypes
-    );
-    if let Some(original) = chain.last().filter(|_| is_typed_by_name) {
+    // A copy keeps the type that its original has by its name.
+    if let Some(original) = chain.last().filter(|_| section.shares_names_with_classes()) {
         let default = || Node::of_text(&original.name, &original.place);
         entry.table.entry("type".to_owned()).or_insert_with(default);
     }

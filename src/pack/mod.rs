@@ -6,11 +6,15 @@ pub(crate) mod edit;
 mod fields;
 pub(crate) mod files;
 mod folder;
+mod key;
+pub(crate) mod keys;
 mod layers;
 mod listing;
+mod manifest;
 mod name;
 mod node;
-pub(crate) mod roster;
+pub(crate) mod rows;
+mod section;
 mod sheet;
 pub(crate) mod toml;
 pub(crate) mod watch;
@@ -19,13 +23,14 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use content::{Content, Entry, Section};
+pub(crate) use content::{Content, Entry};
 pub(crate) use fields::Fields;
 pub(crate) use folder::{Folder, Form, MANIFEST, extension, is_loaded_from};
-use layers::Layers;
+pub(crate) use key::{Key, Keys, Takes};
+pub(crate) use manifest::Pack;
 pub(crate) use name::{composed, name_key};
-pub(crate) use node::{Data, Node, Table, as_integer};
-pub(crate) use roster::read as read_rows;
+pub(crate) use node::{Data, Node, Table, as_integer, overlay};
+pub(crate) use section::Section;
 pub(crate) use sheet::Sheet;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
@@ -33,62 +38,6 @@ use crate::limits::Limits;
 
 /// The name of the pack that ships with the program.
 pub(crate) const BASE: &str = "base";
-
-/// One pack: its files, and what its manifest says.
-#[derive(Clone)]
-pub(crate) struct Pack {
-    pub name: String,
-    pub folder: Folder,
-    pub rules: Option<Node>,
-    pub strategy: Option<Node>,
-    documents: Vec<Table>,
-}
-
-impl Pack {
-    fn read(folder: Folder, mut name: String, limits: &Limits, faults: &mut Diagnostics) -> Arc<Self> {
-        let (mut rules, mut strategy) = (None, None);
-        if let Some(source) = &folder.manifest
-            && let Some(table) = faults.keep(toml::parse(source))
-        {
-            let place = source.line(1);
-            let mut fields = Fields::new(&"pack.toml", &table, &place);
-            name = fields.required("name", Node::text).to_owned();
-            rules = fields.optional("rules", |node| Result::<_>::Ok(node.clone()));
-            strategy = fields.optional("strategy", |node| node.text().map(|_| node.clone()));
-            faults.keep(fields.finish());
-        }
-        let mut sheet_bytes = 0;
-        let read = |source| faults.keep(read_documents(source, limits, &mut sheet_bytes));
-        let documents = folder.content.iter().filter_map(read).flatten().collect();
-        Arc::new(Self { name, folder, rules, strategy, documents })
-    }
-}
-
-/// Adds `pack`, in the place of an earlier one of its name. A single file has no name to share.
-fn add(list: &mut Vec<Arc<Pack>>, pack: Arc<Pack>) {
-    let path =
-        |pack: &Pack| pack.folder.content.iter().chain(pack.folder.scripts.values()).next()?.path.clone();
-    let is_same = |earlier: &&mut Arc<Pack>| {
-        name_key(&earlier.name) == name_key(&pack.name)
-            && (pack.folder.form != Form::SingleFile || path(&pack).is_some())
-    };
-    match list.iter_mut().find(is_same) {
-        Some(earlier) => *earlier = pack,
-        None => list.push(pack),
-    }
-}
-
-/// What a file of content holds. `sheet_bytes` counts the memory of a pack's sheets.
-fn read_documents(
-    source: &Arc<Source>,
-    limits: &Limits,
-    sheet_bytes: &mut usize,
-) -> Result<Vec<Table>, Diagnostics> {
-    match extension(&source.name).as_str() {
-        "csv" => roster::read(source, limits, sheet_bytes),
-        _ => toml::parse(source).map(|document| vec![document]),
-    }
-}
 
 /// The base pack and the packs on top of it, read and layered. Threads can share it.
 #[derive(Clone)]
@@ -114,36 +63,39 @@ impl Packs {
         limits: Limits,
         faults: &mut Diagnostics,
     ) -> Result<Self, Diagnostics> {
-        let mut list = vec![Pack::read(Folder::embedded()?, BASE.to_owned(), &limits, faults)];
+        let mut list = vec![Arc::new(Pack::read(Folder::embedded()?, BASE, &limits, faults))];
+        let current = files::real_path(Path::new(".")).ok().and_then(|here| Self::enclosing(&here));
         for path in paths.iter().map(AsRef::as_ref) {
             let Some(folder) = faults.keep(Folder::open(path, &limits)) else { continue };
-            add(&mut list, Pack::read(folder, files::display_name(path), &limits, faults));
+            let pack = Pack::read(folder, &files::display_name(path), &limits, faults);
+            let path = files::real_path(path).ok();
+            faults.keep(manifest::add(
+                &mut list,
+                Pack { is_open: path.is_some() && path == current, path, ..pack },
+            ));
         }
-        Ok(Self::layer(list, limits))
+        Ok(Self::layer(manifest::in_order(list), limits))
     }
 
     /// These packs and one more file on top, which need not be on disk.
     pub fn with(&self, source: Arc<Source>) -> Result<Self, Diagnostics> {
-        self.with_folder(Folder::single(source.clone())?, source.name.clone())
+        self.with_folder(Folder::single(source.clone())?, &source.name)
     }
 
     /// These packs and, on top, the one in a zip that messages call `name`.
     pub fn with_zip(&self, name: &str, bytes: impl Into<Arc<[u8]>>) -> Result<Self, Diagnostics> {
-        self.with_folder(Folder::unzipped(name, bytes.into(), &self.limits)?, name.to_owned())
+        self.with_folder(Folder::unzipped(name, bytes.into(), &self.limits)?, name)
     }
 
-    fn with_folder(&self, folder: Folder, name: String) -> Result<Self, Diagnostics> {
+    fn with_folder(&self, folder: Folder, name: &str) -> Result<Self, Diagnostics> {
         let (mut list, mut faults) = (self.list.clone(), Diagnostics::default());
-        add(&mut list, Pack::read(folder, name, &self.limits, &mut faults));
+        manifest::add(&mut list, Pack::read(folder, name, &self.limits, &mut faults))?;
         faults.or(list).map(|list| Self::layer(list, self.limits))
     }
 
     fn layer(list: Vec<Arc<Pack>>, limits: Limits) -> Self {
-        let (mut layers, mut faults) = (Layers::default(), Diagnostics::default());
-        for (index, pack) in list.iter().enumerate() {
-            pack.documents.iter().for_each(|document| layers.add(document, index, &mut faults));
-        }
-        Self { content: layers.resolve(&limits, &mut faults), list, limits, faults }
+        let mut faults = Diagnostics::default();
+        Self { content: layers::layer(&list, &limits, &mut faults), list, limits, faults }
     }
 
     /// The pack that `folder` lies in.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
+use super::name::name_key;
 use crate::diagnostic::{Diagnostic, Place, Result};
 
 /// A value from TOML, CSV or a Lua table.
@@ -13,6 +14,8 @@ pub(crate) struct Node {
     pub place: Place,
     /// Where its key is written; for an item of a list, its own place.
     pub key_place: Place,
+    /// Whether it is a table of dotted keys or under a heading, which changes only the keys that it has.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -27,13 +30,41 @@ pub(crate) enum Data {
 
 pub(crate) type Table = IndexMap<String, Node>;
 
+/// `table`, with each of `changes` written over it.
+pub(crate) fn overlay(mut table: Table, changes: Table) -> Table {
+    for (key, node) in changes {
+        let node = node.over(table.get(&key));
+        table.insert(key, node);
+    }
+    table
+}
+
 impl Node {
     pub fn new(data: Data, place: &Place) -> Self {
-        Self { data, place: place.clone(), key_place: place.clone() }
+        Self { data, place: place.clone(), key_place: place.clone(), is_partial: false }
     }
 
     pub fn of_text(text: impl Into<String>, place: &Place) -> Self {
         Self::new(Data::Text(text.into()), place)
+    }
+
+    /// What a key holds when this is written for it, and `old` is what it would have had.
+    pub fn over(self, old: Option<&Node>) -> Self {
+        match (self.data, old) {
+            (Data::Table(changes), Some(Node { data: Data::Table(table), is_partial, .. }))
+                if self.is_partial =>
+            {
+                Self { data: Data::Table(overlay(table.clone(), changes)), is_partial: *is_partial, ..self }
+            }
+            (data, _) => Self { data, ..self },
+        }
+    }
+
+    /// The one of `choices` that this is, in any letter case. `what` names it in the error.
+    pub fn one_of<'a>(&self, choices: &'a [Node], what: &str) -> Result<&'a Node> {
+        let text = |node: &Node| node.text().map_or_else(|_| node.to_string(), str::to_owned);
+        let found = choices.iter().find(|choice| name_key(&text(choice)) == name_key(&text(self)));
+        found.ok_or_else(|| Diagnostic::unknown(what, &text(self), choices.iter().map(text)).at(&self.place))
     }
 
     /// The error for a value that is not what its key takes.
@@ -127,6 +158,15 @@ impl Data {
             Data::Table(_) => "a table",
         }
     }
+}
+
+/// The number that is written `text`, unless it is a whole one with more digits than a number keeps.
+pub(super) fn exact(whole: Option<i128>, text: &str) -> Result<f64> {
+    whole.filter(|&whole| whole as f64 as i128 == whole).map(|whole| whole as f64).ok_or_else(|| {
+        Diagnostic::new(format!("`{text}` has too many digits to be kept exactly")).hint(
+            "whole numbers are exact up to 9007199254740992; if it is a code, write it as text, in quotes",
+        )
+    })
 }
 
 /// A number that is written with no `.0`.

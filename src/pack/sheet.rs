@@ -134,7 +134,9 @@ impl Sheet {
             };
             let decimal_mark = if self.separator == b';' { ',' } else { '.' };
             let data = faults.keep(cell::read(text, shape(key, &table), decimal_mark, &place));
-            table.extend(data.map(|data| (key.clone(), Node { data, place, key_place: key_place.clone() })));
+            table.extend(data.map(|data| {
+                (key.clone(), Node { data, place, key_place: key_place.clone(), is_partial: false })
+            }));
         }
         faults.or((table, self.source.place(start..end)))
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ::toml::Spanned;
 use ::toml::de::{DeTable, DeValue};
 
+use super::node::exact;
 use super::{Data, Node, Section, Table};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source, is_obeyed};
 
@@ -59,21 +60,25 @@ impl Reader<'_> {
 
     fn node(&mut self, value: Spanned<DeValue>) -> Node {
         let place = self.source.place(value.span());
-        let mut number = |value: Option<f64>| {
-            let finite = value.filter(|value| value.is_finite());
-            let fault = || Diagnostic::new(format!("`{}` is not a finite number", place.text())).at(&place);
-            Data::Number(self.faults.keep(finite.ok_or_else(fault)).unwrap_or_default())
+        let mut number = |value: Result<f64>| {
+            Data::Number(self.faults.keep(value.map_err(|fault| fault.at(&place))).unwrap_or_default())
         };
+        let endless = || Diagnostic::new(format!("`{}` is not a finite number", place.text()));
         let data = match value.into_inner() {
             DeValue::Boolean(value) => Data::Bool(value),
-            DeValue::Integer(n) => number(i64::from_str_radix(n.as_str(), n.radix()).ok().map(|n| n as f64)),
-            DeValue::Float(value) => number(value.as_str().parse().ok()),
+            DeValue::Integer(n) => {
+                number(exact(i128::from_str_radix(n.as_str(), n.radix()).ok(), place.text()))
+            }
+            DeValue::Float(value) => number(
+                value.as_str().parse().ok().filter(|value: &f64| value.is_finite()).ok_or_else(endless),
+            ),
             DeValue::String(text) => Data::Text(text.into_owned()),
             DeValue::Datetime(date) => Data::Text(date.to_string()),
             DeValue::Array(items) => Data::List(items.into_iter().map(|item| self.node(item)).collect()),
             DeValue::Table(table) => Data::Table(self.table(table)),
         };
-        Node::new(data, &place)
+        let is_partial = matches!(data, Data::Table(_)) && !place.text().starts_with('{');
+        Node { is_partial, ..Node::new(data, &place) }
     }
 }
 
@@ -83,11 +88,21 @@ pub(crate) fn write_value(node: &Node) -> String {
         Data::Text(text) => write_quoted(text),
         Data::List(items) => format!("[{}]", items.iter().map(write_value).collect::<Vec<_>>().join(", ")),
         Data::Table(table) if !table.is_empty() => {
-            let pairs = table.iter().map(|(key, node)| write_pair(key, node));
-            format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
+            format!("{{ {} }}", write_pairs(table).join(", "))
         }
         _ => node.to_string(),
     }
+}
+
+/// A table's keys and values. What was partial stays so, by dotted keys.
+fn write_pairs(table: &Table) -> Vec<String> {
+    let pairs = table.iter().flat_map(|(key, node)| match &node.data {
+        Data::Table(inner) if node.is_partial && !inner.is_empty() => {
+            write_pairs(inner).iter().map(|pair| format!("{}.{pair}", write_key(key))).collect()
+        }
+        _ => vec![write_pair(key, node)],
+    });
+    pairs.collect()
 }
 
 pub(crate) fn write_pair(key: &str, value: &Node) -> String {

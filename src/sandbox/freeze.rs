@@ -85,12 +85,16 @@ impl Sandbox {
 
     /// Fails if a frozen script has changed one of its locals, and undoes the change.
     pub fn check_watched_locals(&self, stack: &mut Stack) -> Result<()> {
+        self.check_locals_of("a battle script", stack)
+    }
+
+    /// The same, for a script that the error calls `who`.
+    pub fn check_locals_of(&self, who: &str, stack: &mut Stack) -> Result<()> {
         let watched = self.watched.borrow();
         let changed =
             watched.iter().fold(None, |first, watch| first.or(watch.restore(stack).then_some(watch)));
         let Some(watch) = changed else { return Ok(()) };
-        let fault =
-            Diagnostic::new(format!("a battle script cannot change its file's local `{}`", watch.name));
+        let fault = Diagnostic::new(format!("{who} cannot change its file's local `{}`", watch.name));
         let function: Function = self.lua().registry_value(&watch.function)?;
         let place = stack.place().or_else(|| self.definition(&function));
         Err(fault.hint(USE_STATE).maybe_at(place.as_ref()))
@@ -112,7 +116,8 @@ impl Sandbox {
     /// Guards what would let a pure hook depend on more than its answers.
     pub fn refuse_if_pure(&self, what: &str) -> Result<()> {
         if self.is_pure.get() {
-            Err(Diagnostic::new(format!("a battle's hook cannot call {what}")))
+            Err(Diagnostic::new(format!("a battle's hook cannot call {what}"))
+                .note("nor can a book's method"))
         } else {
             Ok(())
         }
@@ -120,6 +125,6 @@ impl Sandbox {
 }
 
 fn captures(what: &str) -> Diagnostic {
-    Diagnostic::new(format!("this battle script keeps {what} between calls"))
+    Diagnostic::new(format!("this script keeps {what} between calls"))
         .hint("make it inside the hook that uses it")
 }

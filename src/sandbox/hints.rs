@@ -14,7 +14,9 @@ pub(super) fn read_only_fault(line: &str, is_pure: bool) -> Diagnostic {
         assigned.map_or("this table is read-only".to_owned(), |name| format!("`{name}` is read-only")),
     );
     match assigned {
-        _ if !is_pure => fault.hint("the libraries, the base classes and battle scripts are frozen"),
+        _ if !is_pure => {
+            fault.hint("the libraries, the base classes, and battle and book scripts are frozen")
+        }
         Some(name) if !name.contains('.') => {
             fault.hint(format!("write `local {name}`; or, to keep it between calls, put it in `state`"))
         }

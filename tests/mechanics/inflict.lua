@@ -26,9 +26,7 @@ test("the damage is sure, the effect goes by the odds and takes its keys", funct
 end)
 
 test("a misspelt target is an error", function(t)
-  local me, foe = CodeMonster.named("C"), CodeMonster.named("Scheme")
-  local skill = Skill.new({ type = "inflict", strength = 5, usage_limit = 9, target = "self" })
   t:check_error(function()
-    skill:use_skill(me, foe)
-  end, "`target` must be")
+    Skill.new({ type = "inflict", strength = 5, usage_limit = 9, target = "feild" })
+  end, "did you mean `field`?")
 end)

@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use strum::EnumCount;
 
 use super::handle::Handles;
-use super::roster::Roster;
 use super::session::Session;
 use super::stage::Stage;
 use crate::api::{Api, Stream};
@@ -23,7 +22,7 @@ use crate::sandbox::{Account, Loan, Pinned, Sandbox, Stack, View};
 /// Where a running script finds its battle.
 pub(crate) struct Door {
     pub host: Rc<Host>,
-    pub(super) roster: Roster,
+    pub(super) listed_skills: RefCell<FxHashMap<String, SpecId>>,
     pub(super) handles: Handles,
     pub(super) battle: Loan<Battle>,
     pub(super) dialogue: Loan<Dialogue>,
@@ -49,7 +48,7 @@ impl Door {
         let scripts = LuaScripts { api: api.clone(), sandbox: sandbox.clone() };
         Self {
             host: Rc::new(Host::new(Box::new(scripts), sandbox.limits, pace)),
-            roster: Roster::default(),
+            listed_skills: RefCell::default(),
             handles,
             battle: Loan::default(),
             dialogue: Loan::default(),

@@ -8,9 +8,10 @@ use super::constructors::{Blueprint, new_skill};
 use super::members::{Method, is_reserved};
 use super::methods::method_function;
 use crate::api::Api;
-use crate::api::class::Family;
+use crate::api::class::{Family, Params};
 use crate::battle::Kind;
 use crate::diagnostic::Result;
+use crate::pack::Section;
 
 pub(crate) static SKILL: Family = Family {
     name: "Skill",
@@ -19,8 +20,7 @@ pub(crate) static SKILL: Family = Family {
     summary: "Takes its strength from the foe's health.",
     hooks: &["apply_changes", "use_skill", "refresh", "tostring"],
     is_reserved: |name| is_reserved(Kind::Skill, name),
-    params: "strength = 0\nusage_limit = 0\ntags = []",
-    required: &["strength", "usage_limit"],
+    params: Params::Keys(Section::Skills),
     is_pure: true,
 };
 
@@ -53,8 +53,7 @@ pub(crate) static EFFECT: Family = Family {
     summary: "",
     hooks: HOOKS.split_at(1).1,
     is_reserved: |name| name == "judge" || is_reserved(Kind::Effect, name),
-    params: "turns = 0\nstacking = 'refresh'\npriority = 0\ntags = []",
-    required: &[],
+    params: Params::Keys(Section::Effects),
     is_pure: true,
 };
 
@@ -65,8 +64,7 @@ pub(crate) static RULES: Family = Family {
     summary: "The handout's rules: the last side standing wins.",
     hooks: HOOKS,
     is_reserved: |name| is_reserved(Kind::Effect, name),
-    params: "turn_limit = 10_000\npriority = 0",
-    required: &[],
+    params: Params::Keys(Section::Rules),
     is_pure: true,
 };
 
@@ -77,8 +75,7 @@ pub(crate) static STRATEGY: Family = Family {
     summary: "The handout's strategy: each move in its turn, spent or not.",
     hooks: &["choose"],
     is_reserved: |name| is_reserved(Kind::Strategy, name),
-    params: "",
-    required: &[],
+    params: Params::Keys(Section::Strategies),
     is_pure: true,
 };
 

@@ -210,8 +210,7 @@ impl Session<'_> {
         if let Some(member) = member.filter(|member| !member.is_nil()) {
             return stack.push_value(&member);
         }
-        let stats =
-            self.api.door.roster.stats.get().into_iter().flatten().map(|stat| stat.name.text.to_string());
+        let stats = self.api.reader().stats().iter().map(|stat| stat.name.clone());
         let of_class = class.iter().flat_map(|class| {
             class
                 .lineage()

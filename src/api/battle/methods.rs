@@ -96,7 +96,7 @@ impl Session<'_> {
             Method::Cast => {
                 let skill = match stack.get(2) {
                     Slot::Nil => return self.push(stack, Value::Bool(false)).map(|()| 1),
-                    Slot::Text(name) => Castable::Listed(self.api.numbered_skill(utf8(name)?)?.0),
+                    Slot::Text(name) => Castable::Listed(self.api.numbered_skill(utf8(name)?)?),
                     _ => Castable::Held(self.argument(stack, 2, Kind::Skill)?),
                 };
                 Request::Cast { skill, me: this, foe: self.optional_monster(stack, 3)? }

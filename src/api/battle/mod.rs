@@ -8,7 +8,6 @@ mod handle;
 mod members;
 mod metamethods;
 mod methods;
-mod roster;
 mod session;
 mod specs;
 mod stage;
@@ -23,7 +22,6 @@ pub(super) use handle::Handles;
 pub(crate) use members::atom_of;
 #[cfg(test)]
 pub(super) use members::member_names;
-pub(crate) use roster::read_roster;
 
 use super::Api;
 use crate::diagnostic::Result;

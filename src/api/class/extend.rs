@@ -5,12 +5,14 @@ use std::rc::Rc;
 
 use mlua::{Table, Value};
 
-use super::{Class, Family};
+use super::options::inherit;
+use super::{Class, Family, Params, summary};
 use crate::api::Api;
 use crate::api::convert::to_table;
-use crate::diagnostic::{Diagnostic, Place, Result, is_near_miss};
+use crate::diagnostic::{Diagnostic, Place, Result, Source, is_near_miss};
 use crate::limits::exceeded;
-use crate::pack::{self, Fields, Node};
+use crate::pack::{self, Node};
+use crate::roster::{ClassSpec, Declared};
 
 impl Api {
     /// Makes `methods` the base class of `family`, as a global.
@@ -25,19 +27,27 @@ impl Api {
             self.function(|api, (parent, name, options)| api.extend(&parent, &name, &options))?,
         )?;
         self.sandbox.globals.raw_set(family.name, &methods)?;
+        let declared = match family.params {
+            Params::Keys(section) => Declared::of_keys(self.packs.content.keys(section)),
+            Params::Toml(text) => {
+                Declared { params: pack::toml::parse(&Source::of_host(text))?, ..Declared::default() }
+            }
+        };
         self.finish_class(Class {
-            id: self.classes.next_id(),
+            spec: Rc::new(ClassSpec {
+                id: self.classes.next_id(),
+                section: family.section(),
+                name: family.base_type.unwrap_or(family.name).to_owned(),
+                summary: family.summary.to_owned(),
+                declared,
+                place: None,
+                pack: Some(0),
+                replaced: RefCell::default(),
+            }),
             family,
-            name: family.base_type.unwrap_or(family.name).to_owned(),
             table: methods,
             instances: self.sandbox.lua().create_table()?,
             parent: None,
-            params: family.defaults()?,
-            state: pack::Table::new(),
-            required: family.required.to_vec(),
-            place: None,
-            pack: Some(0),
-            replaced: RefCell::default(),
             construct: Rc::new(construct),
             _memory: self.sandbox.account(),
         })
@@ -63,27 +73,24 @@ impl Api {
                 ));
             }
         };
-        let (params, state) = inherit(&parent, &options, &place)?;
-        // A required param stays so until a script's default replaces the host's placeholder.
-        let is_given = |key: &str| params[key].place.source.name != parent.params[key].place.source.name;
-        let required = parent.required.iter().copied().filter(|key| !is_given(key)).collect();
+        let declared = inherit(&parent, &options, &place, &self.packs.content)?;
         let memory = self.sandbox.account();
-        self.sandbox.hold(
-            &memory,
-            1024 + name.len() + params.values().chain(state.values()).map(Node::size).sum::<usize>(),
-        )?;
+        let values = declared.params.values().chain(declared.state.values());
+        self.sandbox.hold(&memory, 1024 + name.len() + values.map(Node::size).sum::<usize>())?;
         let class = self.finish_class(Class {
-            id: self.classes.next_id(),
+            spec: Rc::new(ClassSpec {
+                id: self.classes.next_id(),
+                section: parent.section,
+                name,
+                summary: summary(&place.source.text[..place.span.start]).chars().take(1000).collect(),
+                declared,
+                place: Some(place),
+                pack: self.modules.loading_pack(),
+                replaced: RefCell::default(),
+            }),
             family: parent.family,
-            name,
             table: lua.create_table()?,
             instances: lua.create_table()?,
-            params,
-            state,
-            required,
-            place: Some(place),
-            pack: self.modules.loading_pack(),
-            replaced: RefCell::default(),
             construct: parent.construct.clone(),
             parent: Some(parent),
             _memory: memory,
@@ -183,39 +190,4 @@ fn check_parameters(class: &Class, name: &str, line: &str) -> Result<()> {
     };
     Err(Diagnostic::new(fault)
         .hint(format!("define the method with a colon, as in `function Class:{name}(me, foe)`")))
-}
-
-/// The params and state of a child of `parent`. Any other option is a new default for a param.
-fn inherit(parent: &Class, options: &pack::Table, place: &Place) -> Result<(pack::Table, pack::Table)> {
-    let (mut params, mut state) = (parent.params.clone(), parent.state.clone());
-    let mut fields = Fields::new(&"`extend`", options, place);
-    let [new_params, new_state] = ["params", "state"].map(|key| fields.optional(key, Node::table));
-    for (key, default) in &parent.params {
-        if let Some(node) = fields.optional(key, |node| node.like(default)) {
-            params.insert(key.clone(), node.clone());
-        }
-    }
-    fields.finish()?;
-    for (key, node) in new_params.into_iter().flatten() {
-        parent.params.get(key).map(|default| node.like(default)).transpose()?;
-        params.insert(key.clone(), node.clone());
-    }
-    state.extend(new_state.cloned().unwrap_or_default());
-    let is_taken = |key: &&String| (parent.family.is_reserved)(key) && !parent.params.contains_key(*key);
-    if let Some(key) = params.keys().chain(state.keys()).find(is_taken) {
-        return Err(Diagnostic::new(format!(
-            "`{key}` belongs to {}: choose another name",
-            parent.family.name
-        )));
-    }
-    if let Some(key) = state.keys().find(|key| params.contains_key(*key)) {
-        return Err(Diagnostic::new(format!("`{key}` is in both `params` and `state`")));
-    }
-    let is_table =
-        |(_, node): &(&String, &Node)| matches!(node.data, pack::Data::List(_) | pack::Data::Table(_));
-    match state.iter().find(is_table).filter(|_| parent.family.is_pure) {
-        Some((key, _)) => Err(Diagnostic::new(format!("the state `{key}` is a table"))
-            .hint("state holds numbers, booleans, strings and handles")),
-        None => Ok((params, state)),
-    }
 }

@@ -1,17 +1,18 @@
 //! Classes, and the families that they belong to.
 
 mod extend;
+mod options;
 mod registry;
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use mlua::{Table, Value};
 pub(crate) use registry::Classes;
 
 use super::Api;
-use crate::diagnostic::{Place, Result, Source};
-use crate::pack::{self, Fields, Node};
+use crate::diagnostic::Result;
+use crate::pack::Section;
+use crate::roster::ClassSpec;
 use crate::sandbox::Account;
 
 /// A base class, and all the classes that extend it.
@@ -28,23 +29,23 @@ pub(crate) struct Family {
     pub hooks: &'static [&'static str],
     /// Whether the host owns this name, so that it cannot be a param, a state or a method.
     pub is_reserved: fn(&str) -> bool,
-    /// The base class's params and their defaults, as TOML.
-    pub params: &'static str,
-    /// Params whose default gives only the type: content or a subclass must give the value.
-    pub required: &'static [&'static str],
+    pub params: Params,
     /// Whether its classes in packs are frozen.
     pub is_pure: bool,
 }
 
-impl Family {
-    /// The base class's params, whose places name it where others name a file.
-    fn defaults(&self) -> Result<pack::Table> {
-        Ok(pack::toml::parse(&Source::new(format!("<{}>", self.name), self.params))?)
-    }
+/// The params of a base class.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Params {
+    /// The keys of the section whose entries name its classes.
+    Keys(Section),
+    /// Each with its default, for a family that content does not name.
+    Toml(&'static str),
+}
 
-    /// Whether `param` is one of those, which no class or entry has set.
-    pub fn is_default(&self, param: &Node) -> bool {
-        param.place.source.name.strip_prefix('<').and_then(|name| name.strip_suffix('>')) == Some(self.name)
+impl Family {
+    pub fn section(&self) -> Option<Section> {
+        if let Params::Keys(section) = self.params { Some(section) } else { None }
     }
 }
 
@@ -52,40 +53,29 @@ impl Family {
 type Construct = Rc<dyn Fn(&Rc<Api>, &Rc<Class>, Table) -> Result<Value>>;
 
 pub(crate) struct Class {
-    /// Its position among all classes.
-    pub id: usize,
+    pub spec: Rc<ClassSpec>,
     pub family: &'static Family,
-    pub name: String,
     /// Its own methods. Its metatable falls back on the parent's.
     pub table: Table,
     /// The metatable of instances that are plain tables.
     pub instances: Table,
     pub parent: Option<Rc<Class>>,
-    pub params: pack::Table,
-    pub state: pack::Table,
-    required: Vec<&'static str>,
-    /// Where it is defined; nowhere, for a base class.
-    pub place: Option<Place>,
-    /// The index of its pack, unless a `run` or test file defines it.
-    pub pack: Option<usize>,
-    /// The params of the classes of its name that it has replaced.
-    pub replaced: RefCell<Vec<String>>,
     construct: Construct,
     _memory: Account,
 }
 
+impl std::ops::Deref for Class {
+    type Target = ClassSpec;
+
+    fn deref(&self) -> &ClassSpec {
+        &self.spec
+    }
+}
+
 impl Class {
-    /// Its params: the keys that `fields` gives, each of its default's type, over the defaults.
-    pub fn read_params<'a>(&'a self, fields: &mut Fields<'a>) -> pack::Table {
-        let params = self.params.iter().map(|(key, default)| {
-            let given = if self.required.contains(&key.as_str()) {
-                fields.required(key, |node| node.like(default).map(Some))
-            } else {
-                fields.optional(key, |node| node.like(default))
-            };
-            (key.clone(), given.unwrap_or(default).clone())
-        });
-        params.collect()
+    /// Whether content can name it, as it cannot most base classes.
+    pub fn has_name(&self) -> bool {
+        self.parent.is_some() || self.family.base_type.is_some()
     }
 
     /// Itself, its parent, and so on up to the base class.
@@ -96,13 +86,6 @@ impl Class {
     /// The method `name`, if a script defines it and not only the base class.
     pub fn overrides(&self, name: &str) -> Option<mlua::Function> {
         self.lineage().filter(|class| class.parent.is_some()).find_map(|class| class.table.raw_get(name).ok())
-    }
-
-    /// The first line of the comment above it.
-    pub fn summary(&self) -> &str {
-        self.place
-            .as_ref()
-            .map_or(self.family.summary, |place| summary(&place.source.text[..place.span.start]))
     }
 }
 

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Class, Family};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::pack::name_key;
+use crate::pack::{Section, name_key};
+use crate::roster::ClassSpec;
 
 /// Classes by their family and their name.
 type Names = RefCell<IndexMap<(&'static str, String), Rc<Class>>>;
@@ -29,6 +30,15 @@ impl Classes {
         self.all.borrow().get(id).cloned()
     }
 
+    pub fn by_spec(&self, spec: &ClassSpec) -> Rc<Class> {
+        self.all.borrow()[spec.id].clone()
+    }
+
+    /// The base class of those that the entries of `section` name.
+    pub fn base(&self, section: Section) -> Option<Rc<Class>> {
+        self.all.borrow().iter().find(|class| class.section == Some(section)).cloned()
+    }
+
     pub fn all(&self) -> Vec<Rc<Class>> {
         self.all.borrow().clone()
     }
@@ -42,10 +52,6 @@ impl Classes {
     /// The classes of a family that have a name in force.
     pub fn named(&self, family: &str) -> Vec<Rc<Class>> {
         self.in_packs.borrow().values().filter(|class| class.family.name == family).cloned().collect()
-    }
-
-    pub fn has(&self, family: &Family, name: &str) -> bool {
-        self.in_packs.borrow().contains_key(&(family.name, name_key(name)))
     }
 
     /// The packs' class of this name. If `with_local`, one that the running file has defined comes first.
@@ -78,7 +84,7 @@ impl Classes {
 
     /// Gives a class its name, unless a class of a later pack has it.
     fn claim_name(&self, class: &Rc<Class>) -> Result<()> {
-        if class.parent.is_none() && class.family.base_type.is_none() {
+        if !class.has_name() {
             return Ok(());
         }
         let key = (class.family.name, name_key(&class.name));

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::methods::Scripted;
 use crate::api::Api;
+use crate::api::class::Class;
 use crate::api::convert::to_lua;
 use crate::diagnostic::Result;
 use crate::library::{BookType, Day, Loan, Standing};
@@ -13,20 +14,23 @@ pub(crate) struct Assessor<'a> {
     api: &'a Api,
     /// What all the books of a type start with, by its name. To copy that is cheaper than to build it.
     blanks: FxHashMap<String, (Function, Table)>,
+    promises: FxHashMap<i32, Function>,
 }
 
 impl<'a> Assessor<'a> {
     pub fn new(api: &'a Api) -> Self {
-        Self { api, blanks: FxHashMap::default() }
+        Self { api, blanks: FxHashMap::default(), promises: FxHashMap::default() }
     }
 
     /// How `loan` stands on `today`, by its script if it has one.
     pub fn standing(&mut self, loan: &Loan, today: Day) -> Result<Standing> {
-        let Some(script) = loan.book_type.script.and_then(|id| self.api.classes.get(id)) else {
+        let Some(script) = self.api.classes.get(loan.book_type.class).filter(|class| class.parent.is_some())
+        else {
             return loan.standing(&mut &*loan, today).map_err(|fault| fault.at(&loan.place));
         };
         let sandbox = &*self.api.sandbox;
-        let ask = || Scripted::with(sandbox, &self.book_of(loan)?, |book| loan.standing(book, today));
+        let ask =
+            || Scripted::with(sandbox, &self.book_of(loan, &script)?, |book| loan.standing(book, today));
         sandbox.job(ask).map_err(|fault| match (fault.place(), &script.place) {
             (None, Some(script)) => fault.at(&loan.place).related(script, "the script of its type"),
             _ => fault.related(&loan.place, "for this loan"),
@@ -34,8 +38,8 @@ impl<'a> Assessor<'a> {
     }
 
     /// The loan as scripts see it: a plain table of its class.
-    pub(super) fn book_of(&mut self, loan: &Loan) -> Result<Table> {
-        let (sandbox, class) = (&self.api.sandbox, self.api.book_class(loan.book_type.script)?);
+    pub(super) fn book_of(&mut self, loan: &Loan, class: &Class) -> Result<Table> {
+        let sandbox = &self.api.sandbox;
         let book = self.blank(&loan.book_type)?;
         for (key, node) in &class.state {
             sandbox.spend(node.size() / 16)?;
@@ -50,9 +54,29 @@ impl<'a> Assessor<'a> {
             book.raw_set(key, name.as_str())?;
         }
         book.raw_set("day_taken", loan.taken.day.number())?;
+        if let Some(due) = loan.due {
+            // The book's own method comes before its class's, for all the others to build on.
+            book.raw_set("day_due", self.promise(due)?)?;
+        }
         book.set_metatable(Some(class.instances.clone()))?;
         sandbox.enrol(&book)?;
         Ok(book)
+    }
+
+    /// A `day_due` that returns `due`.
+    fn promise(&mut self, due: Day) -> Result<Function> {
+        if let Some(known) = self.promises.get(&due.number()) {
+            return Ok(known.clone());
+        }
+        // mlua can hold only so many values at once.
+        if self.promises.len() >= 4_096 {
+            self.promises.clear();
+        }
+        let method = self.api.sandbox.native(move |stack| {
+            stack.push_number(due.number().into());
+            Ok(1)
+        })?;
+        Ok(self.promises.entry(due.number()).or_insert(method).clone())
     }
 
     /// A new table with the name and the params of a book type.

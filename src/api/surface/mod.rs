@@ -151,20 +151,24 @@ fn only_in(one: &Surface, other: &Surface) -> Vec<String> {
 
 #[test]
 fn all_that_is_registered_has_a_stub() {
-    assert_eq!(only_in(&registered(&engine().api), &documented(&Stubs::read())), [""; 0]);
+    assert_eq!(only_in(&registered(&engine().api()), &documented(&Stubs::read())), [""; 0]);
 }
 
 #[test]
 fn every_stub_is_registered() {
-    assert_eq!(only_in(&documented(&Stubs::read()), &registered(&engine().api)), [""; 0]);
+    assert_eq!(only_in(&documented(&Stubs::read()), &registered(&engine().api())), [""; 0]);
 }
 
 #[test]
 fn stubs_mark_exactly_the_hooks() {
     let (engine, stubs) = (engine(), Stubs::read());
     // Every method of a book may be overridden, as its stub says once for all.
-    for base in
-        engine.api.classes.all().iter().filter(|class| class.parent.is_none() && class.family.name != "Book")
+    for base in engine
+        .api()
+        .classes
+        .all()
+        .iter()
+        .filter(|class| class.parent.is_none() && class.family.name != "Book")
     {
         let is_of_family =
             |name: &str| name == base.family.name || (name, base.family.name) == ("Effect", "Rules");
@@ -188,7 +192,7 @@ fn every_style_in_the_stubs_is_known() {
     let (engine, stubs) = (engine(), Stubs::read());
     let is_known = |key: &str| {
         ["rectangle(1, 1", "star(1", "text('a'", "file(Image.circle(1)"].iter().any(|call| {
-            let made = evaluate::<()>(&engine.api, &format!("Image.{call}, {{ {key} = 1 }})"));
+            let made = evaluate::<()>(&engine.api(), &format!("Image.{call}, {{ {key} = 1 }})"));
             !made.is_err_and(|fault| fault.message() == format!("style `{key}` does not exist"))
         })
     };

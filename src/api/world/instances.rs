@@ -2,7 +2,6 @@
 
 use mlua::{Table, Value};
 
-use super::objects::GAME_OBJECT;
 use super::{Native, Stage};
 use crate::api::class::Class;
 use crate::api::convert::to_lua;
@@ -41,7 +40,7 @@ impl Stage {
                     continue;
                 }
                 // `Ball.width = 20` stands in for the base class's default, and it need have no image or border.
-                let is_of_base = GAME_OBJECT.is_default(default);
+                let is_of_base = class.section.is_none() && default.place.is_in_host();
                 if !(is_of_base && (look_up(stack, CLASS) || matches!(default.data, Data::Text(_)))) {
                     stack.truncate(INSTANCE + 1);
                     match default.data {

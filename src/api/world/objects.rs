@@ -7,7 +7,7 @@ use mlua::Value;
 use super::arguments::{field, length, point, receiver, wrong};
 use super::looks::Reader;
 use super::{Native, Stage};
-use crate::api::class::Family;
+use crate::api::class::{Family, Params};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sandbox::{Slot, Stack};
 use crate::world::Bounds;
@@ -19,8 +19,7 @@ pub(super) static GAME_OBJECT: Family = Family {
     summary: "An image that can move and collide.",
     hooks: &["update", "draw"],
     is_reserved: |name| matches!(name, "new" | "extend"),
-    params: "x = 0\ny = 0\nwidth = 50\nheight = 50\nimage = ''\nborder_color = ''",
-    required: &[],
+    params: Params::Toml("x = 0\ny = 0\nwidth = 50\nheight = 50\nimage = ''\nborder_color = ''"),
     is_pure: false,
 };
 

@@ -6,8 +6,10 @@ use super::worlds::WORLD;
 use crate::api::Api;
 use crate::api::class::Class;
 use crate::diagnostic::{Diagnostics, Result};
+use crate::pack::keys::GameKeys;
 use crate::pack::{self, Entry, Node, Section};
 use crate::render::{Color, check_size};
+use crate::roster::Values;
 
 /// A `[games.NAME]` entry, checked.
 pub(crate) struct Setup {
@@ -30,37 +32,23 @@ impl Setup {
     }
 
     pub(super) fn read(api: &Api, entry: &Entry) -> Result<Self, Diagnostics> {
-        let written = entry.table.get("type");
-        let name = written.map_or(Ok(entry.name.as_str()), Node::text)?;
+        let name = entry.table.get("type").map_or(Ok(entry.name.as_str()), Node::text)?;
         if api.classes.find(&WORLD, name, false).is_err() {
             api.load_built_in_games()?;
         }
-        let class = api
-            .class(&WORLD, name)
-            .map_err(|fault| fault.at(written.map_or(&entry.place, |node| &node.place)))?;
-        let mut fields = entry.fields();
-        fields.optional("type", Node::text);
-        fields.optional("description", Node::text);
-        let params = class.read_params(&mut fields);
-        let size =
-            ["width", "height"].map(|key| fields.faults.keep(params[key].whole(1)).map_or(1.0, f64::from));
-        let longer = &params[if size[0] >= size[1] { "width" } else { "height" }];
-        fields.faults.keep(
-            check_size("a canvas", size[0], size[1], &api.sandbox.limits)
-                .map_err(|fault| fault.at(&longer.place)),
-        );
-        let (background, tick) = (&params["background"], &params["tick_seconds"]);
-        fields
-            .faults
-            .keep(background.text().and_then(Color::parse).map_err(|fault| fault.at(&background.place)));
-        let tick_seconds = tick.number()?;
-        if !(0.001..=60.0).contains(&tick_seconds) {
-            fields.faults.push(tick.expected("a number of seconds from 0.001 to 60"));
+        let (reader, limits) = (api.reader(), &api.sandbox.limits);
+        let class = reader.class_of(Section::Games, entry.into())?;
+        let Values { keys, params, mut faults, .. } =
+            reader.values(Section::Games, Some(&class), entry.into());
+        let GameKeys { title, width, height, tick_seconds, background, key_repeat: _ } = keys;
+        let size = [width, height].map(|side| f64::from(side.max(1)));
+        let longer = params.get(if width >= height { "width" } else { "height" }).map(|node| &node.place);
+        faults.keep(check_size("a canvas", size[0], size[1], limits).map_err(|fault| fault.maybe_at(longer)));
+        if let Ok(color) = background.text() {
+            faults.keep(Color::parse(color).map_err(|fault| fault.at(&background.place)));
         }
-        fields.finish()?;
-        let title =
-            Some(params["title"].text()?).filter(|title| !title.is_empty()).unwrap_or(&entry.name).to_owned();
-        Ok(Self { class, params, title, size, tick_seconds })
+        let title = if title.is_empty() { entry.name.clone() } else { title };
+        faults.or(Self { class: api.classes.by_spec(&class), params, title, size, tick_seconds })
     }
 }
 

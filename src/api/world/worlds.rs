@@ -7,7 +7,7 @@ use mlua::{Table, Value};
 use super::arguments::{needs_colon, take, wrong};
 use super::hooks::{STATUS, Status};
 use super::{Native, Setup, Stage, crowd, testing};
-use crate::api::class::{Class, Family};
+use crate::api::class::{Class, Family, Params};
 use crate::diagnostic::Result;
 use crate::pack::{self, Section};
 use crate::sandbox::{Slot, Stack};
@@ -31,8 +31,7 @@ pub(super) static WORLD: Family = Family {
         "stop_when",
     ],
     is_reserved: |name| matches!(name, "new" | "extend" | "tick" | STATUS) || crowd::TABLES.contains(&name),
-    params: "title = ''\nwidth = 600\nheight = 400\ntick_seconds = 0.016666666666666666\nbackground = 'white'\nkey_repeat = false",
-    required: &[],
+    params: Params::Keys(Section::Games),
     is_pure: false,
 };
 

@@ -61,6 +61,7 @@ fn follows_from(fault: &Diagnostic, unread: &[&Source]) -> bool {
 impl Engine {
     fn try_everything(&self, faults: &mut Diagnostics) {
         self.api.sandbox.begin_series();
+        faults.extend(self.reader().misspelt_names());
         trials::try_battles(self, faults);
         self.try_games(faults);
         faults.keep(self.try_book_types());

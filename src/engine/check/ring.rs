@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use crate::battle::{Battle, Moment, MonsterSpec, Side, SkillSpec, Team, Terms};
 use crate::diagnostic::{Result, Source};
 use crate::engine::Engine;
-use crate::pack::{self, Entry, Section};
+use crate::pack;
+use crate::roster::Written;
 
 /// Turns in a bout, besides those that a long list of moves needs.
 const TURNS: u32 = 40;
@@ -30,16 +31,11 @@ impl<'a> Ring<'a> {
             "<a trial>",
             "max_hp = 60\nspeed_score = 4\nmoves = [{ name = 'jab', strength = 7, usage_limit = 99 }]",
         );
-        let entry = Entry {
-            section: Section::Monsters,
-            name: "a trial monster".to_owned(),
-            place: source.line(1),
-            pack: 0,
-            is_replacement: false,
-            table: pack::toml::parse(&source).ok()?,
-        };
-        let dummy = (*engine.api.lone_monster(&entry).ok()?.members[0]).clone();
-        let terms = Terms { fallback: None, ..engine.api.terms() };
+        let (reader, table) = (engine.reader(), pack::toml::parse(&source).ok()?);
+        let dummy = reader
+            .monster_spec(Written { name: "a trial monster", table: &table, place: &source.line(1) })
+            .ok()?;
+        let terms = Terms { fallback: None, ..reader.roster?.terms.clone() };
         let mut ring = Self { engine, dummy, extras: Vec::new(), terms, attacks: RefCell::default() };
         let extras = ["type = 'healing', strength = 3", "type = 'inflict'"];
         ring.extras = extras.into_iter().filter_map(|keys| ring.skill(keys)).collect();

@@ -59,7 +59,7 @@ pub(super) fn try_battles(engine: &Engine, faults: &mut Diagnostics) {
     };
     let listed = engine.packs().content.entries(Section::Monsters);
     let monsters: Vec<_> =
-        listed.filter_map(|entry| Some((entry.pack, engine.api.monster(&entry.name).ok()?))).collect();
+        listed.filter_map(|entry| Some((entry.pack, engine.reader().monster(&entry.name).ok()?))).collect();
     let classes = own_classes(engine, faults);
     faults.extend(classes.iter().filter_map(|(_, class)| has_no_hook(class)));
     let trials = plan(engine, &ring, &monsters, &classes);
@@ -124,12 +124,12 @@ fn plan(
 
 /// What a name in a section stands for. Loading has reported those that cannot be read.
 fn named(engine: &Engine, section: Section, name: &str, place: &Place) -> Option<Subject> {
-    let (api, name) = (&engine.api, Node::of_text(name, place));
+    let (reader, name) = (engine.reader(), Node::of_text(name, place));
     match section {
-        Section::Skills => api.skill(&name).map(Subject::Skill),
-        Section::Effects => api.effect(&name).map(Subject::Effect),
-        Section::Rules => api.rule(&name).map(Subject::Rule),
-        _ => api.strategy(&name).map(Subject::Strategy),
+        Section::Skills => reader.skill(&name).map(Subject::Skill),
+        Section::Effects => reader.effect(&name).map(Subject::Effect),
+        Section::Rules => reader.rule(&name).map(Subject::Rule),
+        _ => reader.strategy(&name).map(Subject::Strategy),
     }
     .ok()
 }

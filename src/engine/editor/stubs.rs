@@ -15,9 +15,9 @@ impl Engine {
     pub(super) fn stats_stub(&self) -> String {
         let mut classes: BTreeMap<&str, BTreeMap<String, String>> = BTreeMap::new();
         for (class, section) in [("CodeMonster", Section::Monsters), ("Skill", Section::Skills)] {
-            for stat in self.packs().content.stats_of(section) {
-                let kind = stat.table.get("default").map_or("any", lua_type);
-                let field = format!("{kind} {}", printable(stat.description().unwrap_or_default()));
+            for stat in self.reader().stats().iter().filter(|stat| stat.is_for(section)) {
+                let description = printable(stat.description.as_deref().unwrap_or_default());
+                let field = format!("{} {description}", lua_type(&stat.default));
                 classes.entry(class).or_default().insert(stat.name.clone(), field);
             }
         }

@@ -5,8 +5,10 @@ mod content_errors;
 mod packs;
 mod remembering;
 mod script_errors;
+mod side_by_side;
 mod testing;
 mod transcripts;
+mod values;
 
 use crate::support::Scratch;
 

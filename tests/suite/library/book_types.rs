@@ -74,3 +74,29 @@ fn faulty_script_names_the_loan_and_changes_nothing() {
         assert_eq!(scratch.read("loans.toml"), LEDGER);
     }
 }
+
+#[test]
+fn one_loan_cannot_change_the_fine_of_another() {
+    for (kept, change) in [
+        ("local fine = 0", "fine = today"),
+        ("local seen = {}", "seen.fine = today"),
+        ("fine = 0", "fine = today"),
+    ] {
+        let script = format!(
+            "local Odd = Book:extend('odd')\n{kept}\nfunction Odd:compute_fine(today) {change} return 0 end\nreturn Odd"
+        );
+        let pack = Scratch::pack().with("scripts/odd.lua", script).with("loans.toml", LEDGER);
+        pack.run("library report loans.toml --today 20").fails(&["odd.lua:3", "`state`"]);
+        pack.run("check").fails(&["odd.lua:3"]);
+    }
+}
+
+#[test]
+fn each_book_has_its_own_state() {
+    let script = "local Odd = Book:extend('odd', { state = { asked = {} } })
+        function Odd:compute_fine(today) table.insert(self.asked, today) return #self.asked end
+        return Odd";
+    let pack = Scratch::pack().with("scripts/odd.lua", script).with("loans.toml", LEDGER.repeat(2));
+    let report = pack.run("library report loans.toml --today 1 --format json").json();
+    assert_eq!(column(&report, "fine_cents"), json!([0, 1, 0, 1]));
+}

@@ -26,7 +26,7 @@ fn returned_loan_stays_on_record_with_the_fine_of_its_day() {
     assert_eq!(returned.ok(), "Dune is back, 2 days overdue. Fine: 0.40\n");
     assert_eq!(
         scratch.read("loans.toml"),
-        "[[loans]]\ntitle = \"Dune\"\ntype = \"audio\"\nborrower = \"Ada\"\nday_taken = 2024-03-01\n\
+        "[[loans]]\ntitle = \"Dune\"\ntype = \"audio\"\nborrower = \"Ada\"\nday_taken = 2024-03-01\nday_due = 2024-03-15\n\
          day_returned = 2024-03-17\nfine_cents = 40\n"
     );
     scratch.write("dearer.toml", "[book_types.audio]\nfine_per_day = 99");
@@ -40,16 +40,16 @@ fn comments_and_layout_are_kept() {
         (
             "# Room 4\r\n[[loans]] # first\r\ntitle='A'\r\nday_taken=0 # torn\r\n\r\n# the end",
             "# Room 4\r\n[[loans]] # first\r\ntitle='A'\r\nday_taken=0 # torn\r\nday_returned = 15\r\n\
-             fine_cents = 10\r\n\r\n# the end\r\n\r\n[[loans]]\r\ntitle = \"B\"\r\nday_taken = 1\r\n",
+             fine_cents = 10\r\n\r\n# the end\r\n\r\n[[loans]]\r\ntitle = \"B\"\r\nday_taken = 1\r\nday_due = 15\r\n",
         ),
         (
             "loans = [\n  { title = 'A', day_taken = 0 } # torn, a bit\n] # all\n",
             "loans = [\n  { title = 'A', day_taken = 0, day_returned = 15, fine_cents = 10 }, # torn, a bit\n  \
-             { title = \"B\", day_taken = 1 },\n] # all\n",
+             { title = \"B\", day_taken = 1, day_due = 15 },\n] # all\n",
         ),
         (
             "loans=[{title='A',day_taken=0,},]",
-            "loans=[{title='A',day_taken=0, day_returned = 15, fine_cents = 10,},\n  { title = \"B\", day_taken = 1 },\n]",
+            "loans=[{title='A',day_taken=0, day_returned = 15, fine_cents = 10,},\n  { title = \"B\", day_taken = 1, day_due = 15 },\n]",
         ),
     ];
     for (before, after) in cases {
@@ -159,4 +159,42 @@ fn write_that_stops_halfway_leaves_the_ledger_whole() {
     assert_eq!(run("").code, None);
     run("trap '' XFSZ;").fails(&["cannot write `loans.toml`"]);
     scratch.run("library return loans.toml old0").ok();
+}
+
+#[test]
+fn the_day_that_was_promised_outlasts_a_change_of_the_rules() {
+    let holidays = "[book_types.regular]\nextends = 'closed_days'\nholidays = [2026-10-26, 2026-10-27]\n\
+        [book_types.grace_period]\nloan_days = 30";
+    let scratch = Scratch::new().with("school.toml", holidays);
+    for (title, kind) in [("Heidi", "regular"), ("Emma", "grace_period")] {
+        scratch
+            .run(&format!(
+                "library borrow l.toml {title} --type {kind} --today 2026-10-12 --pack school.toml"
+            ))
+            .ok();
+    }
+    let report = scratch.run("library report l.toml --today 2026-11-16 --format json").json();
+    assert_eq!(column(&report, "date_due"), json!(["2026-10-28", "2026-11-11"]));
+    assert_eq!(column(&report, "fine_cents"), json!([190, 20]));
+    assert_eq!(
+        scratch.run("library return l.toml Heidi --today 2026-10-28").ok(),
+        "Heidi is back, on time. Fine: 0.00\n"
+    );
+}
+
+#[test]
+fn a_slip_in_the_name_starts_no_new_ledger() {
+    let scratch =
+        Scratch::new().with("desk/loans.toml", many_loans(1)).with("desk/room4.toml", many_loans(1));
+    for slip in ["loan.toml", "lonas.toml", "loans", "loans.tmol", "loans2.toml"] {
+        for verb in ["borrow", "return"] {
+            scratch
+                .run(&format!("library {verb} desk/{slip} Dune"))
+                .fails(&["did you mean `desk/loans.toml`?"]);
+        }
+    }
+    assert_eq!(std::fs::read_dir(scratch.path("desk")).unwrap().count(), 2);
+    scratch.run("library borrow desk/loan.toml Dune --new").ok();
+    assert!(scratch.run("library borrow desk/room5.toml Dune").stderr.contains("Started the new ledger"));
+    assert_eq!(scratch.run("library borrow desk/staff.toml Dune").stderr, "");
 }

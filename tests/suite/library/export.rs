@@ -129,7 +129,7 @@ proptest! {
                 .map(|(key, value)| (key.to_owned(), value)));
             skills.insert(format!("{name}<{number}>{name}"), skill.into());
         }
-        let script = "return Skill:extend('holder', { params = { moves = '', isOn = true, list = { 1 }, _table = { a = 1 }, amount = 0 } })";
+        let script = "return Skill:extend('holder', { params = { moves = '', isOn = true, list = { 1 }, _table = {}, amount = 0 } })";
         let scratch = Scratch::pack()
             .with("scripts/holder.lua", script)
             .with("mine.toml", Table::from_iter([("skills".to_owned(), skills.clone().into())]).to_string());

@@ -6,11 +6,11 @@ use mlua::{Table, Value};
 
 use super::BattleObject;
 use crate::api::Api;
-use crate::api::battle::roster::check_has_moves;
 use crate::api::battle::stage::{Seat, Stage, seat, spec_at};
 use crate::api::convert::number;
 use crate::battle::{Battle, Kind, MonsterSpec, Relocation, Side, Team, Terms};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::roster::check_has_moves;
 use crate::sandbox::names;
 
 /// A side, and where those of its members are that a script has handles to.
@@ -32,7 +32,7 @@ impl Api {
 
     fn member(&self, value: &Value) -> Result<(Rc<MonsterSpec>, Option<Seat>)> {
         if let Value::String(name) = value {
-            return Ok((self.monster(&name.to_string_lossy())?, None));
+            return Ok((self.reader().monster(&name.to_string_lossy())?, None));
         }
         let seat = self.monster_seat(value)?;
         Ok((spec_at(&seat)?, Some(seat)))
@@ -42,7 +42,7 @@ impl Api {
     fn entrant(&self, value: &Value) -> Result<Entrant> {
         match value {
             Value::String(name) => {
-                Ok(Entrant { team: self.team(&name.to_string_lossy())?, seats: Vec::new() })
+                Ok(Entrant { team: self.reader().team(&name.to_string_lossy())?, seats: Vec::new() })
             }
             Value::Table(list) if list.raw_len() > 0 => {
                 let (members, seats): (Vec<_>, _) =
@@ -90,7 +90,8 @@ impl Api {
         self.sandbox.refuse_if_pure("the functions of `Battle`")?;
         // Setting one up costs about as much as this many turns.
         self.sandbox.spend_turns(30)?;
-        let (entrants, mut terms) = ([self.entrant(&one)?, self.entrant(&two)?], self.terms());
+        let (entrants, mut terms) =
+            ([self.entrant(&one)?, self.entrant(&two)?], self.reader().roster()?.terms.clone());
         let seed = match options {
             None => None,
             Some(Value::Table(options)) => self.read_options(&options, &mut terms)?,

@@ -7,12 +7,12 @@ use mlua::{Table, UserData, Value};
 use super::take_name;
 use crate::api::Api;
 use crate::api::battle::families::{EFFECT, RULES, STRATEGY};
-use crate::api::battle::specs::Written;
 use crate::api::class::{Class, Family};
 use crate::api::convert::{to_node, to_table};
 use crate::battle::{EffectSpec, SpecId, StrategySpec};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::pack::{self, Node, Section};
+use crate::roster::Written;
 
 /// What `new` gives for an effect, a rule or a strategy: a class and its keys, for a battle to use.
 #[derive(Clone)]
@@ -43,8 +43,12 @@ impl Blueprint {
     fn of(api: &Api, value: &Value, family: &'static Family, section: Section) -> Result<Self> {
         let found = match value {
             Value::String(name) => {
-                let (class, name, table) = api.look_up(family, section, &name.to_string_lossy())?;
-                Some(Self { class, name, table })
+                let found = api.reader().look_up(section, &name.to_string_lossy())?;
+                Some(Self {
+                    class: api.classes.by_spec(&found.class),
+                    name: found.name,
+                    table: found.table.into_owned(),
+                })
             }
             Value::Table(table) => api.classes.of(table).map(|class| Self {
                 name: class.name.clone(),
@@ -62,32 +66,34 @@ impl Blueprint {
     }
 
     fn effect(&self, api: &Api, place: &Place) -> Result<Rc<EffectSpec>> {
-        Ok(api.effect_spec(&self.class, Written { name: &self.name, table: &self.table, place })?)
+        Ok(api.reader().effect_spec(&self.class, Written { name: &self.name, table: &self.table, place })?)
     }
 
     fn strategy(&self, api: &Api, place: &Place) -> Result<Rc<StrategySpec>> {
-        Ok(api.strategy_spec(&self.class, Written { name: &self.name, table: &self.table, place })?)
+        Ok(api
+            .reader()
+            .strategy_spec(&self.class, Written { name: &self.name, table: &self.table, place })?)
     }
 }
 
 impl Api {
     pub(super) fn effect_from(&self, value: &Value, place: &Place) -> Result<Rc<EffectSpec>> {
         if self.is_content(value) {
-            return Ok(self.effect(&to_node(&self.sandbox, value, place)?)?);
+            return Ok(self.reader().effect(&to_node(&self.sandbox, value, place)?)?);
         }
         Blueprint::of(self, value, &EFFECT, Section::Effects)?.effect(self, place)
     }
 
     pub(crate) fn rule_from(&self, value: &Value, place: &Place) -> Result<Rc<EffectSpec>> {
         if self.is_content(value) {
-            return Ok(self.rule(&to_node(&self.sandbox, value, place)?)?);
+            return Ok(self.reader().rule(&to_node(&self.sandbox, value, place)?)?);
         }
         Blueprint::of(self, value, &RULES, Section::Rules)?.effect(self, place)
     }
 
     pub(crate) fn strategy_from(&self, value: &Value, place: &Place) -> Result<Rc<StrategySpec>> {
         if self.is_content(value) {
-            return Ok(self.strategy(&to_node(&self.sandbox, value, place)?)?);
+            return Ok(self.reader().strategy(&to_node(&self.sandbox, value, place)?)?);
         }
         Blueprint::of(self, value, &STRATEGY, Section::Strategies)?.strategy(self, place)
     }

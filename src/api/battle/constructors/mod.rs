@@ -10,7 +10,6 @@ use mlua::{Table, Value};
 
 use super::members::methods;
 use super::methods::method_function;
-use super::specs::Written;
 use super::stage::Stage;
 use crate::api::Api;
 use crate::api::class::Class;
@@ -18,6 +17,7 @@ use crate::api::convert::{to_node, to_table};
 use crate::battle::{Entity, Kind, MonsterId, MonsterSpec, Sheet, SkillId, SkillSpec};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::pack::{self, Section};
+use crate::roster::Written;
 
 fn take_name(table: &mut pack::Table, default: &str) -> Result<String> {
     table.shift_remove("name").map_or(Ok(default.to_owned()), |name| name.text().map(str::to_owned))
@@ -38,7 +38,7 @@ impl Api {
                 Err(Diagnostic::new("a move is a skill, not a class")
                     .hint("make one with `Class.new({ ... })`"))
             }
-            _ => Ok(self.skill(&to_node(&self.sandbox, value, place)?)?),
+            _ => Ok(self.reader().skill(&to_node(&self.sandbox, value, place)?)?),
         }
     }
 
@@ -47,7 +47,7 @@ impl Api {
         match list {
             Value::Nil => Ok(Vec::new()),
             Value::Table(items) if self.is_content(list) && (items.raw_len() > 0 || items.is_empty()) => {
-                self.check_size(items.raw_len())?;
+                self.reader().check_size(items.raw_len())?;
                 items.sequence_values().map(|item| read(&item?)).collect()
             }
             lone => Ok(vec![read(lone)?]),
@@ -77,7 +77,6 @@ impl Api {
 
     fn new_monster(&self, fields: &Value) -> Result<Value> {
         self.sandbox.refuse_if_pure("`CodeMonster.new`")?;
-        self.wait_for_roster()?;
         let usage = || {
             Diagnostic::new("`new` takes one table of keys")
                 .hint("write `CodeMonster.new({ name = ..., max_hp = ... })`, with a dot")
@@ -95,7 +94,8 @@ impl Api {
         let mut table = to_table(&self.sandbox, &plain, &place)?;
         let parent = self.packs.content.inherit(Section::Monsters, &mut table)?;
         let name = take_name(&mut table, parent.map_or("monster", |parent| &parent.name))?;
-        let mut monster = self.monster_spec(Written { name: &name, table: &table, place: &place })?;
+        let mut monster =
+            self.reader().monster_spec(Written { name: &name, table: &table, place: &place })?;
         if let Some(moves) = moves? {
             monster.moves = self.each_value(&moves, |item| self.skill_from(item, &place))?;
         }
@@ -119,18 +119,17 @@ impl Api {
             Diagnostic::new("`named` takes the name of a monster")
                 .hint("write `CodeMonster.named(\"C\")`, with a dot")
         };
-        let monster = self.monster(&name.as_string().ok_or_else(usage)?.to_string_lossy())?;
+        let monster = self.reader().monster(&name.as_string().ok_or_else(usage)?.to_string_lossy())?;
         self.seat_alone(monster, Entity::Monster(MonsterId(0)))
     }
 }
 
 /// `Skill.new`: the one move of a monster that nobody sees.
 pub(super) fn new_skill(api: &Rc<Api>, class: &Rc<Class>, fields: Table) -> Result<Value> {
-    api.wait_for_roster()?;
     let place = api.sandbox.running_line()?;
     let node = to_node(&api.sandbox, &Value::Table(fields), &place)?;
     let skill = if class.parent.is_none() {
-        api.skill(&node)?
+        api.reader().skill(&node)?
     } else {
         let mut table = node.table()?.clone();
         let name = take_name(&mut table, &class.name)?;
@@ -140,7 +139,7 @@ pub(super) fn new_skill(api: &Rc<Api>, class: &Rc<Class>, fields: Table) -> Resu
                 class.name
             )));
         }
-        api.skill_spec(Some(class.clone()), Written { name: &name, table: &table, place: &place })?
+        api.reader().skill_spec(class, Written { name: &name, table: &table, place: &place })?
     };
     api.seat_alone(api.nobody(vec![skill]), Entity::Skill(SkillId::new(MonsterId(0), 0)))
 }

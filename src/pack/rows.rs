@@ -4,31 +4,28 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::cell::{self, Shape};
-use super::{Data, Node, Section, Sheet, Table};
+use super::{Data, Key, Node, Section, Sheet, Table, Takes};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
 use crate::limits::{Limits, MEGABYTE, exceeded};
 
-/// The sections that a sheet can hold, each with the keys that only it has.
-pub(crate) const SECTIONS: [(Section, &[&str]); 2] = [
-    (Section::Monsters, &["max_hp", "speed_score", "moves", "effects", "strategy", "image"]),
-    (Section::Skills, &["type", "strength", "usage_limit"]),
-];
-const SHARED_KEYS: [&str; 5] = [SECTION, "name", "extends", "description", "tags"];
+/// The sections that a sheet can hold.
+const SECTIONS: [Section; 2] = [Section::Monsters, Section::Skills];
+/// The columns that are always text, and are in no table of keys.
+const TEXTS: [&str; 5] = [SECTION, "name", "extends", "description", "type"];
 /// The column that lets one sheet hold both sections.
 pub(crate) const SECTION: &str = "section";
 /// Roughly what an entry takes apart from its values: far more than its row does in the file.
 const ROW_BYTES: usize = 2_048;
 
 fn known_keys() -> Vec<&'static str> {
-    [&SHARED_KEYS, SECTIONS[0].1, SECTIONS[1].1].concat()
+    TEXTS.into_iter().chain(SECTIONS.into_iter().flat_map(Section::keys).map(|key| key.name)).collect()
 }
 
 /// What the column `key` holds. In a skill, a monster's key would be some script's param.
 pub(crate) fn shape(section: Option<Section>, key: &str) -> Shape {
-    match key {
-        SECTION | "name" | "extends" | "description" | "type" => Shape::Text,
-        "tags" => Shape::List,
-        "moves" | "effects" if section != Some(Section::Skills) => Shape::List,
+    match section.unwrap_or(Section::Monsters).key(key).map(|key| key.takes) {
+        Some(Takes::Several(_)) => Shape::List,
+        _ if TEXTS.contains(&key) => Shape::Text,
         _ => Shape::Any,
     }
 }
@@ -76,15 +73,19 @@ pub(crate) fn read(
 /// What the file's name says that it holds, or else its columns.
 fn usual_section(source: &Source, sheet: &Sheet) -> Option<Section> {
     let name = Path::new(&source.name).file_stem()?.to_string_lossy().to_lowercase();
-    let named: Vec<_> = SECTIONS.iter().filter(|(section, _)| name.contains(section.noun())).collect();
-    let by_columns = || SECTIONS.iter().find(|(_, keys)| keys.iter().any(|key| sheet.has(key)));
-    if let [(section, _)] = named[..] { Some(*section) } else { by_columns().map(|(section, _)| *section) }
+    let named: Vec<_> = SECTIONS.into_iter().filter(|section| name.contains(section.noun())).collect();
+    let is_shared = |key: &Key| key.yields || SECTIONS.iter().all(|section| section.key(key.name).is_some());
+    let fits = |section: &Section| {
+        section.keys().iter().any(|key| !is_shared(key) && sheet.has(key.name))
+            || (section.has_classes() && sheet.has("type"))
+    };
+    if let [section] = named[..] { Some(section) } else { SECTIONS.into_iter().find(fits) }
 }
 
 fn named_section(node: &Node) -> Result<Section> {
     let name = node.text()?.to_lowercase();
-    let mut sections = SECTIONS.into_iter().map(|(section, _)| section);
-    let found = sections.find(|section| name.strip_suffix('s').unwrap_or(&name) == section.noun());
+    let found =
+        SECTIONS.into_iter().find(|section| name.strip_suffix('s').unwrap_or(&name) == section.noun());
     found.ok_or_else(|| node.expected("`monsters` or `skills`"))
 }
 

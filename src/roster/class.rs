@@ -1,0 +1,100 @@
+//! What reading content needs to know of the scripts that have been loaded.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::mention::Mention;
+use crate::battle::{Name, Script, Value};
+use crate::diagnostic::{Place, Result};
+use crate::pack::{Key, Keys, Node, Section, Table};
+
+pub(crate) trait LoadedScripts {
+    /// The class that an entry of `section` means by `name`.
+    fn class(&self, section: Section, name: &str) -> Result<Rc<ClassSpec>>;
+
+    /// The class that all of a section's classes extend.
+    fn base_class(&self, section: Section) -> Option<Rc<ClassSpec>>;
+
+    /// The packs' classes, those that have been replaced included.
+    fn classes(&self) -> Vec<Rc<ClassSpec>>;
+
+    /// Whether scripts know this as a member of every monster or of every skill.
+    fn is_member(&self, name: &str) -> bool;
+
+    /// A text, in the form that a battle keeps.
+    fn name(&self, text: &str) -> Name;
+
+    /// A value, in the form that a battle keeps.
+    fn value(&self, node: &Node) -> Result<Value>;
+
+    /// A class with its params, in the form that a battle keeps.
+    fn script(&self, class: &ClassSpec, params: &Table) -> Result<Rc<Script>>;
+}
+
+/// A class, without its methods.
+pub(crate) struct ClassSpec {
+    /// Its position among all classes.
+    pub id: usize,
+    /// The section whose entries can have it as their `type`.
+    pub section: Option<Section>,
+    pub name: String,
+    /// The first line of the comment above it.
+    pub summary: String,
+    pub declared: Declared,
+    /// Where it is defined; nowhere, for a base class.
+    pub place: Option<Place>,
+    /// The index of its pack, unless a `run` or test file defines it.
+    pub pack: Option<usize>,
+    /// The params of the classes of its name that it has replaced.
+    pub replaced: RefCell<Vec<String>>,
+}
+
+/// What a class and its ancestors have said in the options of `extend`.
+#[derive(Clone, Default)]
+pub(crate) struct Declared {
+    pub params: Table,
+    pub state: Table,
+    /// The params that are the host's keys. One that has yielded to the class's own is not among them.
+    pub keys: Vec<&'static Key>,
+    /// What the values of some params name.
+    pub mentions: Vec<(String, Mention)>,
+}
+
+impl std::ops::Deref for ClassSpec {
+    type Target = Declared;
+
+    fn deref(&self) -> &Declared {
+        &self.declared
+    }
+}
+
+impl Declared {
+    /// That of a base class, whose params are `keys`.
+    pub fn of_keys(keys: impl Iterator<Item = &'static Key>) -> Self {
+        let keys: Vec<_> = keys.collect();
+        let params = keys.iter().filter_map(|key| Some((key.name.to_owned(), key.default()?))).collect();
+        Self { params, keys, ..Self::default() }
+    }
+
+    /// The host's key of this name, if that is what the param is.
+    pub fn key(&self, param: &str) -> Option<&'static Key> {
+        self.keys.iter().copied().find(|key| key.name == param)
+    }
+
+    /// Frees `name` for a param or a state of the class's own, if it is a key that yields.
+    pub fn claim(&mut self, name: &str) {
+        if self.key(name).is_some_and(|key| key.yields) {
+            self.keys.retain(|key| key.name != name);
+            self.params.shift_remove(name);
+        }
+    }
+
+    pub fn mention(&self, param: &str) -> Option<&Mention> {
+        self.mentions.iter().find(|(name, _)| name == param).map(|(_, mention)| mention)
+    }
+
+    /// The host's keys among `params`. One that has yielded has its default.
+    pub fn keys_in<K: Keys>(&self, params: &Table) -> K {
+        K::of(|key| if self.key(key.name).is_some() { params.get(key.name).cloned() } else { key.default() })
+    }
+}
