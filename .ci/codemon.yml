@@ -15,3 +15,4 @@ globals:
   random: { any: true }
   test: { any: true }
   math.atan: { args: [{ type: number }, { type: number, required: false }] }
+  math.snap: { args: [{ type: number }] }

@@ -6,7 +6,7 @@
 local Mana = Effect:extend("mana", { params = { capacity = 10, per_turn = 1 }, state = { spent = 0 } })
 
 function Mana:before_skill(_, _, event)
-  if self.spent + event.skill.mana_cost > self.capacity then
+  if math.snap(self.capacity - self.spent - event.skill.mana_cost) < 0 then
     event:cancel()
   end
 end

@@ -5,7 +5,7 @@ local Revive = Effect:extend("revive", { params = { share = 0.25 } })
 
 function Revive:on_faint(me)
   if not me:is_alive() then -- another revive may have come first
-    me:adjust_health(math.ceil(me.max_hp * self.share))
+    me:adjust_health(math.ceil(math.snap(me.max_hp * self.share)))
     self:detach()
   end
 end

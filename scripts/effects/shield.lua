@@ -13,7 +13,7 @@ function Shield:before_taking(_, _, event)
   local share = math.min(event.amount, self.amount - self.soaked)
   event.amount = event.amount - share
   self.soaked = self.soaked + share
-  if self.soaked >= self.amount then
+  if math.snap(self.amount - self.soaked) <= 0 then
     self:detach()
   end
 end

@@ -8,7 +8,7 @@ function CriticalHit:apply_changes(me, foe)
   local damage = self.strength
   if random.chance(self.odds) then
     me:narrate("lands a critical hit")
-    damage = math.floor(damage * self.multiplier)
+    damage = math.floor(math.snap(damage * self.multiplier))
   end
   foe:adjust_health(-damage)
 end

@@ -8,7 +8,7 @@ function Execute:apply_changes(me, foe)
   local damage = self.strength
   if foe.hp / foe.max_hp <= self.threshold then
     me:narrate("goes for the finish")
-    damage = math.floor(damage * self.multiplier)
+    damage = math.floor(math.snap(damage * self.multiplier))
   end
   foe:adjust_health(-damage)
 end

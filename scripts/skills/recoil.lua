@@ -5,7 +5,7 @@ local Recoil = Skill:extend("recoil", { params = { share = 0.25 } })
 
 function Recoil:apply_changes(me, foe)
   local damage = -foe:adjust_health(-self.strength)
-  me:adjust_health(-math.ceil(damage * self.share))
+  me:adjust_health(-math.ceil(math.snap(damage * self.share)))
 end
 
 return Recoil

@@ -1,4 +1,4 @@
---- Hurts the foe and heals its user by the same amount.
+--- Hurts the foe and heals its user, each by its strength.
 ---@class Vampiric: Skill
 local Vampiric = Skill:extend("vampiric")
 

@@ -1,5 +1,5 @@
 ---@meta
---- What Luau adds to Lua's standard library.
+--- What Luau and codemon add to Lua's standard library.
 
 --- The nearest number to `value` from `low` to `high`.
 ---@param value number
@@ -24,6 +24,34 @@ function math.round(value) end
 ---@param value number
 ---@return integer
 function math.sign(value) end
+
+--- `value`, or the whole number or half that it misses only because fractions are binary: `45 * 1.4` is
+--- 62.99999999999999, and snaps to 63. Use it on a product before `math.floor`, `ceil` or `round`.
+---@param value number
+---@return number
+function math.snap(value) end
+
+--- The parts of `text` between each `separator`, which is a comma if left out.
+---@param text string
+---@param separator? string
+---@return string[]
+function string.split(text, separator) end
+
+--- Like `type`, but it tells the host's objects apart: a monster, for one, is a `"handle"`.
+---@param value any
+---@return string
+function typeof(value) end
+
+--- Makes a table read-only, and returns it. The tables in it stay as they are.
+---@generic T: table
+---@param items T
+---@return T
+function table.freeze(items) end
+
+--- Whether a table is read-only.
+---@param items table
+---@return boolean
+function table.isfrozen(items) end
 
 --- Removes everything from a table.
 ---@param items table

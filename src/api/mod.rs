@@ -142,7 +142,10 @@ impl Api {
     fn print_for_free(&self, line: &str) -> Result<()> {
         match self.captured.borrow().as_ref().filter(|_| self.stream.get() == Stream::Output) {
             Some(lines) => lines.raw_push(line)?,
-            None => (self.printer)(self.stream.get(), &printable_lines(line)),
+            None => self.sandbox.catch_panic(|| {
+                (self.printer)(self.stream.get(), &printable_lines(line));
+                Ok(())
+            })?,
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ use super::class::{Class, Family};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
 use crate::limits::exceeded;
 use crate::pack::{Folder, Form, composed};
+use crate::sandbox::has_string;
 
 /// A script: its pack's index, and its name for `require`.
 type Key = (usize, String);
@@ -45,7 +46,8 @@ impl Api {
         }
         for class in self.classes.all().iter().filter(|class| class.family.is_pure) {
             if let Some(place) = &class.place {
-                faults.keep(self.sandbox.freeze(&class.table).map_err(|fault| fault.at(place)));
+                let owner = if class.family.is_in_battles() { "a battle script" } else { "a book script" };
+                faults.keep(self.sandbox.freeze(&class.table, owner).map_err(|fault| fault.at(place)));
             }
         }
         faults.or(())
@@ -74,11 +76,7 @@ impl Api {
         self.classes.find(family, name, !self.sandbox.is_pure()).map_err(|unknown| {
             let loaded = self.modules.loaded.borrow();
             let mut failures = loaded.values().filter_map(|module| module.as_ref().err());
-            let defines_it = |place: &Place| {
-                ['"', '\'']
-                    .iter()
-                    .any(|quote| place.source.text.contains(&format!("extend({quote}{name}{quote}")))
-            };
+            let defines_it = |place: &Place| has_string(&place.source, name);
             failures.find(|fault| fault.place().is_some_and(defines_it)).cloned().unwrap_or(unknown)
         })
     }
@@ -96,13 +94,18 @@ impl Api {
             return Err(exceeded("`require` goes too deep", "nesting", self.sandbox.limits.nesting));
         }
         loading.borrow_mut().push(key.clone());
-        let results = self.sandbox.load(source, &[]).and_then(|script| {
+        let script = if self.is_built_in(key.0) {
+            self.sandbox.load_trusted(source)
+        } else {
+            self.sandbox.load(source, &[])
+        };
+        let results = script.and_then(|script| {
             let results = self.sandbox.call::<MultiValue>(&script, ())?;
             self.check_for_stray_hooks(&script, results.front()).map(|()| results)
         });
         loading.borrow_mut().pop();
         let module = results.and_then(|mut results| {
-            results.pop_front().filter(|value| !value.is_nil()).ok_or_else(|| no_return(source))
+            results.pop_front().filter(|value| !value.is_nil()).ok_or_else(|| self.no_return(source))
         });
         loaded.borrow_mut().insert(key, module.clone());
         module
@@ -152,16 +155,14 @@ impl Api {
             )),
         }
     }
-}
 
-fn no_return(source: &Arc<Source>) -> Diagnostic {
-    let class = source
-        .text
-        .lines()
-        .rev()
-        .filter(|line| line.contains(":extend("))
-        .find_map(|line| Some(line.split_once('=')?.0.trim().trim_start_matches("local").trim()));
-    Diagnostic::new("this script returns nothing")
-        .at(&source.line(source.text.trim_end().lines().count()))
-        .hint(format!("end it with `return {}`", class.unwrap_or("YourClass")))
+    fn no_return(&self, source: &Arc<Source>) -> Diagnostic {
+        let script = self.sandbox.script(source);
+        let mentions = script.iter().flat_map(|script| &script.outline.mentions).rev();
+        let class =
+            mentions.skip_while(|mention| mention.name() != "extend").find(|mention| mention.is_binding());
+        Diagnostic::new("this script returns nothing")
+            .at(&source.line(source.text.trim_end().lines().count()))
+            .hint(format!("end it with `return {}`", class.map_or("YourClass", |class| class.name())))
+    }
 }

@@ -115,7 +115,7 @@ impl Api {
             }
             Ok(list.raw_push([Value::String(sandbox.lua().create_string(name)?), Value::Function(body)])?)
         })?;
-        self.sandbox.call::<()>(&self.sandbox.load(source, &[("test", &test)])?, ())?;
+        self.sandbox.call::<()>(&self.sandbox.load(source, &[("test", Value::Function(test))])?, ())?;
         tests.set_readonly(true);
         Ok(())
     }

@@ -27,6 +27,7 @@ struct Details {
     hint: Option<String>,
     related: Vec<(Place, String)>,
     notes: Vec<String>,
+    missing: Option<String>,
 }
 
 impl Diagnostic {
@@ -43,7 +44,19 @@ impl Diagnostic {
 
     /// "`name` does not exist", with the nearest of the names that do.
     pub(crate) fn unknown(what: &str, name: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        Self::new(format!("{what} `{name}` does not exist")).maybe_hint(did_you_mean(name, known))
+        Self::new(format!("{what} `{name}` does not exist"))
+            .maybe_hint(did_you_mean(name, known))
+            .missing(name)
+    }
+
+    /// Marks the fault as no more than that nothing has this name.
+    pub(crate) fn missing(mut self, name: &str) -> Self {
+        self.0.missing = Some(name.to_owned());
+        self
+    }
+
+    pub(crate) fn missing_name(&self) -> Option<&str> {
+        self.0.missing.as_deref()
     }
 
     /// Points at `place`, unless code nearer to the fault has already given one.
@@ -105,7 +118,7 @@ impl Diagnostic {
 
     /// The message with its lines of source, in a terminal's colours or without.
     pub(crate) fn render(&self, styled: bool) -> String {
-        let Details { is_warning, message, place, hint, related, notes } = &*self.0;
+        let Details { is_warning, message, place, hint, related, notes, .. } = &*self.0;
         let level = if *is_warning { Level::WARNING } else { Level::ERROR };
         let mut group = Group::with_title(level.primary_title(excerpt(message)));
         if let Some(place) = place {

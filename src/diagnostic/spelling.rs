@@ -23,13 +23,14 @@ pub(crate) fn did_you_mean(word: &str, known: impl IntoIterator<Item: AsRef<str>
     (!choices.is_empty()).then(|| format!("expected `{}`", Vec::from_iter(choices).join("`, `")))
 }
 
-pub(crate) fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let word = letters(word)?;
+/// The name that `word` is most likely a misspelling of, if any is near.
+pub(crate) fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let word = letters(typed)?;
     // Java's habits: `getHp` and `setNextTurnTime` mean the fields.
     let field = word.strip_prefix("get").or(word.strip_prefix("set")).unwrap_or(&word);
     let most = word.len() / 3 + usize::from(word.len() < 3);
     let mut plain = String::new();
-    let scored = names.filter(|name| name.len() <= LONGEST).filter_map(|name| {
+    let scored = names.filter(|name| name.len() <= LONGEST && *name != typed).filter_map(|name| {
         plain.clear();
         plain.extend(plain_chars(name));
         let is_part =

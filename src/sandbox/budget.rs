@@ -34,8 +34,8 @@ pub(super) struct Budget {
     steps_left: Cell<i64>,
     is_in_hook: Cell<bool>,
     turns: Cell<usize>,
-    /// Where the thread's stack stood when the job began.
-    stack_base: Cell<usize>,
+    /// How far down the thread's stack may grow in this job; 0 between jobs.
+    stack_floor: Cell<usize>,
     beat: Cell<u32>,
     started: Cell<Option<ThreadTime>>,
     /// When a series of jobs began, whose number is up to a pack.
@@ -55,7 +55,7 @@ impl Budget {
             steps_left: Cell::new(i64::MAX),
             is_in_hook: Cell::new(false),
             turns: Cell::new(0),
-            stack_base: Cell::new(0),
+            stack_floor: Cell::new(0),
             beat: Cell::new(0),
             started: Cell::new(None),
             series_started: Cell::new(None),
@@ -105,7 +105,8 @@ impl Sandbox {
         if is_new {
             budget.steps_left.set(allowance(self.limits.steps));
             budget.turns.set(0);
-            budget.stack_base.set(stack_position());
+            let room = stacker::remaining_stack().map_or(MEGABYTE / 2, |left| MEGABYTE.min(left / 4 * 3));
+            budget.stack_floor.set(stack_position().saturating_sub(room));
             if budget.is_series_over.get() {
                 budget.steps_left.set(-1);
             }
@@ -126,7 +127,10 @@ impl Sandbox {
     }
 
     pub fn end_job(&self, began: bool) {
-        self.budget.is_in_job.set(!began);
+        if began {
+            self.budget.is_in_job.set(false);
+            self.budget.stack_floor.set(0);
+        }
     }
 
     /// Runs a battle hook on steps of its own, so that a remembered one costs its caller the same.
@@ -156,16 +160,18 @@ impl Sandbox {
     pub(super) fn count_step(&self) -> bool {
         let left = self.budget.steps_left.get().wrapping_sub(1);
         self.budget.steps_left.set(left);
-        left < 0 || self.budget.beat.get() != BEAT.load(Ordering::Relaxed)
+        left < 0 || self.budget.beat.get() != BEAT.load(Ordering::Relaxed) || self.is_too_deep()
     }
 
-    /// Luau bounds the depth of each coroutine, but the host's calls can chain many of them.
-    /// This keeps a job within the 2 MB that a Rust thread has by default.
+    #[inline(always)]
+    fn is_too_deep(&self) -> bool {
+        stack_position() < self.budget.stack_floor.get()
+    }
+
+    /// Luau bounds how its calls nest, but knows nothing of the host's, nor of the size of the thread's stack.
     #[inline(always)]
     pub(super) fn check_native_stack(&self) -> Result<()> {
-        let is_deep =
-            self.budget.stack_base.get().abs_diff(stack_position()) > MEGABYTE && self.budget.is_in_job.get();
-        if is_deep {
+        if self.is_too_deep() {
             Err(self.stop(Diagnostic::new("stack overflow: calls are nested too deeply")))
         } else {
             Ok(())

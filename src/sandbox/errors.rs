@@ -38,6 +38,7 @@ impl From<Error> for Diagnostic {
                 let wanted = if to.starts_with(['f', 'i', 'u']) && to.len() <= 5 { "number" } else { &to };
                 Diagnostic::new(format!("expected {}, found {from}", wanted.to_lowercase()))
             }
+            Error::SyntaxError { message, .. } => Diagnostic::new(message),
             Error::RuntimeError(message) => {
                 Diagnostic::new(message.split("\nstack traceback").next().unwrap_or_default())
             }
@@ -107,18 +108,22 @@ impl Sandbox {
     }
 
     /// Reads Lua's `file:line: message`.
-    pub(super) fn parse_error(&self, text: &str) -> Diagnostic {
+    fn parse_error(&self, text: &str) -> Diagnostic {
         let text = text.trim_start_matches("prelude:0: ");
         let located = text.match_indices(": ").take(4).find_map(|(at, _)| {
             let (file, line) = text[..at].rsplit_once(':')?;
             Some((self.place(file, line.parse().ok()?)?, &text[at + 2..]))
         });
         let (place, message) = located.map_or((None, text), |(place, message)| (Some(place), message));
+        let script = place.as_ref().and_then(|place| self.script(&place.source));
+        let line = script
+            .as_ref()
+            .zip(place.as_ref())
+            .map_or(&[][..], |(script, place)| script.outline.within(place));
         let fault = if message == "attempt to modify a readonly table" {
-            read_only_fault(place.as_ref().map_or("", Place::text), self.is_pure.get())
+            read_only_fault(line, self.is_pure.get())
         } else {
-            Diagnostic::new(message)
-                .maybe_hint(place.as_ref().and_then(|place| colon_hint(message, place.text())))
+            Diagnostic::new(message).maybe_hint(colon_hint(message, line))
         };
         fault.maybe_at(place.as_ref())
     }

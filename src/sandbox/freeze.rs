@@ -3,22 +3,23 @@
 use mlua::{Function, Table, Value};
 
 use super::hints::USE_STATE;
-use super::raw::Watch;
-use super::{Sandbox, Stack};
+use super::raw::Upvalue;
+use super::{Sandbox, Slot, Stack};
 use crate::diagnostic::{Diagnostic, Result};
 
 impl Sandbox {
-    /// Makes every table that `root` can reach read-only, and watches every local that it could assign.
-    pub fn freeze(&self, root: &Table) -> Result<()> {
-        self.visit(root, false)
+    /// Makes every table that `root` can reach read-only, and every local that its functions have captured.
+    /// An error calls their script `owner`.
+    pub fn freeze(&self, root: &Table, owner: &'static str) -> Result<()> {
+        self.visit(root, Some(owner))
     }
 
     /// Freezes the host's own tables, whose functions may hold what a script's may not.
     pub(super) fn freeze_trusted(&self, root: &Table) -> Result<()> {
-        self.visit(root, true)
+        self.visit(root, None)
     }
 
-    fn visit(&self, root: &Table, is_trusted: bool) -> Result<()> {
+    fn visit(&self, root: &Table, owner: Option<&'static str>) -> Result<()> {
         // A Lua list, because mlua can hold only so many values at once.
         let pending = self.lua().create_sequence_from([root])?;
         let reach = |value: Value| {
@@ -36,68 +37,41 @@ impl Sandbox {
                 Value::Table(table) => {
                     table.for_each(|key, value| reach(key).and(reach(value)))?;
                     table.set_readonly(true);
-                    if let Some(metatable) = table.metatable() {
-                        if !metatable.raw_get::<Value>("__mode")?.is_nil() {
-                            return Err(captures("a weak table"));
-                        }
-                        reach(Value::Table(metatable))?;
-                    }
+                    table.metatable().map(Value::Table).map(reach).transpose()?;
                 }
-                Value::Function(_) if is_trusted => {}
-                Value::Function(function) => self.visit_function(&function, &reach)?,
+                Value::Function(function) if let Some(owner) = owner => {
+                    self.visit_function(&function, owner, &reach)?
+                }
                 Value::Thread(_) => return Err(captures("a coroutine")),
-                _ if is_trusted => {}
+                _ if owner.is_none() => {}
                 _ => return Err(captures("an object of the host")),
             }
         }
         Ok(())
     }
 
-    fn visit_function(&self, function: &Function, reach: &impl Fn(Value) -> mlua::Result<()>) -> Result<()> {
-        let lua = self.lua();
+    fn visit_function(
+        &self,
+        function: &Function,
+        owner: &'static str,
+        reach: &impl Fn(Value) -> mlua::Result<()>,
+    ) -> Result<()> {
         let source = function.info().source.unwrap_or_default();
         let is_script = self.place(source.trim_start_matches('='), 1).is_some();
         if let Some(globals) = function.environment().filter(|_| is_script) {
             reach(Value::Table(globals))?;
         }
         for number in 1.. {
-            let Some(upvalue) = self.upvalue(function, number)? else { break };
+            let Some((name, value)) = self.upvalue(function, number)? else { break };
             if !is_script {
                 // The host's functions hold userdata; only its iterators hold anything else.
-                return if upvalue.value.is_userdata() { Ok(()) } else { Err(captures("an iterator")) };
+                return if value.is_userdata() { Ok(()) } else { Err(captures("an iterator")) };
             }
-            if upvalue.is_assignable {
-                let (function, value) =
-                    (lua.create_registry_value(function)?, lua.create_registry_value(&upvalue.value)?);
-                self.has_watched.set(true);
-                self.watched.borrow_mut().push(Watch { name: upvalue.name, function, number, value });
-            }
-            reach(upvalue.value)?;
+            let local = Upvalue { function: self.pin(function)?, number, owner };
+            self.frozen_locals.borrow_mut().entry(name).or_default().push(local);
+            reach(value)?;
         }
         Ok(())
-    }
-
-    /// Whether any frozen script has a local that it could assign. Few have.
-    #[inline]
-    pub fn has_watched_locals(&self) -> bool {
-        self.has_watched.get()
-    }
-
-    /// Fails if a frozen script has changed one of its locals, and undoes the change.
-    pub fn check_watched_locals(&self, stack: &mut Stack) -> Result<()> {
-        self.check_locals_of("a battle script", stack)
-    }
-
-    /// The same, for a script that the error calls `who`.
-    pub fn check_locals_of(&self, who: &str, stack: &mut Stack) -> Result<()> {
-        let watched = self.watched.borrow();
-        let changed =
-            watched.iter().fold(None, |first, watch| first.or(watch.restore(stack).then_some(watch)));
-        let Some(watch) = changed else { return Ok(()) };
-        let fault = Diagnostic::new(format!("{who} cannot change its file's local `{}`", watch.name));
-        let function: Function = self.lua().registry_value(&watch.function)?;
-        let place = stack.place().or_else(|| self.definition(&function));
-        Err(fault.hint(USE_STATE).maybe_at(place.as_ref()))
     }
 
     /// Runs `hook`; if it `is_pure`, as one that may catch only its own errors and make nothing new.
@@ -122,6 +96,17 @@ impl Sandbox {
             Ok(())
         }
     }
+}
+
+/// Fails if the caller's local that is named at position 1 is frozen.
+pub(super) fn check_assignment(stack: &mut Stack) -> Result<usize> {
+    let frozen = stack.sandbox.frozen_locals.borrow();
+    let Slot::Text(name) = stack.get(1) else { return Ok(0) };
+    let Some((name, namesakes)) = frozen.get_key_value(name) else { return Ok(0) };
+    stack.sandbox.spend(namesakes.len())?;
+    let Some(Upvalue { owner, .. }) = stack.shared_with_caller(name, namesakes) else { return Ok(0) };
+    let name = String::from_utf8_lossy(name);
+    Err(Diagnostic::new(format!("{owner} cannot change its file's local `{name}`")).hint(USE_STATE))
 }
 
 fn captures(what: &str) -> Diagnostic {

@@ -1,15 +1,20 @@
 //! The globals that every script gets: an allow-list of Luau's, some of them tamed.
 
+use std::ffi::CStr;
 use std::rc::Rc;
 
 use mlua::chunk::Compiler;
 use mlua::{LuaString, Table, Value};
 
-use super::{Sandbox, Slot, order};
+use super::hints::foreign_name_hint;
+use super::syntax::{ASSIGN, ITERATE, TEST, Usage};
+use super::{Sandbox, Slot, Stack, freeze, order, weak_table};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::rounding::snap;
 
 /// What scripts get as Luau has it. The prelude adds the rest.
-const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen rawset select tonumber type unpack \
+const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen rawset select tonumber type \
+    typeof unpack \
     bit32.arshift bit32.band bit32.bnot bit32.bor bit32.btest bit32.bxor bit32.extract bit32.lrotate bit32.lshift \
     bit32.replace bit32.rrotate bit32.rshift \
     coroutine.create coroutine.isyieldable coroutine.running coroutine.status coroutine.yield \
@@ -18,8 +23,8 @@ const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen r
     math.round math.sign math.sin math.sqrt math.tan \
     string.byte string.char string.len string.lower string.reverse \
     string.sub string.upper \
-    table.clear table.clone table.concat table.create table.find table.insert table.move table.pack \
-    table.remove table.unpack \
+    table.clear table.clone table.concat table.create table.find table.freeze table.insert table.isfrozen \
+    table.move table.pack table.remove table.unpack \
     utf8.char utf8.charpattern utf8.codepoint utf8.codes utf8.len utf8.offset";
 
 /// The compiler would call Luau's own versions of these directly: past the prelude's, or though
@@ -54,20 +59,24 @@ impl Sandbox {
         host.set("sorted_keys", self.native(order::sorted_keys)?)?;
         host.set("first_key", self.native(order::first_key)?)?;
         host.set("find_plain", self.function(|_, (text, part, start)| Ok(find_plain(&text, &part, start)))?)?;
-        host.set(
-            "has_tostring",
-            self.native(|stack| {
-                stack.push_metafield(1, c"__tostring");
-                stack.push_bool(stack.get(stack.top()) != Slot::Nil);
-                Ok(1)
-            })?,
-        )?;
+        host.set("has_tostring", self.native(|stack| has_metafield(stack, &[c"__tostring"]))?)?;
+        host.set("is_iterator", self.native(|stack| has_metafield(stack, &[c"__iter", c"__call"]))?)?;
+        host.set("weak_keys", self.function(|sandbox, ()| weak_table(&sandbox.lua(), "k"))?)?;
         // With no lines of its own, an error in it points at the script that called it.
-        lua.load(include_str!("prelude.lua"))
-            .set_name("=prelude")
-            .set_compiler(Compiler::new().set_debug_level(0))
-            .call::<()>((&self.globals, host))?;
+        let prelude =
+            |code| lua.load(code).set_name("=prelude").set_compiler(Compiler::new().set_debug_level(0));
+        prelude(include_str!("prelude.lua")).call::<()>((&self.globals, &host))?;
+        let (iterate, test): (Value, Value) =
+            prelude(include_str!("order.lua")).call((&self.globals, host))?;
+        self.globals.raw_set(ITERATE, iterate)?;
+        self.globals.raw_set(TEST, test)?;
+        self.globals.raw_set(ASSIGN, self.native(freeze::check_assignment)?)?;
+        self.globals.raw_get::<Table>("math")?.raw_set("snap", self.native(math_snap)?)?;
         let strings = lua.create_table_from([("__index", self.globals.raw_get::<Table>("string")?)])?;
+        // Luau asks only if the string is no number.
+        let add =
+            |_: &mut Stack| Err(Diagnostic::new("`+` adds numbers, not text").hint("join text with `..`"));
+        strings.raw_set("__add", self.native(add)?)?;
         strings.set_readonly(true);
         lua.set_type_metatable::<LuaString>(Some(strings));
         // Luau looks up a script's globals once, as it loads, and in this table whatever its own is.
@@ -87,27 +96,15 @@ impl Sandbox {
             if WITHHELD.split(' ').any(|withheld| withheld == name) {
                 return Err(Diagnostic::new(format!("`{name}` is not available: scripts run in a sandbox")));
             }
-            if name == "self" {
-                let fault = Diagnostic::new("`self` is not defined");
-                return Err(fault.hint("define the method with a colon, as in `function Class:method()`"));
-            }
-            let mut known = names(&stack.sandbox.globals);
-            if let Some(place) = stack.place() {
-                // A misspelt local reads as a global, so the script's other words are candidates too.
-                let before = &place.source.text[place
-                    .source
-                    .text
-                    .floor_char_boundary(place.span.start.saturating_sub(20_000))
-                    ..place.span.end];
-                known.extend(
-                    before
-                        .split(|c: char| !c.is_alphanumeric() && c != '_')
-                        .filter(|word| word.len() > 1)
-                        .map(str::to_owned),
-                );
-            }
+            // A misspelt local reads as a global, so the script's locals are candidates too.
+            let script = stack.place().and_then(|place| stack.sandbox.script(&place.source));
+            let mentions = script.iter().flat_map(|script| &script.outline.mentions);
+            let locals = mentions.filter(|mention| mention.is_binding() && mention.usage != Usage::Key);
+            let locals = locals.filter(|local| local.owner().is_none()).map(|local| local.name().to_owned());
+            let known = names(&stack.sandbox.globals).into_iter().chain(locals.take(2_000));
+            let nearest = || did_you_mean(&name, known.filter(|name| !name.starts_with('_')));
             Err(Diagnostic::new(format!("`{name}` is not defined"))
-                .maybe_hint(suggest(&name).or_else(|| did_you_mean(&name, known))))
+                .maybe_hint(suggest(&name).or_else(|| foreign_name_hint(&name)).or_else(nearest)))
         })?;
         self.globals.set_metatable(Some(self.lua().create_table_from([("__index", undefined)])?))?;
         self.freeze_trusted(&self.globals)
@@ -132,6 +129,25 @@ impl Sandbox {
 pub(crate) fn names(table: &Table) -> Vec<String> {
     let keys = table.pairs::<Value, Value>().flatten();
     keys.filter_map(|(key, _)| Some(key.as_string()?.to_string_lossy())).collect()
+}
+
+fn has_metafield(stack: &mut Stack, names: &[&CStr]) -> Result<usize> {
+    let is_there = |name: &&CStr| {
+        stack.push_metafield(1, name);
+        stack.get(stack.top()) != Slot::Nil
+    };
+    stack.push_bool(names.iter().any(is_there));
+    Ok(1)
+}
+
+fn math_snap(stack: &mut Stack) -> Result<usize> {
+    match stack.get(1) {
+        Slot::Number(value) => stack.push_number(snap(value)),
+        other => {
+            return Err(Diagnostic::new(format!("`math.snap` takes a number, not {}", other.describe())));
+        }
+    }
+    Ok(1)
 }
 
 /// Luau's own plain search takes quadratic time, and cannot be interrupted.

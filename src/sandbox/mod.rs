@@ -7,22 +7,25 @@ mod globals;
 mod hints;
 mod order;
 mod raw;
+mod syntax;
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, WeakLua};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value, WeakLua};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use budget::Account;
 pub(crate) use globals::names;
-pub(crate) use raw::{Loan, Pinned, Slot, Stack, View};
+pub(crate) use raw::{Lender, Pinned, Slot, Stack, View};
+pub(crate) use syntax::{Mention, Script, Usage, has_string};
 
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
-use crate::limits::{Limits, MEGABYTE, exceeded};
+use crate::limits::{Limits, MEGABYTE};
 
 /// Owns the VM. All else refers to it weakly, since the VM's functions own most of the rest.
 pub(crate) struct Vm {
@@ -43,12 +46,13 @@ pub(crate) struct Sandbox {
     budget: budget::Budget,
     raw: raw::Raw,
     atom_of: fn(&str) -> u16,
-    sources: RefCell<FxHashMap<String, Arc<Source>>>,
+    /// Those that have been loaded, by name.
+    scripts: RefCell<FxHashMap<String, Rc<Script>>>,
     raised: RefCell<Option<(String, Diagnostic)>>,
     trace: RefCell<Vec<errors::Frame>>,
     frozen: RefCell<FxHashSet<*const c_void>>,
-    watched: RefCell<Vec<raw::Watch>>,
-    has_watched: Cell<bool>,
+    /// The locals that frozen functions have captured, by name.
+    frozen_locals: RefCell<FxHashMap<Vec<u8>, Vec<raw::Upvalue>>>,
     is_pure: Cell<bool>,
 }
 
@@ -60,6 +64,9 @@ impl Vm {
             StdLib::BIT | StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         lua.globals().set_safeenv(true);
+        for mode in ["k", "v"] {
+            lua.set_named_registry_value(mode, lua.create_table_from([("__mode", mode)])?)?;
+        }
         let globals = lua.create_table()?;
         let shared = lua.create_table_from([("__index", &globals)])?;
         let sandbox = Rc::new(Sandbox {
@@ -72,15 +79,15 @@ impl Vm {
             budget: budget::Budget::new(),
             raw: raw::Raw::default(),
             atom_of,
-            sources: RefCell::default(),
+            scripts: RefCell::default(),
             raised: RefCell::default(),
             trace: RefCell::default(),
             frozen: RefCell::default(),
-            watched: RefCell::default(),
-            has_watched: Cell::new(false),
+            frozen_locals: RefCell::default(),
             is_pure: Cell::new(false),
         });
         sandbox.attach()?;
+        sandbox.hide_weak_mode()?;
         sandbox.install_globals()?;
         // Level 2 of debug information names the locals that a function captures.
         let compiler = Compiler::new().set_debug_level(2).set_mutable_globals(globals::NOT_LUAUS);
@@ -103,34 +110,32 @@ impl Sandbox {
     }
 
     /// Compiles a script, with globals of its own that start as `own_globals`.
-    pub fn load(&self, source: &Arc<Source>, own_globals: &[(&str, &Function)]) -> Result<Function> {
-        let kilobytes = self.limits.script_kilobytes;
-        if source.text.len() > kilobytes.saturating_mul(1024) {
-            return Err(exceeded(
-                format!("the script `{}` is too large", source.name),
-                "script_kilobytes",
-                kilobytes,
-            ));
-        }
-        self.sources.borrow_mut().insert(source.name.clone(), source.clone());
-        let lua = self.lua();
-        let globals = lua.create_table_from(own_globals.iter().copied())?;
+    pub fn load(&self, source: &Arc<Source>, own_globals: &[(&str, Value)]) -> Result<Function> {
+        syntax::with_room_to_parse(|| self.compile(Script::read(source, &self.limits)?, own_globals))
+    }
+
+    /// Compiles a script of the host's own, which a test holds to be what `load` would make of it.
+    pub fn load_trusted(&self, source: &Arc<Source>) -> Result<Function> {
+        self.compile(Script::trusted(source), &[])
+    }
+
+    fn compile(&self, script: Script, own_globals: &[(&str, Value)]) -> Result<Function> {
+        let (lua, script) = (self.lua(), Rc::new(script));
+        let Script { source, code, .. } = &*script;
+        self.scripts.borrow_mut().insert(source.name.clone(), script.clone());
+        let globals = lua.create_table_from(own_globals.iter().cloned())?;
         globals.set_metatable(Some(self.shared.clone()))?;
         globals.set_safeenv(true);
-        let chunk = lua.load(&source.text).set_name(format!("={}", source.name)).set_mode(ChunkMode::Text);
-        chunk.set_environment(globals).into_function().map_err(|error| match error {
-            mlua::Error::SyntaxError { message, .. } => {
-                let located = if message.starts_with(&source.name) {
-                    message
-                } else {
-                    format!("{}:{message}", source.name)
-                };
-                let fault = self.parse_error(&located).at(&source.line(1));
-                let hint = fault.place().and_then(|place| hints::syntax_hint(place.text()));
-                fault.maybe_hint(hint)
-            }
-            other => self.explain(&other).at(&source.line(1)),
-        })
+        let chunk = lua.load(code).set_name(format!("={}", source.name)).set_mode(ChunkMode::Text);
+        chunk
+            .set_environment(globals)
+            .into_function()
+            .map_err(|error| self.explain(&error).at(&source.line(1)))
+    }
+
+    /// What was read from `source`, if it has been loaded.
+    pub fn script(&self, source: &Source) -> Option<Rc<Script>> {
+        self.scripts.borrow().get(&source.name).cloned()
     }
 
     /// Calls a script's function, as a job of its own unless one is running.
@@ -144,17 +149,37 @@ impl Sandbox {
         body: impl Fn(&Rc<Sandbox>, A) -> Result<R> + 'static,
     ) -> Result<Function> {
         let sandbox = self.clone();
-        Ok(self.lua().create_function(move |_, arguments| Ok(body(&sandbox, arguments)?))?)
+        Ok(self
+            .lua()
+            .create_function(move |_, arguments| Ok(sandbox.catch_panic(|| body(&sandbox, arguments))?))?)
+    }
+
+    /// Makes a panic the end of the job, since it must not unwind through Luau. `work` cannot use a
+    /// caller's [`Stack`], whose errors could not pass this.
+    pub fn catch_panic<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let panicked = |_| Err(self.stop(Diagnostic::new("the host panicked while a script was running")));
+        catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked)
+    }
+
+    /// Runs `body` on a stack that holds `arguments`, and returns its result.
+    pub fn run_on_stack<T>(
+        &self,
+        arguments: impl IntoLuaMulti,
+        body: impl FnOnce(&mut Stack) -> Result<T>,
+    ) -> Result<T> {
+        let mut result = None;
+        self.with_stack::<()>(arguments, |stack| body(stack).map(|value| result = Some(value)))?;
+        result.ok_or_else(|| Diagnostic::new("the call did not run"))
     }
 
     /// What `tostring` gives a script for `value`.
-    pub fn text_of(&self, value: &mlua::Value) -> Result<String> {
+    pub fn text_of(&self, value: &Value) -> Result<String> {
         Ok(self.call::<mlua::LuaString>(&self.globals.raw_get("tostring")?, value)?.to_string_lossy())
     }
 
     /// Calls the metamethod `name` of `value`, if it has one.
-    pub fn call_metamethod<R: FromLuaMulti>(&self, value: &mlua::Value, name: &CStr) -> Result<Option<R>> {
-        let (_, method): (mlua::Value, mlua::Value) = self.with_stack(value, |stack| {
+    pub fn call_metamethod<R: FromLuaMulti>(&self, value: &Value, name: &CStr) -> Result<Option<R>> {
+        let (_, method): (Value, Value) = self.with_stack(value, |stack| {
             stack.push_metafield(1, name);
             Ok(())
         })?;
@@ -163,12 +188,7 @@ impl Sandbox {
 
     /// The line of the script that is running, for a `function` to ask.
     pub fn running_line(&self) -> Result<Place> {
-        let mut place = None;
-        self.with_stack::<()>((), |stack| {
-            place = stack.place();
-            Ok(())
-        })?;
-        Ok(place.unwrap_or_else(Place::in_host))
+        Ok(self.run_on_stack((), |stack| Ok(stack.place()))?.unwrap_or_else(Place::in_host))
     }
 
     /// The line where a script defines `function`.
@@ -178,14 +198,14 @@ impl Sandbox {
     }
 
     fn place(&self, file: &str, line: usize) -> Option<Place> {
-        Some(self.sources.borrow().get(file)?.line(line))
+        Some(self.scripts.borrow().get(file)?.source.line(line))
     }
 }
 
 /// A table that does not keep its keys (`"k"`) or its values (`"v"`) alive.
 pub(crate) fn weak_table(lua: &Lua, mode: &str) -> Result<Table> {
     let table = lua.create_table()?;
-    table.set_metatable(Some(lua.create_table_from([("__mode", mode)])?))?;
+    table.set_metatable(Some(lua.named_registry_value(mode)?))?;
     Ok(table)
 }
 

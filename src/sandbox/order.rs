@@ -38,11 +38,18 @@ impl Sandbox {
     }
 }
 
-/// Pushes a list of the keys of the table at position 1, in order.
+/// Pushes a list of the keys of the table at position 1, in order. A number at position 2 leaves
+/// out the items of its list up to that one.
 pub(super) fn sorted_keys(stack: &mut Stack) -> Result<usize> {
-    stack.push_table(stack.length(1).max(4));
+    let seen = if let Slot::Number(seen) = stack.get(2) { seen } else { 0.0 };
+    stack.push_table(stack.length(1).saturating_sub(seen as usize));
     let (found, mut ranks, mut cursor) = (stack.top(), Vec::new(), 0);
     while stack.push_entry(1, &mut cursor) {
+        if matches!(stack.get(found + 1), Slot::Number(key) if (1.0..=seen).contains(&key) && f64::from(key as i32) == key)
+        {
+            stack.truncate(found);
+            continue;
+        }
         stack.truncate(found + 1);
         ranks.push((rank(stack, found + 1)?, ranks.len() + 1));
         stack.set_item(found, ranks.len());
@@ -58,10 +65,10 @@ pub(super) fn sorted_keys(stack: &mut Stack) -> Result<usize> {
     Ok(1)
 }
 
-/// Pushes the first key of the table at position 1, or nil.
+/// Pushes the first key of the table at position 1, or nil; and how many keys it has.
 pub(super) fn first_key(stack: &mut Stack) -> Result<usize> {
     stack.push_nil();
-    let (first, mut lowest, mut cursor) = (stack.top(), None, 0);
+    let (first, mut lowest, mut cursor, mut count) = (stack.top(), None, 0, 0.0);
     while stack.push_entry(1, &mut cursor) {
         let rank = rank(stack, first + 1)?;
         if lowest.as_ref().is_none_or(|lowest| rank < *lowest) {
@@ -69,8 +76,10 @@ pub(super) fn first_key(stack: &mut Stack) -> Result<usize> {
             stack.remove(first);
         }
         stack.truncate(first);
+        count += 1.0;
     }
-    Ok(1)
+    stack.push_number(count);
+    Ok(2)
 }
 
 fn rank(stack: &mut Stack, position: usize) -> Result<Rank> {
@@ -89,6 +98,6 @@ fn rank(stack: &mut Stack, position: usize) -> Result<Rank> {
     }
     sandbox.serials.raw_get::<Option<u64>>(&key)?.map(Rank::Instance).ok_or_else(|| {
         Diagnostic::new(format!("cannot loop over a table that has a plain {} as a key", key.type_name()))
-            .hint("its order would differ between runs: use strings, numbers or instances as keys")
+            .hint("its order would differ between runs: use strings, numbers or instances as keys, or keep a list")
     })
 }

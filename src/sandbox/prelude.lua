@@ -1,9 +1,8 @@
 -- The tamed versions of Luau's library, and what users of Lua 5.4 expect besides.
--- This file alone runs with Luau's own globals.
+-- This file and order.lua alone run with Luau's own globals.
 
 local globals, host = ...
 local catch, find_plain, has_tostring = host.catch, host.find_plain, host.has_tostring
-local first_key, sorted_keys = host.first_key, host.sorted_keys
 
 -- No way of catching an error can catch a limit.
 
@@ -65,11 +64,26 @@ end
 
 globals.tostring = text_of
 
+local TAKES_TEXT = { s = true, q = true, ["*"] = true }
+
+--- Turns into text those of `values` that `template` shows as text.
+local function spell_out(template, values)
+  local index = 0
+  for conversion in string.gmatch(template, "%%[-+ #%d.]*(.?)") do
+    index = index + (conversion == "%" and 0 or 1)
+    if TAKES_TEXT[conversion] then
+      values[index] = text_of(values[index])
+    end
+  end
+end
+
 function globals.string.format(template, ...)
   local values = table.pack(...)
   for index = 1, values.n do
-    if type(values[index]) ~= "number" then
-      values[index] = text_of(values[index])
+    local kind = type(values[index])
+    if kind ~= "number" and kind ~= "string" then
+      spell_out(template, values)
+      break
     end
   end
   return string.format(template, table.unpack(values, 1, values.n))
@@ -82,71 +96,6 @@ function globals.setmetatable(object, metatable)
   return setmetatable(object, metatable)
 end
 
----@param name string
-local function check_table(name, value)
-  if type(value) ~= "table" then
-    error("`" .. name .. "` expects a table, found " .. type(value), 3)
-  end
-end
-
-function globals.pairs(object)
-  check_table("pairs", object)
-  local keys, index = sorted_keys(object), 0
-  return function()
-    while index < #keys do
-      index = index + 1
-      local value = rawget(object, keys[index])
-      if value ~= nil then
-        return keys[index], value
-      end
-    end
-    return nil
-  end
-end
-
--- Where each table's traversal with `next` stands, so that a whole one sorts the keys only once.
-local traversals = setmetatable({}, { __mode = "k" })
-
---- `key` has its place even if the script has removed it on the way.
-local function begin_traversal(object, key)
-  local whole = object
-  if rawget(object, key) == nil then
-    whole = { [key] = true }
-    for known in next, object do
-      whole[known] = true
-    end
-  end
-  local traversal = { keys = sorted_keys(whole), places = {} }
-  for index, known in ipairs(traversal.keys) do
-    traversal.places[known] = index
-  end
-  traversals[object] = traversal
-  return traversal
-end
-
-function globals.next(object, key)
-  check_table("next", object)
-  if key == nil then
-    traversals[object] = nil
-    local first = rawget(object, 1) ~= nil and 1 or first_key(object)
-    if first == nil then
-      return nil
-    end
-    return first, rawget(object, first)
-  end
-  local traversal = traversals[object]
-  if not traversal or not traversal.places[key] then
-    traversal = begin_traversal(object, key)
-  end
-  for index = traversal.places[key] + 1, #traversal.keys do
-    local value = rawget(object, traversal.keys[index])
-    if value ~= nil then
-      return traversal.keys[index], value
-    end
-  end
-  return nil
-end
-
 -- No built-in runs long without passing the step counter.
 
 --- Luau can scan a whole string against one item of a pattern between two steps.
@@ -156,7 +105,7 @@ local function check_size(text, pattern)
   end
 end
 
-for _, name in ipairs({ "gmatch", "gsub", "match" }) do
+for _, name in ipairs({ "gmatch", "gsub", "match", "split" }) do
   local search = string[name]
   globals.string[name] = function(text, pattern, ...)
     check_size(text, pattern)

@@ -17,15 +17,15 @@ use crate::battle::{
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::Roll;
-use crate::sandbox::{Account, Loan, Pinned, Sandbox, Stack, View};
+use crate::sandbox::{Account, Lender, Pinned, Sandbox, Stack, View};
 
 /// Where a running script finds its battle.
 pub(crate) struct Door {
     pub host: Rc<Host>,
     pub(super) listed_skills: RefCell<FxHashMap<String, SpecId>>,
     pub(super) handles: Handles,
-    pub(super) battle: Loan<Battle>,
-    pub(super) dialogue: Loan<Dialogue>,
+    pub(super) battle: Lender<Battle>,
+    pub(super) dialogue: Lender<Dialogue>,
     /// The stage of that battle, if a script made it.
     pub(super) stage: RefCell<Option<Rc<Stage>>>,
     /// The tables among the params, by their text.
@@ -50,8 +50,8 @@ impl Door {
             host: Rc::new(Host::new(Box::new(scripts), sandbox.limits, pace)),
             listed_skills: RefCell::default(),
             handles,
-            battle: Loan::default(),
-            dialogue: Loan::default(),
+            battle: Lender::default(),
+            dialogue: Lender::default(),
             stage: RefCell::default(),
             tables: RefCell::default(),
             attached: RefCell::default(),
@@ -194,26 +194,21 @@ impl Api {
         Ok(self.with_ready(id, |ready| *ready.this.insert(table)))
     }
 
-    /// A hook's first call; or any that needs handles made for it, or watched locals compared.
+    /// A hook's first call; or any that needs handles made for it.
     #[inline(never)]
     fn call_with_care(&self, script: &Script, hook: Hook, this: Kind) -> Result<Word> {
         let Self { sandbox, .. } = self;
         let function = self.classes.get(script.class).and_then(|class| class.overrides(hook.into()));
         let function =
             function.ok_or_else(|| Diagnostic::new(format!("the hook `{hook}` is no longer a function")))?;
-        if script.is_pure && hook != Hook::Judge && !sandbox.has_watched_locals() {
+        if script.is_pure && hook != Hook::Judge {
             let pinned = sandbox.pin(&function)?;
             self.with_ready(script.id, |ready| ready.hooks[hook as usize] = Some(pinned));
         }
         let mut result = Word::NIL;
         let call = |stack: &mut Stack| {
-            let check =
-                |stack: &mut Stack| if script.is_pure { sandbox.check_watched_locals(stack) } else { Ok(()) };
             self.push_arguments(stack, hook, this)?;
-            check(stack)?;
-            let outcome = stack.call(1);
-            // Even after an error, which must not leave a change behind for the next battle.
-            outcome.and(check(stack))?;
+            stack.call(1)?;
             if hook.has_result() {
                 result = self.result_of(&View::new(stack, 1));
             }

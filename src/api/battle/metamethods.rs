@@ -11,7 +11,7 @@ use super::session::{Session, expected, utf8};
 use crate::api::Api;
 use crate::api::class::Class;
 use crate::battle::{Entity, Kind, Name, Property, Request, Role, SkillId, Value};
-use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::diagnostic::{Diagnostic, Result, did_you_mean, nearest};
 use crate::sandbox::{Pinned, Slot, Stack, View, names};
 
 pub(super) fn install(api: &Rc<Api>) -> Result<()> {
@@ -173,14 +173,10 @@ fn assign(api: &Api, stack: &mut Stack, handle: &Handle) -> Result<usize> {
         }
         let (name, class) = (key(stack)?.to_owned(), session.class(stack, this)?);
         let fault = Diagnostic::new(format!("`{name}` of {} cannot be set", noun(this.kind)));
-        let near = did_you_mean(
-            &name,
-            member_names(this.kind)
-                .map(str::to_owned)
-                .chain(class.iter().flat_map(|class| class.state.keys().cloned())),
-        );
-        Err(fault.hint(match (near.filter(|hint| hint.starts_with("did")), class) {
-            (Some(near), _) => near,
+        let state = class.iter().flat_map(|class| class.state.keys().map(String::as_str));
+        let near = nearest(&name, state.chain(member_names(this.kind).map(|name| -> &str { name })));
+        Err(fault.hint(match (near, &class) {
+            (Some(near), _) => format!("did you mean `{near}`?"),
             (None, Some(_)) => {
                 format!("only `state` can change: declare it with `state = {{ {name} = ... }}` in `extend`")
             }

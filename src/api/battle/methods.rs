@@ -11,6 +11,7 @@ use super::stage::gather;
 use crate::api::Api;
 use crate::battle::{Castable, Kind, Property, Request, Role, SkillMethod, Symbol, Value};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::rounding::snap;
 use crate::sandbox::{Slot, Stack, View, number_text};
 
 /// A method as a function value. The base class's does not look for an override.
@@ -59,14 +60,12 @@ fn health_amount(stack: &Stack) -> Result<i32> {
     match stack.get(2) {
         Slot::Number(amount) if amount == f64::from(amount as i32) => Ok((amount as i32).max(-i32::MAX)),
         // No monster has more health than 32 bits hold, so a larger amount does the same as the largest.
-        Slot::Number(amount) if amount.is_finite() && amount.fract() == 0.0 => {
-            Ok(if amount < 0.0 { -i32::MAX } else { i32::MAX })
-        }
+        Slot::Number(amount) if snap(amount).fract() == 0.0 => Ok((snap(amount) as i32).max(-i32::MAX)),
         Slot::Number(amount) => {
             let fault =
                 Diagnostic::new(format!("health changes by whole numbers, not by {}", number_text(amount)));
             Err(fault.maybe_hint(
-                amount.is_finite().then(|| "round it with `math.floor` or `math.round`".to_owned()),
+                amount.is_finite().then(|| "round it, as with `math.floor(math.snap(amount))`".to_owned()),
             ))
         }
         _ => Err(expected(stack, 2, "a whole number")),

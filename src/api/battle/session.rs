@@ -56,15 +56,13 @@ impl<'a> Session<'a> {
     /// Asks the battle that is lent, if one is. In line, only the code for this one request is left.
     #[inline(always)]
     pub fn ask_in_line(self, stack: &mut Stack, request: Request) -> Result<Option<Word>> {
-        let Api { sandbox, door, .. } = self.api;
-        if sandbox.has_watched_locals() && sandbox.is_pure() {
-            sandbox.check_watched_locals(stack)?;
-        }
-        door.with(
-            #[inline(always)]
-            |battle, dialogue| dialogue.ask(battle, &request, || stack.place()),
-        )
-        .transpose()
+        self.api
+            .door
+            .with(
+                #[inline(always)]
+                |battle, dialogue| dialogue.ask(battle, &request, || stack.place()),
+            )
+            .transpose()
     }
 
     /// What `read` finds in the script of the running hook, if `role` is its `self`.

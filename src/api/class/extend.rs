@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Place, Result, Source, is_near_miss};
 use crate::limits::exceeded;
 use crate::pack::{self, Node};
 use crate::roster::{ClassSpec, Declared};
+use crate::sandbox::Usage;
 
 impl Api {
     /// Makes `methods` the base class of `family`, as a global.
@@ -138,10 +139,38 @@ impl Api {
                 value.as_function().and_then(|function| self.sandbox.definition(function)),
             );
             check_member(&owner, &name, value.is_function())
-                .and_then(|()| check_parameters(&owner, &name, place.as_ref().map_or("", Place::text)))
+                .and_then(|()| place.iter().try_for_each(|line| self.check_parameters(&owner, &name, line)))
                 .map_err(|fault| fault.maybe_at(place.as_ref()))?;
         }
         Ok(class.raw_set(key, value)?)
+    }
+
+    /// Refuses a battle's hook whose `line` names its parameters one place off: its monster would hit itself.
+    fn check_parameters(&self, class: &Class, name: &str, line: &Place) -> Result<()> {
+        let is_battle_hook = class.family.is_in_battles() && class.family.hooks.contains(&name);
+        let Some(script) = self.sandbox.script(&line.source).filter(|_| is_battle_hook) else {
+            return Ok(());
+        };
+        let definition = script.outline.within(line).iter().find(|mention| mention.name() == name);
+        let Some(Usage::Defined { parameters, has_colon }) = definition.map(|mention| &mention.usage) else {
+            return Ok(());
+        };
+        let (fault, advice) = match Vec::from_iter(parameters.iter().map(String::as_str))[..] {
+            [wrong @ ("me" | "foe"), ..] => (
+                format!("`self` is not defined here, so `{wrong}` would be the {} itself", class.family.name),
+                "define the method with a colon",
+            ),
+            [_, "self", ..] if *has_colon => (
+                "`self` would be the hook's own monster here".to_owned(),
+                "the colon stands for `self`, so leave it out",
+            ),
+            [_, "foe", ..] => (
+                "`foe` would be the hook's own monster here".to_owned(),
+                "a hook gets `me` first and `foe` second",
+            ),
+            _ => return Ok(()),
+        };
+        Err(Diagnostic::new(fault).hint(format!("{advice}: `function Class:{name}(me, foe)`")))
     }
 }
 
@@ -168,26 +197,4 @@ fn check_member(class: &Class, name: &str, is_function: bool) -> Result<()> {
         return Err(fault.hint(format!("did you mean `{hook}`?")));
     }
     Ok(())
-}
-
-/// Refuses a battle's hook whose `line` names its parameters one place off: its monster would hit itself.
-fn check_parameters(class: &Class, name: &str, line: &str) -> Result<()> {
-    if !class.family.is_pure || !class.family.hooks.contains(&name) {
-        return Ok(());
-    }
-    let written = [(':', Some("self")), ('.', None)].into_iter().find_map(|(mark, unwritten)| {
-        let (between, rest) = line.split_once(&format!("{mark}{name}"))?.1.split_once('(')?;
-        let is_definition = matches!(between.replace(' ', "").as_str(), "" | "=function");
-        let names = rest.split_once(')').filter(|_| is_definition)?.0.split(',').map(str::trim);
-        Some(unwritten.into_iter().chain(names).collect::<Vec<_>>())
-    });
-    let fault = match written.unwrap_or_default()[..] {
-        [wrong @ ("me" | "foe"), ..] => {
-            format!("`self` is not defined here, so `{wrong}` would be the {} itself", class.family.name)
-        }
-        [_, wrong @ ("foe" | "self"), ..] => format!("`{wrong}` would be the hook's own monster here"),
-        _ => return Ok(()),
-    };
-    Err(Diagnostic::new(fault)
-        .hint(format!("define the method with a colon, as in `function Class:{name}(me, foe)`")))
 }

@@ -44,6 +44,10 @@ pub(crate) enum Params {
 }
 
 impl Family {
+    pub fn is_in_battles(&self) -> bool {
+        self.is_pure && self.section() != Some(Section::BookTypes)
+    }
+
     pub fn section(&self) -> Option<Section> {
         if let Params::Keys(section) = self.params { Some(section) } else { None }
     }

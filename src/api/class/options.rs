@@ -2,7 +2,7 @@
 
 use super::Class;
 use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::pack::{Content, Data, Fields, Node, Section, Table};
+use crate::pack::{Content, Data, Fields, Node, Table};
 use crate::roster::{Declared, Mention};
 
 /// What a child of `parent` declares. Any option that is not known is a new default for a param.
@@ -52,7 +52,7 @@ fn check(Declared { params, state, .. }: &Declared, parent: &Class) -> Result<()
     if let Some(key) = state.keys().find(|key| params.contains_key(*key)) {
         return Err(Diagnostic::new(format!("`{key}` is in both `params` and `state`")));
     }
-    let is_in_battles = parent.family.is_pure && parent.section != Some(Section::BookTypes);
+    let is_in_battles = parent.family.is_in_battles();
     match state.iter().find(|(_, node)| is_in_battles && matches!(node.data, Data::List(_) | Data::Table(_)))
     {
         Some((key, _)) => Err(Diagnostic::new(format!("the state `{key}` is a table"))

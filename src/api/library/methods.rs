@@ -88,15 +88,7 @@ impl Scripted<'_, '_> {
         book: &Table,
         work: impl FnOnce(&mut Scripted) -> Result<T>,
     ) -> Result<T> {
-        let mut result = None;
-        let purely = |stack: &mut Stack| {
-            let outcome = work(&mut Scripted(stack));
-            // Even after an error, which must not leave a change behind for the next loan.
-            let check = sandbox.check_locals_of("a book script", stack);
-            outcome.and_then(|value| check.map(|()| result = Some(value)))
-        };
-        sandbox.with_purity(true, || sandbox.with_stack::<()>(book, purely))?;
-        result.ok_or_else(|| Diagnostic::new("the book's script did not run"))
+        sandbox.with_purity(true, || sandbox.run_on_stack(book, |stack| work(&mut Scripted(stack))))
     }
 
     fn today(&self) -> Result<Day> {

@@ -13,7 +13,7 @@ use super::Api;
 use super::battle::{BATTLE_FIELDS, BATTLE_METHODS, member_names};
 use crate::battle::Kind;
 use crate::pack::Section;
-use crate::sandbox::names;
+use crate::sandbox::{Script, names};
 use crate::{Engine, Limits, Options, Packs, Source};
 
 /// The members of each class.
@@ -29,6 +29,8 @@ const STANDARD: &str = "assert coroutine error getmetatable ipairs math next pai
     math.abs math.acos math.asin math.atan math.atan2 math.ceil math.cos math.deg math.exp math.floor math.fmod \
     math.huge math.log math.log10 math.max math.maxinteger math.min math.mininteger math.modf math.pi math.pow \
     math.rad math.random math.sin math.sqrt math.tan math.tointeger math.type \
+    string.byte string.char string.find string.format string.gmatch string.gsub string.len string.lower \
+    string.match string.rep string.reverse string.sub string.upper \
     table.concat table.insert table.move table.pack table.remove table.sort table.unpack";
 
 /// The fields that an object lacks until a script sets them, with values that show in its picture.
@@ -56,9 +58,7 @@ fn registered(api: &Api) -> Surface {
 
     let globals = &api.sandbox.globals;
     add(GLOBALS, [names(globals), owned(&["test"])].concat());
-    for name in
-        names(globals).iter().filter(|name| !["coroutine", "data", "string", "utf8"].contains(&name.as_str()))
-    {
+    for name in names(globals).iter().filter(|name| !["coroutine", "data", "utf8"].contains(&name.as_str())) {
         if let Ok(table) = globals.raw_get::<Table>(name.as_str()) {
             add(name, names(&table));
         }
@@ -199,5 +199,17 @@ fn every_style_in_the_stubs_is_known() {
     assert!(!is_known("colour"));
     for field in &stubs.items().find(|item| item.name == "Style").unwrap().fields {
         assert!(is_known(field.name.trim_end_matches('?')), "{}", field.name);
+    }
+}
+
+#[test]
+fn the_built_in_scripts_need_no_rewriting() {
+    let packs = Packs::load(&[""; 0], Limits::default()).unwrap();
+    for (name, source) in &packs.list[0].folder.scripts {
+        let code = Script::read(source, &packs.limits).unwrap().code;
+        // Nothing freezes a game, so its assignments need no guard.
+        let is_sound_game =
+            name.starts_with("games/") && !code.contains("__iterate") && !code.contains("__test");
+        assert!(code == source.text || is_sound_game, "{} would be loaded as\n{code}", source.name);
     }
 }

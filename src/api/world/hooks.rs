@@ -182,9 +182,7 @@ impl Stage {
 
     /// What `read` makes of `value`, which it finds at position 1.
     fn read<T>(&self, value: impl IntoLuaMulti, read: impl FnOnce(&mut Stack) -> Result<T>) -> Result<T> {
-        let mut result = None;
-        self.api.sandbox.with_stack::<()>(value, |stack| read(stack).map(|value| result = Some(value)))?;
-        result.ok_or_else(|| Diagnostic::new("a value could not be read"))
+        self.api.sandbox.run_on_stack(value, read)
     }
 }
 

@@ -1,13 +1,13 @@
 //! Tries the user's games, those that have no entry yet too.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
-use super::slips::has_no_hook;
 use crate::api::class::Class;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
 use crate::engine::{Engine, Options};
 use crate::pack::Section;
 use crate::pack::toml::write_key;
+use crate::sandbox::{Mention, Usage};
 
 impl Engine {
     pub(super) fn try_games(&self, faults: &mut Diagnostics) {
@@ -20,14 +20,15 @@ impl Engine {
             let mut entries = games().filter(|game| is_of_class(game.table["type"].text().ok())).peekable();
             if entries.peek().is_some() {
                 names.extend(entries.map(|game| game.name.as_str()));
-                faults.extend(has_no_hook(class));
+                faults.extend(self.has_no_hook(class));
             } else if let Some(place) = class.place.as_ref().filter(|_| self.stands_alone(class)) {
                 let heading = format!("[games.{}]", write_key(&class.name));
-                let warning = Diagnostic::warning(format!("the game `{}` has no entry", class.name));
+                let warning = Diagnostic::warning(format!("the game `{}` has no entry", class.name))
+                    .missing(&class.name);
                 faults.push(
                     warning.at(place).hint(format!("to play it, add `{heading}` to a TOML file in content/")),
                 );
-                faults.extend(has_no_hook(class));
+                faults.extend(self.has_no_hook(class));
                 unlisted += &format!("{heading}\n");
             }
         }
@@ -40,14 +41,13 @@ impl Engine {
 
     /// Whether a world is what its script returns, and no other script uses it as a screen or a parent.
     fn stands_alone(&self, class: &Class) -> bool {
-        let scripts = || self.packs().own_packs().flat_map(|pack| &pack.folder.scripts);
-        let Some(place) = &class.place else { return false };
-        let Some((module, source)) = scripts().find(|(_, source)| Arc::ptr_eq(source, &place.source)) else {
+        let Some(own) = self.script_of(class) else { return false };
+        let Some((module, _)) = self.own_scripts().find(|(_, script)| Rc::ptr_eq(script, &own)) else {
             return false;
         };
-        let requires_it = |line: &str| line.contains("require") && line.replace('.', "/").contains(module);
-        source.text.matches("World:extend").count() <= 1
-            && !scripts().any(|(_, other)| other.text.lines().any(requires_it))
+        let requires_it = |call: &Mention| matches!(&call.usage, Usage::Called { text: Some(name) } if name.replace('.', "/").contains(module));
+        own.outline.named("extend").filter(|call| call.owner() == Some("World")).count() <= 1
+            && !self.own_scripts().any(|(_, other)| other.outline.named("require").any(requires_it))
     }
 
     fn try_added_games(&self, entries: String, faults: &mut Diagnostics) {

@@ -1,10 +1,10 @@
 //! Loads all that the packs define, tries it briefly, and gathers every fault.
 
 mod games;
-mod ring;
-mod slips;
-mod strays;
+mod lints;
+mod sparring;
 mod trials;
+mod unloaded_files;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -52,10 +52,7 @@ impl Checkup {
 
 /// Whether `fault` only misses a name that is written in a file that could not be read.
 fn follows_from(fault: &Diagnostic, unread: &[&Source]) -> bool {
-    let start =
-        ["` does not exist", "` has no entry"].iter().find_map(|end| fault.message().strip_suffix(end));
-    let missing = start.and_then(|start| start.split_once('`'));
-    missing.is_some_and(|(_, name)| unread.iter().any(|file| file.text.contains(name)))
+    fault.missing_name().is_some_and(|name| unread.iter().any(|file| file.text.contains(name)))
 }
 
 impl Engine {
@@ -65,12 +62,13 @@ impl Engine {
         trials::try_battles(self, faults);
         self.try_games(faults);
         faults.keep(self.try_book_types());
+        faults.extend(self.uncalled_questions());
         for pack in self.packs().own_packs() {
             // Running these could take any time, but their syntax is quick to check.
             for script in pack.folder.programs.values().chain(&pack.folder.tests) {
                 faults.keep(self.api.sandbox.load(script, &[]));
             }
-            faults.extend(strays::find(pack, self.packs()));
+            faults.extend(unloaded_files::find(pack, self.packs()));
         }
     }
 

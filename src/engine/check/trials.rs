@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::ring::Ring;
-use super::slips::{Deeds, has_no_hook};
+use super::lints::Deeds;
+use super::sparring::Sparring;
 use crate::api::class::Class;
 use crate::battle::{EffectSpec, Hooks, MonsterSpec, Script, SkillSpec, StrategySpec, Terms};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
@@ -53,7 +53,7 @@ pub(super) fn try_battles(engine: &Engine, faults: &mut Diagnostics) {
         // Loading has stopped short, and not all monsters have been read.
         return;
     }
-    let Some(ring) = Ring::new(engine) else {
+    let Some(sparring) = Sparring::new(engine) else {
         return faults
             .push(Diagnostic::warning("no battles were tried: the skill type `attack` is unusable"));
     };
@@ -61,11 +61,11 @@ pub(super) fn try_battles(engine: &Engine, faults: &mut Diagnostics) {
     let monsters: Vec<_> =
         listed.filter_map(|entry| Some((entry.pack, engine.reader().monster(&entry.name).ok()?))).collect();
     let classes = own_classes(engine, faults);
-    faults.extend(classes.iter().filter_map(|(_, class)| has_no_hook(class)));
-    let trials = plan(engine, &ring, &monsters, &classes);
+    faults.extend(classes.iter().filter_map(|(_, class)| engine.has_no_hook(class)));
+    let trials = plan(engine, &sparring, &monsters, &classes);
     let seeds = (SEEDS / trials.len().max(1)).clamp(1, MOST_SEEDS) as u64;
-    let of_scripts = trials.iter().map(|trial| trial.run(engine, &ring, seeds));
-    let of_monsters = monsters.iter().map(|(_, monster)| ring.warm_up(monster));
+    let of_scripts = trials.iter().map(|trial| trial.run(engine, &sparring, seeds));
+    let of_monsters = monsters.iter().map(|(_, monster)| sparring.warm_up(monster));
     engine.gather(of_scripts.chain(of_monsters), faults);
 }
 
@@ -81,7 +81,7 @@ fn own_classes(engine: &Engine, faults: &Diagnostics) -> Vec<(Section, Rc<Class>
 
 fn plan(
     engine: &Engine,
-    ring: &Ring,
+    sparring: &Sparring,
     monsters: &[(usize, Rc<MonsterSpec>)],
     classes: &[(Section, Rc<Class>)],
 ) -> Vec<Trial> {
@@ -98,7 +98,7 @@ fn plan(
             entries.filter_map(|entry| Some((named(engine, section, &entry.name, &entry.place)?, None))),
         );
     }
-    used.extend(ring.terms.rules.iter().map(|rule| (Subject::Rule(rule.clone()), None)));
+    used.extend(sparring.terms.rules.iter().map(|rule| (Subject::Rule(rule.clone()), None)));
 
     let mut scripts = FxHashSet::default();
     used.retain(|(subject, _)| {
@@ -113,7 +113,7 @@ fn plan(
         trials.iter().map(|trial| trial.subject.script().class).chain(parents).collect();
     for (section, class) in classes.iter().filter(|(_, class)| !covered.contains(&class.id)) {
         let is_guess = class.params.iter().any(|(key, default)| key != "tags" && is_blank(default));
-        trials.extend(by_default(engine, ring, *section, class).map(|subject| Trial {
+        trials.extend(by_default(engine, sparring, *section, class).map(|subject| Trial {
             subject,
             owner: None,
             is_guess,
@@ -135,12 +135,12 @@ fn named(engine: &Engine, section: Section, name: &str, place: &Place) -> Option
 }
 
 /// A class with its default params.
-fn by_default(engine: &Engine, ring: &Ring, section: Section, class: &Class) -> Option<Subject> {
+fn by_default(engine: &Engine, sparring: &Sparring, section: Section, class: &Class) -> Option<Subject> {
     if section != Section::Skills {
         return named(engine, section, &class.name, class.place.as_ref()?);
     }
     let name = write_quoted(&class.name);
-    ring.skill(&format!("type = {name}, strength = 5")).map(Subject::Skill)
+    sparring.skill(&format!("type = {name}, strength = 5")).map(Subject::Skill)
 }
 
 fn is_blank(default: &Node) -> bool {
@@ -148,30 +148,30 @@ fn is_blank(default: &Node) -> bool {
 }
 
 impl Trial {
-    /// Its fault, or else a warning of a slip.
-    fn run(&self, engine: &Engine, ring: &Ring, seeds: u64) -> Result<()> {
+    /// Its fault, or else a lint.
+    fn run(&self, engine: &Engine, sparring: &Sparring, seeds: u64) -> Result<()> {
         let Some(class) = engine.api.classes.get(self.subject.script().class) else { return Ok(()) };
         let mut monster =
-            MonsterSpec { strategy: None, ..self.owner.as_deref().unwrap_or(&ring.dummy).clone() };
-        let mut terms = ring.terms.clone();
+            MonsterSpec { strategy: None, ..self.owner.as_deref().unwrap_or(&sparring.dummy).clone() };
+        let mut terms = sparring.terms.clone();
         if !matches!(self.subject, Subject::Skill(_)) {
-            monster.moves.extend(ring.extras.iter().cloned());
+            monster.moves.extend(sparring.extras.iter().cloned());
         }
         let outcome = match &self.subject {
-            Subject::Skill(skill) => try_skill(ring, monster, skill, &class, seeds),
+            Subject::Skill(skill) => try_skill(engine, sparring, monster, skill, &class, seeds),
             Subject::Effect(effect) if self.owner.is_none() => {
-                try_loose_effect(ring, monster, effect, &class, seeds)
+                try_loose_effect(engine, sparring, monster, effect, &class, seeds)
             }
-            Subject::Effect(_) => ring.spar(monster, &terms, seeds, |_, _| ()),
+            Subject::Effect(_) => sparring.spar(monster, &terms, seeds, |_, _| ()),
             Subject::Rule(rule) => {
                 if terms.rules.iter().all(|known| known.script.class != class.id) {
                     terms.rules.push(rule.clone());
                 }
-                ring.spar(monster, &terms, seeds, |_, _| ()).and_then(|()| ring.stand_off(&terms))
+                sparring.spar(monster, &terms, seeds, |_, _| ()).and_then(|()| sparring.stand_off(&terms))
             }
             Subject::Strategy(strategy) => {
                 monster.strategy = Some(strategy.clone());
-                ring.spar(monster, &terms, STRATEGY_SEEDS, |_, _| ())
+                sparring.spar(monster, &terms, STRATEGY_SEEDS, |_, _| ())
             }
         };
         outcome.map_err(|fault| match self.entry(engine) {
@@ -200,7 +200,8 @@ impl Trial {
 }
 
 fn try_skill(
-    ring: &Ring,
+    engine: &Engine,
+    sparring: &Sparring,
     mut monster: MonsterSpec,
     skill: &Rc<SkillSpec>,
     class: &Class,
@@ -212,31 +213,34 @@ fn try_skill(
         None => monster.moves.insert(0, skill.clone()),
     }
     // After a heavy blow it meets a foe that is nearly down, and on which healing shows.
-    monster.moves.push(ring.attack(80));
+    monster.moves.push(sparring.attack(80));
     let (name, mut deeds) = (&*skill.sheet.name.text, Deeds::default());
-    ring.spar(monster, &ring.terms, seeds, |events, side| deeds.note(name, events, side))?;
-    deeds.slip(name, class).map_or(Ok(()), Err)
+    sparring.spar(monster, &sparring.terms, seeds, |events, side| deeds.note(name, events, side))?;
+    deeds.lint(engine, name, class).map_or(Ok(()), Err)
 }
 
 /// An effect that no monster starts with. One that asks who holds it may be meant for a side or the field.
 fn try_loose_effect(
-    ring: &Ring,
+    engine: &Engine,
+    sparring: &Sparring,
     monster: MonsterSpec,
     effect: &Rc<EffectSpec>,
     class: &Class,
     seeds: u64,
 ) -> Result<()> {
-    let spar = |monster, terms: &Terms| ring.spar(monster, terms, seeds, |_, _| ());
+    let spar = |monster, terms: &Terms| sparring.spar(monster, terms, seeds, |_, _| ());
     let works_on = |target: &str| {
         let name = write_quoted(&effect.sheet.name.text);
-        ring.skill(&format!("type = 'inflict', effect = {name}, target = '{target}'")).is_some_and(|skill| {
-            let moves = [skill].into_iter().chain(monster.moves.iter().cloned()).collect();
-            spar(MonsterSpec { moves, ..monster.clone() }, &ring.terms).is_ok()
-        })
+        sparring.skill(&format!("type = 'inflict', effect = {name}, target = '{target}'")).is_some_and(
+            |skill| {
+                let moves = [skill].into_iter().chain(monster.moves.iter().cloned()).collect();
+                spar(MonsterSpec { moves, ..monster.clone() }, &sparring.terms).is_ok()
+            },
+        )
     };
-    let asks_for_holder =
-        class.lineage().flat_map(|class| &class.place).any(|place| place.source.text.contains(".holder"));
-    match spar(MonsterSpec { effects: vec![effect.clone()], ..monster.clone() }, &ring.terms) {
+    let mut scripts = class.lineage().filter_map(|class| engine.script_of(class));
+    let asks_for_holder = scripts.any(|script| script.outline.named("holder").next().is_some());
+    match spar(MonsterSpec { effects: vec![effect.clone()], ..monster.clone() }, &sparring.terms) {
         Err(_) if asks_for_holder && (works_on("my_side") || works_on("field")) => Ok(()),
         outcome => outcome,
     }

@@ -62,18 +62,18 @@ impl Sandbox {
     }
 
     pub fn pin(&self, value: impl IntoLua) -> Result<Pinned> {
-        let (shelf, mut position) = (self.attached()?.shelf, None);
-        self.with_stack::<()>(value, |stack| {
+        let shelf = self.attached()?.shelf;
+        self.run_on_stack(value, |stack| {
             // SAFETY: the value is at the top, and is moved only if the shelf has room for it.
-            unsafe {
-                if ffi::lua_checkstack(shelf, 1) != 0 {
-                    ffi::lua_xmove(stack.state, shelf, 1);
-                    position = NonZeroU32::new(ffi::lua_gettop(shelf) as u32);
+            let position = unsafe {
+                if ffi::lua_checkstack(shelf, 1) == 0 {
+                    return Err(self.out_of_memory());
                 }
-            }
-            Ok(())
-        })?;
-        position.map(Pinned).ok_or_else(|| self.out_of_memory())
+                ffi::lua_xmove(stack.state, shelf, 1);
+                ffi::lua_gettop(shelf)
+            };
+            NonZeroU32::new(position as u32).map(Pinned).ok_or_else(|| self.out_of_memory())
+        })
     }
 
     #[inline(always)]
@@ -260,7 +260,7 @@ unsafe extern "C-unwind" fn count_step(state: *mut ffi::lua_State, collector_pha
 #[cold]
 #[inline(never)]
 unsafe fn look_at_budget(state: *mut ffi::lua_State, sandbox: &Sandbox) {
-    if let Err(fault) = sandbox.spend(0) {
+    if let Err(fault) = sandbox.check_native_stack().and_then(|()| sandbox.spend(0)) {
         // SAFETY: a Lua function's frame has no spare room, so this makes some for the message.
         unsafe { ffi::lua_rawcheckstack(state, 1) };
         Stack { state, sandbox }.raise(fault)

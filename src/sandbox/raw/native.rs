@@ -35,11 +35,30 @@ impl Sandbox {
         let mut outcome = Ok(());
         // SAFETY: mlua runs the closure in a protected call, and the stack does not outlive it.
         let results = unsafe {
-            self.lua().exec_raw(arguments, |state| outcome = body(&mut Stack { state, sandbox: self }))
+            self.lua().exec_raw(arguments, |state| {
+                outcome = abort_on_panic(|| body(&mut Stack { state, sandbox: self }));
+            })
         };
         outcome?;
         results.map_err(|error| self.explain(&error))
     }
+}
+
+/// Lets Luau's errors out of `body`, but no panic.
+#[inline(always)]
+fn abort_on_panic<T>(body: impl FnOnce() -> T) -> T {
+    struct Unwinding;
+    impl Drop for Unwinding {
+        fn drop(&mut self) {
+            if std::thread::panicking() {
+                std::process::abort();
+            }
+        }
+    }
+    let unwinding = Unwinding;
+    let result = body();
+    std::mem::forget(unwinding);
+    result
 }
 
 unsafe extern "C-unwind" fn run_native<F>(state: *mut ffi::lua_State) -> c_int
@@ -50,7 +69,7 @@ where
     let (sandbox, body) =
         unsafe { &*ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<(Rc<Sandbox>, F)>() };
     let mut stack = Stack { state, sandbox };
-    match body(&mut stack) {
+    match abort_on_panic(|| body(&mut stack)) {
         Ok(0) => 0,
         Ok(results) => results.min(stack.top()) as c_int,
         Err(fault) => stack.raise(fault),

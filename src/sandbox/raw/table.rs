@@ -1,10 +1,29 @@
 //! Reads and writes the tables on a stack.
 
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 
 use mlua::ffi;
 
 use super::stack::{Slot, Stack, index};
+use crate::diagnostic::Result;
+use crate::sandbox::Sandbox;
+
+impl Sandbox {
+    /// Keeps scripts from making a table weak, which would let them see when the collector runs.
+    ///
+    /// Luau looks for `__mode` in a metatable by the address of its own copy of that string, at
+    /// each collection. Once that copy is spelt otherwise, a script's `__mode` is a key like any
+    /// other, whenever and however it is set. The metatables of `weak_table` have the old key.
+    pub(in crate::sandbox) fn hide_weak_mode(&self) -> Result<()> {
+        self.with_stack("__mode", |stack| {
+            // SAFETY: the string lies in the VM's heap, is never freed, and is borrowed by nothing.
+            // Luau files it by its stored hash. That of the new spelling differs in its lowest bit,
+            // so a script that writes the new spelling does not find it either.
+            unsafe { ffi::lua_tostring(stack.state, 1).cast_mut().write(b'^' as c_char) };
+            Ok(())
+        })
+    }
+}
 
 impl Stack<'_> {
     pub fn push_table(&self, items: usize) {

@@ -2,82 +2,77 @@
 
 use std::ffi::{CStr, c_int};
 
-use mlua::{Function, RegistryKey, Value, ffi};
+use mlua::{Function, Value, ffi};
 
-use super::{Slot, Stack};
+use super::{Pinned, Stack};
 use crate::diagnostic::Result;
 use crate::sandbox::Sandbox;
 
+/// One of the locals that a function has captured, counted from 1.
 pub(in crate::sandbox) struct Upvalue {
-    pub name: String,
-    pub value: Value,
-    /// Some line of its script assigns to it.
-    pub is_assignable: bool,
-}
-
-/// An assignable local, and the value that it must keep.
-pub(in crate::sandbox) struct Watch {
-    pub name: String,
-    pub function: RegistryKey,
+    pub function: Pinned,
     pub number: c_int,
-    pub value: RegistryKey,
+    /// What an error calls its script.
+    pub owner: &'static str,
 }
 
 impl Sandbox {
-    /// A function's upvalue, counted from 1.
-    pub(in crate::sandbox) fn upvalue(&self, function: &Function, number: c_int) -> Result<Option<Upvalue>> {
-        let mut found = None;
-        let (_, value): (Value, Value) = self.with_stack(function, |stack| {
-            let state = stack.state;
-            // SAFETY: position 1 is a function, and only a Lua function is cloned. Each call that
-            // finds the upvalue pushes or pops one value, and its name is a C string.
-            unsafe {
-                let name = ffi::lua_getupvalue(state, 1, number);
-                if name.is_null() {
-                    return Ok(());
-                }
-                // Luau copies a local that is never assigned into each closure, and shares the
-                // others. So a write through a clone shows in the original only if it is assignable.
-                let is_assignable = ffi::lua_isLfunction(state, 1) != 0 && {
-                    ffi::lua_clonefunction(state, 1);
-                    ffi::lua_pushvalue(state, 3);
-                    ffi::lua_setupvalue(state, 3, number);
-                    ffi::lua_getupvalue(state, 1, number);
-                    let is_shared = ffi::lua_rawequal(state, 3, 4) != 0;
-                    ffi::lua_pushvalue(state, 2);
-                    ffi::lua_setupvalue(state, 3, number);
-                    is_shared
-                };
-                found = Some((CStr::from_ptr(name).to_string_lossy().into_owned(), is_assignable));
-            }
-            stack.truncate(2);
-            Ok(())
-        })?;
-        Ok(found.map(|(name, is_assignable)| Upvalue { name, value, is_assignable }))
+    /// The name and the value of a function's upvalue, counted from 1.
+    pub(in crate::sandbox) fn upvalue(
+        &self,
+        function: &Function,
+        number: c_int,
+    ) -> Result<Option<(Vec<u8>, Value)>> {
+        self.run_on_stack(function, |stack| {
+            let name = stack.push_upvalue(1, number).map(<[u8]>::to_vec);
+            Ok(name.zip(Some(stack.value(2)?)))
+        })
     }
 }
 
-impl Watch {
-    /// Whether the local had changed. It has its value back either way.
-    pub fn restore(&self, stack: &mut Stack) -> bool {
-        let top = stack.top();
-        stack.push_kept(&self.function);
-        stack.push_kept(&self.value);
-        // SAFETY: the function was seen to have this upvalue; `lua_getupvalue` pushes it.
-        let is_identical = unsafe {
-            ffi::lua_getupvalue(stack.state, -2, self.number);
-            ffi::lua_rawequal(stack.state, -1, -2) != 0
-        };
-        let has_changed = match (stack.get(top + 2), stack.get(top + 3)) {
-            (Slot::Number(kept), Slot::Number(now)) => kept.to_bits() != now.to_bits(),
-            _ => !is_identical,
-        };
-        if has_changed {
-            stack.truncate(top + 2);
-            // SAFETY: the kept value is at the top, just above its function.
-            unsafe { ffi::lua_setupvalue(stack.state, -2, self.number) };
+impl Stack<'_> {
+    /// Pushes an upvalue of the function at `position`, if there is one, and gives its name.
+    fn push_upvalue(&self, position: usize, number: c_int) -> Option<&[u8]> {
+        // SAFETY: any value can be asked. The name is null or a C string that the function keeps alive.
+        unsafe {
+            let name = ffi::lua_getupvalue(self.state, position as c_int, number);
+            (!name.is_null()).then(|| CStr::from_ptr(name).to_bytes())
         }
-        stack.truncate(top);
-        has_changed
+    }
+
+    /// The one of `others` that is the same variable as the upvalue `name` of the calling script's function.
+    pub(in crate::sandbox) fn shared_with_caller<'a>(
+        &mut self,
+        name: &[u8],
+        others: &'a [Upvalue],
+    ) -> Option<&'a Upvalue> {
+        let caller = self.top() + 1;
+        // SAFETY: zeros are a valid `lua_Debug`, and "f" pushes the level's function if the level exists.
+        if unsafe { ffi::lua_getinfo(self.state, 1, c"f".as_ptr(), &mut std::mem::zeroed()) } == 0 {
+            return None;
+        }
+        let mut names = (1..).map_while(|number| Some((number, self.push_upvalue(caller, number)?)));
+        let (number, _) = names.find(|(_, known)| *known == name)?;
+        // Luau tells no variable's address. So this one holds a new table for a moment, to see who sees it.
+        let mark = self.top() + 1;
+        self.push_table(0);
+        // SAFETY: the caller has this upvalue, and the value that it is given was just pushed.
+        let set = |stack: &Self, position| unsafe {
+            stack.push_copy(position);
+            ffi::lua_setupvalue(stack.state, caller as c_int, number);
+        };
+        // Nothing may fail until it has its value back, so the room for the search is made first.
+        (0..2).for_each(|_| self.push_nil());
+        self.truncate(mark);
+        set(self, mark);
+        let shared = others.iter().find(|other| {
+            self.push_pinned(other.function);
+            self.push_upvalue(mark + 1, other.number);
+            let sees_mark = self.address(mark + 2) == self.address(mark);
+            self.truncate(mark);
+            sees_mark
+        });
+        set(self, mark - 1);
+        shared
     }
 }

@@ -118,7 +118,7 @@ fn list_shows_a_scripts_first_line() {
         Scratch::new()
             .run("list skill_types")
             .ok()
-            .contains("Hurts the foe and heals its user by the same amount.")
+            .contains("Hurts the foe and heals its user, each by its strength.")
     );
 }
 

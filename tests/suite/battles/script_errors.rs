@@ -55,6 +55,7 @@ fn a_dot_in_place_of_a_colon_says_so() {
 #[test]
 fn health_changes_by_whole_numbers() {
     hook_fails("foe:adjust_health(-self.strength / 3)", &["whole numbers", "math.floor"]);
+    assert!(with_hook("foe:adjust_health(-200 * 0.07)").run("battle Hero C").ok().contains("C 26/40"));
     hook_fails("foe:adjust_health('3')", &["expected a whole number"]);
     hook_fails("foe:adjust_health()", &["found nil"]);
 }
@@ -98,15 +99,10 @@ fn a_script_must_return_its_class() {
 }
 
 #[test]
-fn lua_5_4_syntax_is_told_what_to_write() {
-    for (line, hint) in [
-        ("goto done", "`continue`"),
-        ("local x <const> = 1", "leave it out"),
-        ("local x = 1 & 2", "bit32.band"),
-        ("if 1 != 2 then end", "`~=`"),
-    ] {
-        with_hook(line).run("list").fails(&["mine.lua:3", hint]);
-    }
+fn the_libraries_have_what_users_of_lua_and_luau_expect() {
+    let script = "local t = table.freeze({}) print(('a,b'):split()[2], typeof(t), table.isfrozen(t), ('%d%% %s'):format(1, nil))";
+    assert_eq!(with_hook("").lua(script).ok(), "b\ttable\ttrue\t1% nil\n");
+    with_hook("").lua("string.format('%s %d', true, nil)").fails(&["#3", "number expected, got nil"]);
     assert_eq!(
         with_hook("").lua("print(math.tointeger(3.0), math.type(1.5), 7 // 2, ('a'):rep(3, '-'))").ok(),
         "3\tfloat\t3\ta-a-a\n"
@@ -132,6 +128,7 @@ fn a_hook_whose_parameters_are_one_place_off_is_refused_when_loading() {
     ] {
         define(wrong).fails(&["mine.lua:2", "function Class:apply_changes(me, foe)"]);
     }
+    define("function M:apply_changes(\nfoe: any)").fails(&["mine.lua:2", "`me` first and `foe` second"]);
     for right in [
         "function M.apply_changes(self, me, foe)",
         "function M:apply_changes(_, foe)",

@@ -2,8 +2,10 @@
 
 mod fuzz;
 mod memory;
+mod order;
 mod purity;
 mod reach;
+mod syntax;
 mod text;
 mod time;
 mod values;

@@ -17,12 +17,56 @@ fn a_files_locals_cannot_change() {
         "`count`",
         "`state`",
     ]);
-    hiding("local count = 0", "count = count + 1").run("battle Hero C").fails(&["mine.lua:3", "`count`"]);
+    hiding("local count = 0", "count = count + 1").run("battle Hero C").fails(&["mine.lua:4", "`count`"]);
     hiding("local sign = 0", "sign = -sign").run("battle Hero C").fails(&["`sign`"]);
     hiding("local n = 0 local function bump() n = n + 1 end", "pcall(bump)")
         .run("battle Hero C")
         .fails(&["`n`"]);
     hiding("local later later = 40", "foe:adjust_health(-later)").run("battle Hero C").ok();
+}
+
+#[test]
+fn a_frozen_local_is_refused_however_it_is_assigned() {
+    for (setup, body) in [
+        ("local n = 0", "n += 1"),
+        ("local n = 0", "local t = {} t.x, n = 1, 2"),
+        ("local n = 0", "(function() n = 1 end)()"),
+        ("local n = 0", "do local n = 1 n = 2 end n = 3"),
+        ("local n = 0", "for n = 1, 2 do end n = 3"),
+        ("local n = 0", "local text = `{(function() n = 1 end)()}`"),
+        ("local n = 0", "local kept = if me then function() n = 1 end else nil kept()"),
+        ("local n", "function n() end"),
+        ("local n = 0", "coroutine.resume(coroutine.create(function() n = 1 end))"),
+        ("local function new() local n = 0 return function() n += 1 end end local count = new()", "count()"),
+    ] {
+        hiding(setup, body).run("battle Hero C").fails(&["cannot change its file's local `n`"]);
+    }
+    hiding("local __assign = print", "").run("list").fails(&["mine.lua:2", "belongs to the sandbox"]);
+}
+
+#[test]
+fn locals_that_a_hook_makes_can_change() {
+    let counter =
+        "local function new() local n = 0 return function() n += 1 return n end end local unused = new()";
+    for (setup, body) in [
+        (counter, "local count = new() count() foe:adjust_health(-20 * count()) assert(unused)"),
+        (
+            "local n = 40",
+            "local hit = n local n = 0 local function add() n = n + hit end add() foe:adjust_health(-n)",
+        ),
+        ("local hit function hit(foe) foe:adjust_health(-40) end", "hit(foe)"),
+    ] {
+        let transcript = hiding(setup, body).run("battle Hero C").ok();
+        assert!(transcript.contains("Hero 30/30 wins"), "{transcript}");
+    }
+}
+
+#[test]
+fn a_local_that_a_hook_reads_cannot_be_changed_from_outside() {
+    let module = "local n = 0 return { get = function() return n end }";
+    let pack = hiding("local get = require('module').get", "print(get())");
+    let pack = pack.with("scripts/module.lua", module.replace(" }", ", set = function() n = 1 end }"));
+    pack.lua("require('module').set()").fails(&["module.lua:1", "local `n`"]);
 }
 
 #[test]
@@ -34,7 +78,7 @@ fn what_a_class_can_reach_is_frozen() {
         ("local seen = {}", "setmetatable(seen, {})"),
         ("local seen = { 2, 1 }", "table.sort(seen)"),
         ("local box = setmetatable({}, { count = 0 })", "getmetatable(box).count = 1"),
-        ("local keys = { [{}] = true }", "for key in keys do key.count = 1 end"),
+        ("local keys = { a = {} }", "for _, inner in keys do inner.count = 1 end"),
         ("total = 0", "total = total + 1"),
         ("", "Mine.count = 1"),
         ("local module = require('module')", "module.count = 1"),
@@ -101,32 +145,4 @@ fn no_address_shows() {
             && !output.contains("0x"),
         "{output}"
     );
-}
-
-#[test]
-fn pairs_and_next_keep_one_order() {
-    let script = "local a, b = GameObject.new({ name = 'a' }), GameObject.new({ name = 'b' })\n\
-        local t = { [CodeMonster.named('C')] = 9, [b] = 8, [a] = 7, [true] = 6, z = 5, m = 4, [0] = 3, 1, 2 }\n\
-        local by_pairs, by_next = '', ''\n\
-        for _, v in pairs(t) do by_pairs = by_pairs .. v end\n\
-        for k, v in next, t do by_next = by_next .. v t[k] = nil end\nprint(by_pairs, by_next, next(t))";
-    assert_eq!(Scratch::new().lua(script).ok(), "123456789\t123456789\tnil\n");
-}
-
-#[test]
-fn next_goes_on_from_a_key_that_was_removed() {
-    let script = "local t, seen = { 'a', 'b', x = 'c', y = 'd', z = 'e' }, ''\n\
-        for k, v in next, t do\n\
-        seen = seen .. v\n\
-        if k == 2 or k == 'y' then t[k] = nil assert(next(t) == 1) end\n\
-        end\nprint(seen, next({ z = 1, b = false, m = 3 }))";
-    assert_eq!(Scratch::new().lua(script).ok(), "abcde\tb\tfalse\n");
-}
-
-#[test]
-fn keys_that_have_no_order_are_refused() {
-    for script in ["for _ in pairs({ [{}] = 1 }) do end", "next({ [print] = 1 })"] {
-        Scratch::new().lua(script).fails(&["main.lua:1", "as a key"]);
-    }
-    Scratch::new().lua("setmetatable({}, { __mode = 'k' })").fails(&["weak tables"]);
 }

@@ -4,7 +4,7 @@ use crate::support::Scratch;
 
 /// Names that Luau, Lua or mlua have, and that could reach the machine or break a promise.
 const WITHHELD: &str = "_G _VERSION buffer.create collectgarbage debug dofile gcinfo getfenv io load loadfile loadstring newproxy os \
-    package setfenv typeof vector.create math.randomseed math.noise coroutine.close string.pack string.split string.dump table.freeze table.foreach";
+    package setfenv vector.create math.randomseed math.noise coroutine.close string.pack string.dump table.foreach";
 
 #[test]
 fn withheld_names_are_out_of_reach_however_they_are_written() {

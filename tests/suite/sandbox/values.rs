@@ -1,5 +1,7 @@
 //! Strange values get an error or a sensible result, and never a crash.
 
+use codemon::{Engine, Limits, Options, Packs, Source};
+
 use crate::battles::with_hook;
 use crate::support::Scratch;
 
@@ -49,4 +51,24 @@ fn a_handle_that_is_kept_too_long_says_so() {
         local b = Battle.new('C', 'Scheme') b.one:attach(E) b:step() b.one:attach(E, { turns = 0 }) b.one:detach(E) b:finish()\n";
     Scratch::new().lua(&format!("{keep}print(kept[1].turns)")).fails(&["main.lua:4", "stale"]);
     Scratch::new().lua(&format!("{keep}print(kept[2].amount)")).fails(&["main.lua:4", "stale"]);
+}
+
+#[test]
+fn a_product_that_is_mathematically_whole_or_a_half_snaps_to_it() {
+    // Hundredths, against the same sum in whole numbers.
+    let script = "for n = -300, 300, 7 do for share = 1, 250 do\n\
+        local exact, snapped = n * share, math.snap(n * (share / 100))\n\
+        assert(snapped == (exact % 50 == 0 and exact / 100 or n * (share / 100)))\n\
+        end end print(math.snap(2.999999), math.snap(2 ^ 53 - 1), math.snap(-math.huge), math.snap(0.1 + 0.2 - 0.3))";
+    assert_eq!(Scratch::new().lua(script).ok(), "2.999999\t9007199254740991\t-inf\t0\n");
+}
+
+#[test]
+fn a_printer_that_panics_ends_only_its_script() {
+    let printer = std::rc::Rc::new(|_, line: &str| assert_ne!(line, "boom"));
+    let packs = Packs::load(&[""; 0], Limits::default()).unwrap();
+    let engine = Engine::new(packs, Options { printer, ..Options::default() }).unwrap();
+    let run = |script: &str| engine.run(&Source::new("main.lua", script), 1).0;
+    assert!(run("pcall(print, 'boom')").unwrap_err().message().contains("panicked"));
+    run("print('fine')").unwrap();
 }

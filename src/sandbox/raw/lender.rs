@@ -3,16 +3,16 @@
 use std::cell::Cell;
 use std::ptr::NonNull;
 
-pub(crate) struct Loan<T>(Cell<Option<NonNull<T>>>);
+pub(crate) struct Lender<T>(Cell<Option<NonNull<T>>>);
 
-impl<T> Default for Loan<T> {
+impl<T> Default for Lender<T> {
     fn default() -> Self {
         Self(Cell::new(None))
     }
 }
 
-/// Puts back what the loan held before, even if an error unwinds through it.
-struct Restore<'a, T>(&'a Loan<T>, Option<NonNull<T>>);
+/// Puts back what was lent before, even if an error unwinds through it.
+struct Restore<'a, T>(&'a Lender<T>, Option<NonNull<T>>);
 
 impl<T> Drop for Restore<'_, T> {
     fn drop(&mut self) {
@@ -20,7 +20,7 @@ impl<T> Drop for Restore<'_, T> {
     }
 }
 
-impl<T> Loan<T> {
+impl<T> Lender<T> {
     /// Lets `with` reach `value` while `body` runs.
     #[inline(always)]
     pub fn lend<R>(&self, value: &mut T, body: impl FnOnce() -> R) -> R {

@@ -11,10 +11,10 @@ use crate::engine::Engine;
 use crate::pack;
 use crate::roster::Written;
 
-/// Turns in a bout, besides those that a long list of moves needs.
+/// Turns in a battle, besides those that a long list of moves needs.
 const TURNS: u32 = 40;
 
-pub(super) struct Ring<'a> {
+pub(super) struct Sparring<'a> {
     engine: &'a Engine,
     /// A monster with nothing special about it, to hold what no other monster does.
     pub dummy: MonsterSpec,
@@ -24,7 +24,7 @@ pub(super) struct Ring<'a> {
     attacks: RefCell<FxHashMap<i32, Option<Rc<SkillSpec>>>>,
 }
 
-impl<'a> Ring<'a> {
+impl<'a> Sparring<'a> {
     /// Nothing, if the packs have replaced the plain attack with one that cannot be used as it is.
     pub fn new(engine: &'a Engine) -> Option<Self> {
         let source = Source::new(
@@ -36,10 +36,10 @@ impl<'a> Ring<'a> {
             .monster_spec(Written { name: "a trial monster", table: &table, place: &source.line(1) })
             .ok()?;
         let terms = Terms { fallback: None, ..reader.roster?.terms.clone() };
-        let mut ring = Self { engine, dummy, extras: Vec::new(), terms, attacks: RefCell::default() };
+        let mut sparring = Self { engine, dummy, extras: Vec::new(), terms, attacks: RefCell::default() };
         let extras = ["type = 'healing', strength = 3", "type = 'inflict'"];
-        ring.extras = extras.into_iter().filter_map(|keys| ring.skill(keys)).collect();
-        Some(ring)
+        sparring.extras = extras.into_iter().filter_map(|keys| sparring.skill(keys)).collect();
+        Some(sparring)
     }
 
     /// A move with these keys and uses enough, unless its class refuses them.
@@ -75,11 +75,11 @@ impl<'a> Ring<'a> {
         let tough = Team::lone(self.partner(&monster, 5_000));
         let frail = team([100, 6, 400].map(|max_hp| self.partner(&monster, max_hp)).into());
         let monster = Rc::new(monster);
-        let bouts = [
+        let battles = [
             (Side::One, self.engine.recorded_match_up(&Team::lone(monster.clone()), &tough, terms)),
             (Side::Two, self.engine.recorded_match_up(&frail, &team(vec![monster; 2]), terms)),
         ];
-        for (side, mut battle) in bouts {
+        for (side, mut battle) in battles {
             for seed in 0..seeds {
                 self.play(&mut battle, seed, turns)?;
                 watch(battle.events(), side);
@@ -104,7 +104,7 @@ impl<'a> Ring<'a> {
         self.engine.match_up(&idler, &idler, terms).play(0).map(drop)
     }
 
-    /// A bout is one job, so that it has a battle's limits.
+    /// A battle is one job, so that it has a battle's limits.
     fn play(&self, battle: &mut Battle, seed: u64, turns: u32) -> Result<()> {
         self.engine.api.sandbox.job(|| {
             battle.start(seed)?;

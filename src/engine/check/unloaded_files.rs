@@ -1,13 +1,15 @@
 //! Finds content and scripts that lie where their pack does not load them.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::diagnostic::Diagnostic;
-use crate::limits::MEGABYTE;
+use crate::diagnostic::{Diagnostic, Place, Source};
+use crate::limits::{Limits, MEGABYTE};
 use crate::pack::files::{read_source, real_path};
 use crate::pack::{MANIFEST, Pack, Packs, Section, extension};
+use crate::sandbox::Script;
 
 /// How far below a pack's folder to look.
 const DEPTH: usize = 3;
@@ -19,7 +21,7 @@ pub(super) fn find<'a>(pack: &'a Pack, packs: &'a Packs) -> impl Iterator<Item =
         // These files count towards no limit of the pack, so only as much again is read.
         let mut bytes_left = packs.limits.pack_megabytes.saturating_mul(MEGABYTE) as u64;
         let files = entries.filter(|entry| entry.file_type().is_file());
-        files.filter_map(move |file| stray(file.path(), root, packs, &mut bytes_left))
+        files.filter_map(move |file| unloaded(file.path(), root, packs, &mut bytes_left))
     })
 }
 
@@ -31,7 +33,7 @@ fn is_worth_a_look(entry: &DirEntry) -> bool {
     entry.depth() == 0 || !(name.starts_with(['.', '~']) || is_apart)
 }
 
-fn stray(path: &Path, root: &Path, packs: &Packs, bytes_left: &mut u64) -> Option<Diagnostic> {
+fn unloaded(path: &Path, root: &Path, packs: &Packs, bytes_left: &mut u64) -> Option<Diagnostic> {
     let kind = extension(path);
     // Some editors add `.txt` to whatever name they are given.
     let meant = match kind.as_str() {
@@ -39,10 +41,10 @@ fn stray(path: &Path, root: &Path, packs: &Packs, bytes_left: &mut u64) -> Optio
         "luau" => "lua".to_owned(),
         _ => kind.clone(),
     };
-    let (home, gives_it_away): (_, fn(&str) -> bool) = match meant.as_str() {
-        "toml" => ("content", is_section_heading),
-        "csv" => ("content", is_roster_heading),
-        "lua" => ("scripts", |line| line.contains(":extend(")),
+    let (home, giveaway): (_, fn(&Arc<Source>, &Limits) -> Option<Place>) = match meant.as_str() {
+        "toml" => ("content", |source, _| first_line(source, is_section_heading)),
+        "csv" => ("content", |source, _| first_line(source, is_roster_heading)),
+        "lua" => ("scripts", returned_class),
         _ => return None,
     };
     if (kind == meant && path.starts_with(root.join(home))) || is_given_alone(path, packs) {
@@ -50,14 +52,21 @@ fn stray(path: &Path, root: &Path, packs: &Packs, bytes_left: &mut u64) -> Optio
     }
     *bytes_left = bytes_left.checked_sub(path.metadata().ok()?.len())?;
     let source = read_source(path, &packs.limits).ok()?;
-    // A script for `run` may define classes too, but it returns none.
-    if meant == "lua" && !source.text.lines().any(|line| line.starts_with("return ")) {
-        return None;
-    }
-    let place = source.line(source.text.lines().position(gives_it_away)? + 1);
+    let place = giveaway(&source, &packs.limits)?;
     let hint =
         if kind == meant { format!("move it into {home}/") } else { format!("end its name with .{meant}") };
     Some(Diagnostic::warning(format!("the pack does not load `{}`", source.name)).at(&place).hint(hint))
+}
+
+fn first_line(source: &Arc<Source>, is_wanted: fn(&str) -> bool) -> Option<Place> {
+    Some(source.line(source.text.lines().position(is_wanted)? + 1))
+}
+
+/// A script for `run` may define classes too, but it returns none.
+fn returned_class(source: &Arc<Source>, limits: &Limits) -> Option<Place> {
+    let outline = Script::read(source, limits).ok()?.outline;
+    let class = outline.named("extend").find(|mention| outline.returns && mention.is_call())?;
+    Some(source.line(class.place.line()))
 }
 
 fn is_section_heading(line: &str) -> bool {

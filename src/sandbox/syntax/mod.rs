@@ -1,0 +1,80 @@
+//! Reads a script's syntax: what is loaded in its place, what it mentions, and why it does not parse.
+
+mod mistakes;
+mod outline;
+mod rewrite;
+mod tokens;
+
+use std::sync::Arc;
+
+use full_moon::LuaVersion;
+use mlua::chunk::Compiler;
+pub(crate) use outline::{Mention, Outline, Usage};
+pub(super) use rewrite::{ASSIGN, ITERATE, TEST};
+pub(crate) use tokens::has_string;
+
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::limits::{Limits, MEGABYTE, exceeded};
+
+/// A script, as the sandbox has read it.
+pub(crate) struct Script {
+    pub source: Arc<Source>,
+    /// What Luau compiles. Its lines are those of the source.
+    pub code: String,
+    pub outline: Outline,
+}
+
+impl Script {
+    pub fn read(source: &Arc<Source>, limits: &Limits) -> Result<Self> {
+        if source.text.len() > limits.script_kilobytes.saturating_mul(1024) {
+            let what = format!("the script `{}` is too large", source.name);
+            return Err(exceeded(what, "script_kilobytes", limits.script_kilobytes));
+        }
+        with_room_to_parse(|| {
+            // Luau goes first: it bounds the depth of the syntax, and full_moon does not.
+            if let Some((line, complaint)) = complaint(&source.text) {
+                return Err(mistakes::find(source, line)
+                    .unwrap_or_else(|| Diagnostic::new(complaint).at(&source.line(line))));
+            }
+            let parsed = full_moon::parse_fallible(&for_full_moon(&source.text), LuaVersion::luau());
+            if let Some(error) = parsed.errors().first() {
+                let fault =
+                    Diagnostic::new(format!("this syntax is not supported: {}", error.error_message()));
+                return Err(fault.at(&source.place(error.range().0.bytes()..error.range().1.bytes())));
+            }
+            let outline = Outline::of(source, parsed.ast());
+            Ok(Self { code: rewrite::code(source, parsed.ast(), &outline)?, source: source.clone(), outline })
+        })
+    }
+
+    /// A script that is known to need no rewriting and to have no faults, which saves parsing it.
+    pub(super) fn trusted(source: &Arc<Source>) -> Self {
+        Self { source: source.clone(), code: source.text.clone(), outline: Outline::default() }
+    }
+}
+
+/// Text of the same length, without what full_moon reads otherwise than Luau does: a carriage return,
+/// and `\z` with more than one line break after it.
+fn for_full_moon(text: &str) -> String {
+    let text = text.replace("\r\n", " \n").replace('\r', "\n");
+    let mut pieces = text.split("\\z");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |done, piece| {
+        let (spaces, rest) = piece.split_at(piece.len() - piece.trim_ascii_start().len());
+        let (first_line, others) = spaces.split_at(spaces.find('\n').map_or(0, |at| at + 1));
+        done + "\\a" + first_line + &" ".repeat(others.len()) + rest
+    })
+}
+
+/// Both parsers recurse, through up to 1,000 levels of syntax. Only the pages that they touch cost memory.
+pub(super) fn with_room_to_parse<T>(parse: impl FnOnce() -> T) -> T {
+    const ROOM: usize = if cfg!(debug_assertions) { 128 } else { 48 } * MEGABYTE;
+    stacker::maybe_grow(ROOM, ROOM + MEGABYTE, parse)
+}
+
+/// The line and the words of Luau's first complaint about `code`, if it has one.
+fn complaint(code: &str) -> Option<(usize, String)> {
+    let mlua::Error::SyntaxError { message, .. } = Compiler::new().compile(code).err()? else { return None };
+    let located = message.split_once(": ").and_then(|(line, words)| Some((line.parse().ok()?, words.into())));
+    Some(located.unwrap_or((1, message)))
+}
