@@ -45,6 +45,7 @@ mod diagnostic;
 mod engine;
 mod library;
 mod limits;
+mod matrix_game;
 mod pack;
 mod random;
 mod render;

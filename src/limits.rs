@@ -56,6 +56,10 @@ limits! {
     team_size = 250,
     /// Monsters or teams in a tournament.
     entrants = 2_000,
+    /// Sets of moves or teams that `best` tries, and values in a sweep.
+    candidates = 1_000_000,
+    /// Battles that `sim --rows` lists.
+    battle_rows = 10_000_000,
     /// Levels of nested tables, images, `extends` and `require`.
     nesting = 64,
     /// Values in one Lua table that is given as content, such as the keys of `new` or `extend`.

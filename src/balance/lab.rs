@@ -7,86 +7,107 @@ use std::sync::atomic::Ordering;
 
 use serde::Serialize;
 
-use super::bout::Contender;
-use super::crew::Crew;
-use super::{Edition, Plan};
+use super::play::{Contender, Lineup, MatchUpRun, Workers};
+use super::{Origin, Plan, Rerun, Score, Version};
 use crate::battle::Side;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Result};
 use crate::engine::Engine;
 use crate::pack::Packs;
 
 /// Plays many battles, on every core, and says what they show. Scripts' `print` goes nowhere.
 pub struct Lab {
-    pub(crate) edition: Edition,
+    pub(crate) version: Version,
     pub(crate) plan: Plan,
-    pub(super) crew: Crew,
+    pub(super) workers: Workers,
+    has_told_of_printing: bool,
 }
 
 /// What every report names, so that it can be repeated.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Setting {
+pub(crate) struct Conditions {
     pub rules: Vec<String>,
     /// Each side's.
     pub strategy: [String; 2],
     /// The monsters that follow a strategy of their own instead.
     pub own_strategies: BTreeMap<String, String>,
     pub seed: u64,
+    /// The values that no file holds, each as `PATH=VALUE`.
+    pub set: Vec<String>,
 }
 
 impl Lab {
     /// Loads the scripts of `packs`, and checks them and the names in `plan`.
     pub fn new(packs: impl Into<Arc<Packs>>, plan: Plan) -> Result<Self, Diagnostics> {
-        Self::of(Edition { packs: packs.into(), arguments: Vec::new(), trial: None }, plan)
+        Self::of(Version { packs: packs.into(), origin: Origin::default() }, plan)
     }
 
-    pub(crate) fn of(edition: Edition, plan: Plan) -> Result<Self, Diagnostics> {
-        let lab = Self { edition, plan, crew: Crew::default() };
-        lab.setting(&lab.edition, &[]).map(|_| lab)
+    pub(crate) fn of(version: Version, plan: Plan) -> Result<Self, Diagnostics> {
+        let lab = Self { version, plan, workers: Workers::default(), has_told_of_printing: false };
+        lab.conditions(&lab.version, &[]).map(|_| lab)
     }
 
     /// Has `report` told, now and then, what share of the work is done.
     pub fn on_progress(&mut self, report: impl Fn(f64) + 'static) {
-        self.crew.on_progress = Some(Box::new(report));
+        self.workers.on_progress = Some(Box::new(report));
     }
 
-    pub(crate) fn has_printed(&self) -> bool {
-        self.crew.has_printed.load(Ordering::Relaxed)
+    /// Whether a script has printed anything. It says so only once.
+    pub(crate) fn has_news_of_printing(&mut self) -> bool {
+        self.workers.has_printed.load(Ordering::Relaxed)
+            && !std::mem::replace(&mut self.has_told_of_printing, true)
+    }
+
+    /// The battle that has the fault that was just returned, if a battle has it.
+    pub(crate) fn failed_battle(&self) -> Option<Rerun> {
+        self.workers.failed_battle.take()
     }
 
     pub(crate) fn engine(&self) -> Result<Rc<Engine>, Diagnostics> {
-        self.crew.engine(&self.edition.packs)
+        self.workers.engine(&self.version.packs)
     }
 
     pub(super) fn contenders(&self, names: &[impl AsRef<str>]) -> Result<Vec<Contender>, Diagnostics> {
         let (engine, mut faults) = (self.engine()?, Diagnostics::default());
         let teams = names.iter().filter_map(|name| faults.keep(engine.team(name.as_ref())));
-        let contenders = teams.map(|team| Contender::new(&team)).collect();
+        let contenders = teams.map(|team| Contender::new(team.name(), Lineup::AsWritten)).collect();
         faults.or(contenders)
     }
 
-    pub(super) fn setting(
+    /// The scores of `count` match-ups, each between the `sides` of its number.
+    pub(super) fn scores<'a>(
         &self,
-        edition: &Edition,
+        version: &Version,
+        plan: &Plan,
+        count: usize,
+        sides: impl Fn(usize) -> [&'a Contender; 2] + Sync,
+    ) -> Result<Vec<Score>> {
+        self.workers.play(plan, count, |index, batch| batch.play(MatchUpRun { version, sides: sides(index) }))
+    }
+
+    pub(super) fn conditions(
+        &self,
+        version: &Version,
         contenders: &[Contender],
-    ) -> Result<Setting, Diagnostics> {
-        let engine = self.crew.engine(&edition.packs)?;
+    ) -> Result<Conditions, Diagnostics> {
+        let engine = self.workers.engine(&version.packs)?;
         let terms = engine.terms(&self.plan.rules, &self.plan.strategies)?;
-        let mut setting = Setting {
+        let mut conditions = Conditions {
             rules: terms.rule_names().into_iter().map(str::to_owned).collect(),
             strategy: Side::BOTH.map(|side| terms.strategy_name(side).to_owned()),
             own_strategies: Default::default(),
             seed: self.plan.seed,
+            set: version.origin.assignments.clone(),
         };
-        if setting.rules.is_empty() {
-            setting.rules.push("classic".to_owned());
+        if conditions.rules.is_empty() {
+            conditions.rules.push("classic".to_owned());
         }
         for contender in contenders.iter().filter(|_| self.plan.strategies.is_empty()) {
-            for member in engine.team(&contender.name)?.members {
+            for member in contender.team(&engine)?.members {
                 let own = member.strategy.as_ref().map(|strategy| strategy.sheet.name.text.to_string());
-                let own = own.filter(|own| *own != setting.strategy[0]);
-                setting.own_strategies.extend(own.map(|own| (member.sheet.name.text.to_string(), own)));
+                let own = own.filter(|own| *own != conditions.strategy[0]);
+                conditions.own_strategies.extend(own.map(|own| (member.sheet.name.text.to_string(), own)));
             }
         }
-        Ok(setting)
+        Ok(conditions)
     }
 }

@@ -1,33 +1,39 @@
 //! Many battles and their statistics. Every result is a sum of whole numbers over battles whose
 //! seeds are fixed beforehand, so it is the same on any number of threads.
+//!
+//! `play/` runs battles, `statistics/` sums them up, and a [`Lab`] holds the two together. Each other
+//! file adds one question to the lab.
 
-mod bout;
+mod assignment;
+mod best;
 mod comparison;
-mod crew;
-mod edition;
-mod estimate;
-mod evening;
-mod knob;
+mod content_path;
+mod field;
 mod lab;
 mod odds;
-mod plan;
-mod round;
-mod score;
-mod shift;
+mod play;
+mod single_battles;
+mod statistics;
 mod tournament;
 mod tuning;
+mod verdict;
+mod version;
 mod worth;
 
+pub(crate) use assignment::{Assignment, split_path};
+pub(crate) use best::{Best, Candidate, Selection};
 pub(crate) use comparison::{Comparison, Difference};
-pub(crate) use edition::Edition;
-pub use estimate::Estimate;
-pub(crate) use evening::Evening;
-pub(crate) use knob::Knob;
+pub(crate) use lab::Conditions;
 pub use lab::Lab;
-pub(crate) use lab::Setting;
 pub use odds::{Example, MoveUse, Odds};
-pub use plan::Plan;
-pub use score::Score;
-pub use tournament::{MatchUp, Standing, Tournament, Verdict};
-pub(crate) use tuning::{Finding, Goal, Point, Tuning};
-pub(crate) use worth::Worth;
+pub use play::Plan;
+pub(crate) use play::Rerun;
+pub(crate) use single_battles::{BattleRow, Turn};
+pub(crate) use statistics::Performance;
+pub use statistics::{Estimate, Score};
+pub use tournament::{MatchUp, Standing, Tournament};
+pub(crate) use tuning::{Finding, Goal, Point, Rebalance, Sweep, Tunable, Tuning};
+pub use verdict::Verdict;
+pub(crate) use verdict::{Judgement, Prospect};
+pub(crate) use version::{Origin, Version};
+pub(crate) use worth::MoveWorth;

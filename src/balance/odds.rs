@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::bout::{Bout, Played, Record, reseat};
-use super::crew::Part;
-use super::lab::Setting;
-use super::{Lab, Score};
+use super::play::{MatchUpRun, Merge, Played, Record, reseat};
+use super::{BattleRow, Conditions, Lab, Plan, Rerun, Score};
 use crate::battle::{Battle, DrawReason, Outcome, Side, Tally};
 use crate::diagnostic::Diagnostics;
 
@@ -22,9 +20,11 @@ pub struct Odds {
     pub typical_wins: [Option<Example>; 2],
     /// Every move of both sides, in order.
     pub moves: Vec<MoveUse>,
-    pub(crate) setting: Setting,
+    pub(crate) conditions: Conditions,
     /// If it is exact, the battle of each seat order.
     pub(crate) exact_battles: Vec<Example>,
+    /// A battle of middling length among those with the commonest end.
+    pub(crate) typical_battle: Option<Example>,
     pub(crate) draws_at_turn_limit: u32,
     /// How many battles had each length.
     lengths: BTreeMap<u32, u32>,
@@ -44,9 +44,7 @@ pub struct Example {
     pub turns: u32,
     /// The winner's `hp` and `max_hp` at the end.
     pub health: [i64; 2],
-    /// The command that plays it.
-    pub command: String,
-    index: u32,
+    pub(crate) rerun: Rerun,
 }
 
 /// What one move did, over all the battles.
@@ -83,7 +81,7 @@ fn quantile<T>(mut counted: impl Iterator<Item = (T, u32)> + Clone, share: f64) 
 struct Details {
     score: Score,
     /// By length, seat order and points: how many battles there were, and the earliest of them.
-    kinds: FxHashMap<u64, (u32, Example)>,
+    kinds: FxHashMap<u64, (u32, BattleRow)>,
     tallies: [Vec<Tally>; 2],
     draws_at_turn_limit: u32,
 }
@@ -105,23 +103,15 @@ impl Details {
 impl Record for Details {
     #[inline]
     fn add_battle(&mut self, played: &Played) {
-        let &Played { battle, index, first, winner } = played;
+        let &Played { battle, first, .. } = played;
         self.score.add_battle(played);
         self.draws_at_turn_limit += u32::from(battle.outcome() == Some(Outcome::Draw(DrawReason::TurnLimit)));
         let kind = u64::from(battle.turn()) << 3 | (first as u64) << 2 | u64::from(played.points());
-        let example = || {
-            let health = winner.map(|side| played.status(side)).map_or([0; 2], |left| [left.hp, left.max_hp]);
-            Example {
-                first,
-                winner,
-                seed: battle.seed(),
-                turns: battle.turn(),
-                health,
-                command: String::new(),
-                index,
-            }
-        };
-        self.kinds.entry(kind).or_insert_with(|| (0, example())).0 += 1;
+        self.kinds.entry(kind).or_insert_with(|| (0, BattleRow::of(played))).0 += 1;
+    }
+
+    fn mark_exact(&mut self) {
+        self.score.mark_exact();
     }
 
     fn add_tallies(&mut self, battle: &Battle, first: Side) {
@@ -132,20 +122,20 @@ impl Record for Details {
     }
 }
 
-impl Part for Details {
+impl Merge for Details {
     fn is_exact(&self) -> bool {
         self.score.is_exact
     }
 
-    fn absorb(&mut self, other: Self) {
-        self.score.absorb(other.score);
+    fn add(&mut self, other: Self) {
+        self.score.add(other.score);
         self.draws_at_turn_limit += other.draws_at_turn_limit;
         Side::BOTH.into_iter().for_each(|side| self.add_side(side, other.tallies[side].iter().copied()));
-        for (kind, (count, example)) in other.kinds {
-            let (total, earliest) = self.kinds.entry(kind).or_insert_with(|| (0, example.clone()));
+        for (kind, (count, battle)) in other.kinds {
+            let (total, earliest) = self.kinds.entry(kind).or_insert_with(|| (0, battle));
             *total += count;
-            if example.index < earliest.index {
-                *earliest = example;
+            if battle.index < earliest.index {
+                *earliest = battle;
             }
         }
     }
@@ -154,33 +144,40 @@ impl Part for Details {
 impl Lab {
     /// The odds of one monster or team against another.
     pub fn odds(&self, one: &str, two: &str) -> Result<Odds, Diagnostics> {
-        let contenders = self.contenders(&[one, two])?;
-        let bout = Bout { edition: &self.edition, sides: [&contenders[0], &contenders[1]] };
-        let details = self.crew.play(&self.plan, 1, |_, batch| {
-            let mut details = Details::default();
-            details.score.is_exact = batch.play(bout, &mut details)?;
-            Ok(details)
-        })?;
-        let Details { score, kinds, tallies, draws_at_turn_limit } =
-            details.into_iter().next().unwrap_or_default();
+        Ok(self.odds_of(&self.plan, &[[one, two]])?.remove(0))
+    }
 
+    pub(crate) fn odds_of(&self, plan: &Plan, pairs: &[[&str; 2]]) -> Result<Vec<Odds>, Diagnostics> {
+        let (version, contenders) = (&self.version, self.contenders(pairs.as_flattened())?);
+        let run =
+            |index: usize| MatchUpRun { version, sides: [0, 1].map(|side| &contenders[2 * index + side]) };
+        self.workers.expect(plan, pairs.len());
+        let details = self.workers.play(plan, pairs.len(), |index, batch| batch.play(run(index)))?;
+        details.into_iter().enumerate().map(|(index, details)| self.sum_up(run(index), details)).collect()
+    }
+
+    fn sum_up(&self, run: MatchUpRun, details: Details) -> Result<Odds, Diagnostics> {
+        let Details { score, kinds, tallies, draws_at_turn_limit } = details;
         let kinds: BTreeMap<_, _> = kinds.into_iter().collect();
-        let examples = || kinds.values().map(|(count, example)| (example, *count));
-        let with_command = |example: &Example| {
+        let battles = || kinds.values().map(|(count, battle)| (battle, *count));
+        let example = |&BattleRow { first, winner, seed, turns, health, .. }: &BattleRow| {
             // Any batch may have been the one to find that the match-up is exact.
-            let seed = (!score.is_exact).then_some(example.seed);
-            let command = bout.command(&self.plan, example.first, seed);
-            Example { command, seed: seed.unwrap_or(0), ..example.clone() }
+            let seed = (!score.is_exact).then_some(seed);
+            let (health, rerun) =
+                (winner.map_or([0; 2], |side| health[side]), run.rerun(&self.plan, first, seed));
+            Example { first, winner, seed: seed.unwrap_or(0), turns, health, rerun }
         };
-        let typical_win =
-            |side| quantile(examples().filter(move |(example, _)| example.winner == Some(side)), 0.5);
-        let exact_battle = |first| examples().find(|(example, _)| score.is_exact && example.first == first);
+        let typical =
+            |winner| quantile(battles().filter(move |(battle, _)| battle.winner == winner), 0.5).map(example);
+        let ends =
+            [(None, score.draws()), (Some(Side::Two), score.wins()[1]), (Some(Side::One), score.wins()[0])];
+        let exact_battle = |first| battles().find(|(battle, _)| score.is_exact && battle.first == first);
         let mut lengths = BTreeMap::new();
-        examples().for_each(|(example, count)| *lengths.entry(example.turns).or_default() += count);
+        battles().for_each(|(battle, count)| *lengths.entry(battle.turns).or_default() += count);
 
         let mut moves = Vec::new();
         for side in Side::BOTH {
-            let team = self.engine()?.team(&contenders[side as usize].name)?;
+            let team = run.sides[side].team(&*self.engine()?)?;
             let skills =
                 team.members.iter().flat_map(|member| member.moves.iter().map(move |skill| (member, skill)));
             moves.extend(skills.zip(&tallies[side]).map(|((member, skill), &tally)| MoveUse {
@@ -191,15 +188,16 @@ impl Lab {
             }));
         }
         Ok(Odds {
-            names: bout.sides.map(|side| side.name.clone()),
+            names: run.sides.map(|side| side.name.clone()),
             score,
-            typical_wins: Side::BOTH.map(|side| typical_win(side).map(with_command)),
+            typical_wins: Side::BOTH.map(|side| typical(Some(side))),
+            typical_battle: ends.into_iter().max_by_key(|end| end.1).and_then(|(winner, _)| typical(winner)),
             moves,
-            setting: self.setting(&self.edition, &contenders)?,
+            conditions: self.conditions(&self.version, &run.sides.map(Clone::clone))?,
             exact_battles: Side::BOTH
                 .into_iter()
                 .filter_map(exact_battle)
-                .map(|(one, _)| with_command(one))
+                .map(|(one, _)| example(one))
                 .collect(),
             draws_at_turn_limit,
             lengths,

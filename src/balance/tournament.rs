@@ -1,21 +1,22 @@
-//! Everyone against everyone.
+//! Everyone against everyone, or some against others.
 
-use serde::Serialize;
-
-use super::bout::{Bout, Contender};
-use super::estimate::{Confidence, Mean};
-use super::{Edition, Estimate, Lab, Plan, Score, Setting};
+use super::field::Field;
+use super::statistics::Confidence;
+use super::{Conditions, Estimate, Lab, Performance, Plan, Score, Version};
 use crate::battle::Side;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::limits::exceeded;
+use crate::diagnostic::{Diagnostics, Result};
+use crate::matrix_game::MatrixGame;
 
-/// Who did how well in a round of all the match-ups among some monsters or teams.
+/// Who did how well in all the match-ups among some monsters or teams.
 #[derive(Clone, Debug)]
 pub struct Tournament {
     /// The strongest first.
     pub standings: Vec<Standing>,
-    pub(crate) setting: Setting,
-    /// In the order of `pairs` of the entrants.
+    /// If the entrants met these and not each other: the strongest first.
+    pub(crate) foes: Vec<Standing>,
+    pub(crate) conditions: Conditions,
+    field: Field,
+    /// In the order of the field's pairs.
     scores: Vec<Score>,
 }
 
@@ -27,41 +28,12 @@ pub struct Standing {
     pub name: String,
     /// The mean of its win rates against each of the others.
     pub win_rate: Estimate,
-    pub(crate) max_hp: i64,
+    /// How often players who want to win, and cannot see each other's pick, would pick it.
+    pub pick_rate: f64,
+    /// Its members' together.
+    max_hp: i64,
     /// Its place among the names that were given.
-    entrant: usize,
-}
-
-/// How a win rate stands to the range that counts as fair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Verdict {
-    /// All of its interval is above the range.
-    TooStrong,
-    /// It is above the range, by less than luck could explain.
-    MaybeStrong,
-    /// It is in the range.
-    Fair,
-    /// It is below the range, by less than luck could explain.
-    MaybeWeak,
-    /// All of its interval is below the range.
-    TooWeak,
-}
-
-impl Estimate {
-    /// How it stands to the range from `low` to `high`.
-    pub fn verdict(&self, [low, high]: [f64; 2]) -> Verdict {
-        // A mean of exact rates that lies on an end of the range may miss it by a rounding.
-        let [low, high] = [low - 1e-12, high + 1e-12];
-        match self.value {
-            _ if self.is_above(high) => Verdict::TooStrong,
-            _ if self.is_below(low) => Verdict::TooWeak,
-            value if value > high => Verdict::MaybeStrong,
-            value if value < low => Verdict::MaybeWeak,
-            _ => Verdict::Fair,
-        }
-    }
+    pub(crate) number: usize,
 }
 
 /// Two entrants, and their battles.
@@ -75,47 +47,45 @@ pub struct MatchUp<'a> {
 }
 
 impl MatchUp<'_> {
-    /// A match-up is hopeless if the loser's win rate is surely under this...
-    pub(crate) const HOPELESS_RATE: f64 = 0.05;
-    /// ...and the winner keeps this share of its health.
-    pub(crate) const HOPELESS_HEALTH: f64 = 0.25;
-
     /// The share of its health that one of the two has left when it wins, on average.
     pub fn health_share(&self, winner: Side) -> Option<f64> {
         self.score.health_left(winner).map(|health| health / self.sides[winner].max_hp as f64)
     }
 
-    /// Whether `side` hardly ever wins, and does not come close.
-    pub fn is_hopeless_for(&self, side: Side) -> bool {
+    /// The same, as one of the two sees it.
+    pub(crate) fn seen_by(self, side: Side) -> Self {
         let score = if side == Side::One { self.score } else { self.score.reversed() };
-        self.health_share(side.other()).is_some_and(|share| share >= Self::HOPELESS_HEALTH)
-            && score.win_rate().is_below(Self::HOPELESS_RATE)
+        Self { sides: [self.sides[side], self.sides[side.other()]], score }
     }
 }
 
 impl Tournament {
-    /// The match-up of two different entrants.
+    fn score(&self, one: usize, two: usize) -> Score {
+        let score = self.scores[self.field.pair_number(one, two)];
+        if one < two { score } else { score.reversed() }
+    }
+
+    /// The match-up of two who have met.
     pub(crate) fn between<'a>(&self, one: &'a Standing, two: &'a Standing) -> MatchUp<'a> {
-        let score = self.scores[pair_number(one.entrant, two.entrant)];
-        MatchUp { sides: [one, two], score: if one.entrant < two.entrant { score } else { score.reversed() } }
+        MatchUp { sides: [one, two], score: self.score(one.number, two.number) }
+    }
+
+    /// Those whom the entrants have met, the strongest first.
+    pub(crate) fn opponents(&self) -> &[Standing] {
+        if self.foes.is_empty() { &self.standings } else { &self.foes }
     }
 
     /// Each match-up once, with the higher in the standings first.
     pub fn match_ups(&self) -> impl Iterator<Item = MatchUp<'_>> + Clone {
-        let ranked = self.standings.iter().zip(1..);
-        ranked.flat_map(|(one, below)| self.standings[below..].iter().map(|two| self.between(one, two)))
+        self.standings.iter().zip(1..).flat_map(|(one, below)| {
+            let opponents = if self.foes.is_empty() { &self.standings[below..] } else { &self.foes };
+            opponents.iter().map(|two| self.between(one, two))
+        })
     }
 
     /// An entrant's match-ups, with the strongest foe first.
     pub(crate) fn match_ups_of<'a>(&'a self, one: &'a Standing) -> impl Iterator<Item = MatchUp<'a>> {
-        self.standings.iter().filter(|two| two.entrant != one.entrant).map(|two| self.between(one, two))
-    }
-
-    /// The standings' win rates, in the order in which the entrants were named.
-    pub(super) fn rates_by_entrant(&self) -> Vec<Estimate> {
-        let mut standings: Vec<_> = self.standings.iter().collect();
-        standings.sort_by_key(|standing| standing.entrant);
-        standings.into_iter().map(|standing| standing.win_rate).collect()
+        self.opponents().iter().filter(|two| two.number != one.number).map(|two| self.between(one, two))
     }
 
     pub(crate) fn match_up_count(&self) -> u64 {
@@ -126,26 +96,21 @@ impl Tournament {
     pub fn battles(&self) -> u64 {
         self.scores.iter().map(|score| u64::from(score.battles())).sum()
     }
-}
 
-/// Each two of `count`, the lower first.
-pub(super) fn pairs(count: usize) -> Vec<[usize; 2]> {
-    (0..count).flat_map(|high| (0..high).map(move |low| [low, high])).collect()
-}
-
-fn pair_number(one: usize, two: usize) -> usize {
-    let (low, high) = (one.min(two), one.max(two));
-    high * (high - 1) / 2 + low
-}
-
-/// Each entrant's mean over its match-ups, given each pair's results from the side of either.
-pub(super) fn means_by_entrant(count: usize, results: impl Iterator<Item = [Mean; 2]>) -> Vec<Mean> {
-    let mut means = vec![Mean::default(); count];
-    for ([one, two], [ones, twos]) in pairs(count).into_iter().zip(results) {
-        means[one] += ones;
-        means[two] += twos;
+    pub(crate) fn draw_rate(&self) -> f64 {
+        Performance::of(&self.scores).draw_rate
     }
-    means
+
+    /// The Nash mix, for each entrant in the order in which they were named.
+    fn pick_rates(&self) -> Result<Vec<f64>> {
+        let (rows, columns) = (self.standings.len(), self.opponents().len());
+        let first_column = if self.foes.is_empty() { 0 } else { rows };
+        let payoff = |one, column| {
+            let two = first_column + column;
+            if one == two { 0.0 } else { self.score(one, two).lead() }
+        };
+        MatrixGame { rows, columns, payoff }.most_even_rows()
+    }
 }
 
 impl Lab {
@@ -160,65 +125,53 @@ impl Lab {
     /// # Ok::<(), codemon::Diagnostics>(())
     /// ```
     pub fn tournament(&self, names: &[impl AsRef<str>]) -> Result<Tournament, Diagnostics> {
-        self.tournament_in(&self.edition, &self.plan, &self.entrants(names)?)
+        self.tournament_against(names, &[])
     }
 
-    /// Those of these names, each once, if they can make a tournament.
-    pub(super) fn entrants(&self, names: &[impl AsRef<str>]) -> Result<Vec<Contender>, Diagnostics> {
-        let (mut entrants, mut seen) = (self.contenders(names)?, rustc_hash::FxHashSet::default());
-        entrants.retain(|entrant| seen.insert(entrant.name.clone()));
-        let most = self.edition.packs.limits.entrants;
-        if entrants.len() < 2 {
-            return Err(Diagnostic::new("a tournament needs two monsters or teams, or more").into());
-        }
-        if entrants.len() > most {
-            return Err(exceeded("this tournament has too many entrants", "entrants", most).into());
-        }
-        if self.plan.strategies.len() > 1 {
-            let fault = Diagnostic::new("everyone in a tournament has the same strategy");
-            return Err(fault.hint("to try one against another, use `sim`").into());
-        }
-        Ok(entrants)
-    }
-
-    pub(super) fn tournament_in(
+    /// If there are any `foes`, those that are named meet each of them, and not each other.
+    pub(crate) fn tournament_against(
         &self,
-        edition: &Edition,
-        plan: &Plan,
-        entrants: &[Contender],
+        names: &[impl AsRef<str>],
+        foes: &[String],
     ) -> Result<Tournament, Diagnostics> {
-        let pairs = pairs(entrants.len());
-        let scores = self.scores(plan, pairs.len(), |index| Bout {
-            edition,
-            sides: pairs[index].map(|side| &entrants[side]),
-        })?;
-        drop(pairs);
-        let means = means_by_entrant(
-            entrants.len(),
-            scores.iter().map(|score| [score.mean(), score.reversed().mean()]),
-        );
-        let standing = |(entrant, (contender, mean)): (usize, (&Contender, Mean))| Standing {
-            name: contender.name.clone(),
-            win_rate: mean.estimate(Confidence::SINGLE),
-            max_hp: contender.max_hp,
-            entrant,
-        };
-        let mut standings: Vec<_> = entrants.iter().zip(means).enumerate().map(standing).collect();
-        standings.sort_by(|one, two| two.win_rate.value.total_cmp(&one.win_rate.value));
-        Ok(Tournament { standings, setting: self.setting(edition, entrants)?, scores })
+        let field = self.field(names, foes)?;
+        self.workers.expect(&self.plan, 0);
+        let (scores, win_rates) = self.play_field(&self.version, &self.plan, &field)?;
+        let (engine, mut standings) = (self.engine()?, Vec::new());
+        for (number, (contender, win_rate)) in field.contenders.iter().zip(win_rates).enumerate() {
+            let max_hp = contender.team(&engine)?.members.iter().map(|member| i64::from(member.max_hp)).sum();
+            standings.push(Standing {
+                name: contender.name.clone(),
+                win_rate,
+                pick_rate: 0.0,
+                max_hp,
+                number,
+            });
+        }
+        let (foes, conditions) =
+            (standings.split_off(field.entrant_count), self.conditions(&self.version, &field.contenders)?);
+        let mut tournament = Tournament { standings, foes, conditions, field, scores };
+        for (number, pick_rate) in tournament.pick_rates()?.into_iter().enumerate() {
+            tournament.standings[number].pick_rate = pick_rate;
+        }
+        for standings in [&mut tournament.standings, &mut tournament.foes] {
+            standings.sort_by(|one, two| two.win_rate.value.total_cmp(&one.win_rate.value));
+        }
+        Ok(tournament)
     }
 
-    /// The scores of `count` match-ups.
-    pub(super) fn scores<'a>(
+    /// The score of each pair, and the win rate of each contender.
+    pub(super) fn play_field(
         &self,
+        version: &Version,
         plan: &Plan,
-        count: usize,
-        bout: impl Fn(usize) -> Bout<'a> + Sync,
-    ) -> Result<Vec<Score>> {
-        self.crew.play(plan, count, |index, batch| {
-            let mut score = Score::default();
-            score.is_exact = batch.play(bout(index), &mut score)?;
-            Ok(score)
-        })
+        field: &Field,
+    ) -> Result<(Vec<Score>, Vec<Estimate>)> {
+        let pairs = field.pairs();
+        let scores = self
+            .scores(version, plan, pairs.len(), |index| pairs[index].map(|side| &field.contenders[side]))?;
+        drop(pairs);
+        let means = field.means(scores.iter().map(|score| [score.mean(), score.reversed().mean()]));
+        Ok((scores, means.iter().map(|mean| mean.estimate(Confidence::SINGLE)).collect()))
     }
 }

@@ -2,15 +2,14 @@
 
 use indexmap::IndexSet;
 
-use super::bout::{Bout, Contender};
-use super::estimate::{Confidence, Mean};
-use super::shift::{Run, Shift, gain};
+use super::play::{Contender, Lineup, MatchUpRun};
+use super::statistics::{Confidence, Mean, PairedScore, gain};
 use super::{Estimate, Lab};
 use crate::battle::Team;
 use crate::diagnostic::{Diagnostics, Result};
 
 /// What an entrant's standing owes to one move.
-pub(crate) struct Worth {
+pub(crate) struct MoveWorth {
     pub entrant: String,
     /// The entrant itself, unless that is a team.
     pub monster: String,
@@ -27,39 +26,39 @@ pub(crate) struct Worth {
 impl Lab {
     /// Plays each entrant's match-ups again for each of its moves, with a pass in that move's place.
     /// The intervals hold for all the moves at once.
-    pub(crate) fn skill_worths(&self, names: &[String]) -> Result<Vec<Worth>, Diagnostics> {
-        let entrants = self.entrants(names)?;
-        self.crew.expect_rounds(entrants.len());
-        let (edition, plan) = (&self.edition, &self.plan);
-        let engine = self.engine()?;
-        let teams = entrants.iter().map(|entrant| engine.team(&entrant.name)).collect::<Result<Vec<_>>>()?;
-        drop(engine);
+    pub(crate) fn move_worths(
+        &self,
+        names: &[String],
+        foes: &[String],
+    ) -> Result<Vec<MoveWorth>, Diagnostics> {
+        let (field, version, plan) = (self.field(names, foes)?, &self.version, &self.plan);
+        self.workers.expect(plan, field.entrant_count * field.opponents_of(0).count());
+        let teams = field.entrants().iter().map(|entrant| entrant.team(&*self.engine()?));
+        let teams = teams.collect::<Result<Vec<_>>>()?;
         let confidence = Confidence::joint(teams.iter().map(|team| moves_of(team).len()).sum());
         let mut worths = Vec::new();
-        for (entrant, team) in entrants.iter().zip(teams) {
+        for (number, (entrant, team)) in field.entrants().iter().zip(teams).enumerate() {
             let moves = moves_of(&team);
-            let variants: Vec<_> = moves.iter().map(|passes| entrant.passing(passes.clone())).collect();
-            let foes: Vec<_> = entrants.iter().filter(|foe| foe.name != entrant.name).collect();
-            let shifts = self.crew.play(plan, foes.len(), |index, batch| {
-                let play = |me: &Contender| Run::play(batch, Bout { edition, sides: [me, foes[index]] });
+            let passing = |(member, skill)| Contender::new(&entrant.name, Lineup::Passing { member, skill });
+            let variants: Vec<_> = moves.iter().cloned().map(passing).collect();
+            let foes: Vec<_> = field.opponents_of(number).map(|foe| &field.contenders[foe]).collect();
+            let scores = self.workers.play(plan, foes.len(), |index, batch| {
+                let play = |me| batch.play(MatchUpRun { version, sides: [me, foes[index]] });
                 let whole = play(entrant)?;
-                let shift = |variant| Ok(Shift::between(&play(variant)?, &whole, plan));
-                variants.iter().map(shift).collect::<Result<Vec<_>>>()
+                let paired = |variant| Ok(PairedScore::between(&play(variant)?, &whole, plan));
+                variants.iter().map(paired).collect::<Result<Vec<_>>>()
             })?;
             for (index, (member, skill)) in moves.into_iter().enumerate() {
-                let shifts = || shifts.iter().map(|shifts| &shifts[index]);
+                let scores = || scores.iter().map(|scores| &scores[index]);
                 let lead: f64 =
-                    shifts().map(|shift| shift.after.health_lead() - shift.before.health_lead()).sum();
-                worths.push(Worth {
+                    scores().map(|score| score.after.health_lead() - score.before.health_lead()).sum();
+                let without: Mean = scores().map(|score| score.before.mean()).sum();
+                worths.push(MoveWorth {
                     entrant: entrant.name.clone(),
                     monster: team.members[member].sheet.name.text.to_string(),
                     skill,
-                    without: shifts()
-                        .map(|shift| shift.before.mean())
-                        .sum::<Mean>()
-                        .estimate(confidence)
-                        .value,
-                    worth: gain(shifts().map(Shift::mean).sum(), confidence),
+                    without: without.estimate(confidence).value,
+                    worth: gain(scores().map(PairedScore::mean).sum(), confidence),
                     health: lead / foes.len() as f64,
                 });
             }

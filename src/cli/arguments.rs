@@ -7,6 +7,7 @@ use std::sync::Arc;
 use clap::{Args, ValueEnum};
 
 use super::output;
+use crate::balance::{Origin, Version, split_path};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::{Engine, Limits, Options, Packs, Terms};
 
@@ -20,6 +21,9 @@ pub(super) struct Context {
     /// Change one of the sandbox's limits, such as milliseconds=10000
     #[arg(long = "limit", value_name = "NAME=N", global = true, value_parser = parse_limit)]
     pub limits: Vec<(String, usize)>,
+    /// Change one value of the content for this run only, such as monsters.C.max_hp=50
+    #[arg(long = "set", value_name = "PATH=VALUE", global = true, value_parser = parse_assignment)]
+    pub assignments: Vec<String>,
 }
 
 impl Context {
@@ -36,7 +40,18 @@ impl Context {
     }
 
     pub fn packs(&self) -> Result<Arc<Packs>, Diagnostics> {
-        Packs::load(&self.pack_paths(), self.limits()).map(Arc::new)
+        self.version().map(|version| version.packs)
+    }
+
+    pub fn version(&self) -> Result<Version, Diagnostics> {
+        self.version_of(Packs::load(&self.pack_paths(), self.limits())?)
+    }
+
+    /// `packs`, with the values of each `--set`.
+    pub fn version_of(&self, packs: Packs) -> Result<Version, Diagnostics> {
+        let origin =
+            Origin { packs: self.packs.clone(), limits: self.limits.clone(), assignments: Vec::new() };
+        Version { packs: Arc::new(packs), origin }.with_typed(&self.assignments)
     }
 
     pub fn engine(&self) -> Result<Engine, Diagnostics> {
@@ -69,6 +84,13 @@ impl TermsArgs {
 
 pub(super) fn engine_options() -> Options {
     Options { printer: Rc::new(output::script_line), ..Options::default() }
+}
+
+fn parse_assignment(text: &str) -> Result<String, &'static str> {
+    split_path(text)
+        .filter(|(_, value)| !value.is_empty())
+        .map(|_| text.to_owned())
+        .ok_or("write it as PATH=VALUE")
 }
 
 fn parse_limit(text: &str) -> Result<(String, usize), String> {

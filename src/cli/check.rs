@@ -19,7 +19,9 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self, context: &Context) -> Outcome {
-        let checkup = Checkup::of(&context.pack_paths(), context.limits());
+        let checkup = Checkup::of(&context.pack_paths(), context.limits(), |packs| {
+            Ok(context.version_of(packs)?.packs)
+        });
         let findings = Findings::of(&checkup);
         if let Some((engine, root)) = checkup.engine.as_ref().zip(super::enclosing_pack()) {
             // A pack that cannot be written to can still be checked.

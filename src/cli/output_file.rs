@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
 use crate::pack::files::{display_name, folder_of, read_source, write_atomically};
 use crate::pack::{is_loaded_from, rows, toml};
+use crate::report::balance::ROWS_START;
 
 /// What an option writes, and how to know an older file of that kind.
 #[derive(Clone, Copy)]
@@ -31,6 +32,7 @@ pub(super) enum Mark {
 
 impl FileKind {
     pub const PAGE: Self = Self { name: "a web page", mark: Mark::Start(&[b"<!doctype html", b"<html"]) };
+    pub const BATTLE_ROWS: Self = Self { name: "a list of battles", mark: Mark::Start(&[ROWS_START]) };
     pub const PNG: Self = Self { name: "a PNG image", mark: Mark::Start(&[b"\x89PNG"]) };
     pub const GIF: Self = Self { name: "a GIF", mark: Mark::Start(&[b"GIF87a", b"GIF89a"]) };
     pub const REPLAY: Self = Self { name: "a replay", mark: Mark::TomlKeys(&["seed", "ticks", "events"]) };

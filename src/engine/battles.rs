@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::Engine;
-use crate::battle::{Battle, SkillSpec, Team, Terms};
+use crate::battle::{Battle, MonsterSpec, SkillSpec, Team, Terms};
 use crate::diagnostic::{Result, Source};
-use crate::pack::{Node, toml};
+use crate::pack::{Node, name_key, toml};
 
 impl Engine {
     /// The monster or team of this name, in any letter case.
@@ -17,6 +17,20 @@ impl Engine {
     pub(crate) fn inline_skill(&self, origin: &str, keys: &str) -> Result<Rc<SkillSpec>> {
         let document = toml::parse(&Source::new(origin, format!("skill = {keys}")))?;
         Ok(self.reader().skill(&document["skill"])?)
+    }
+
+    /// The monster's own move of this name, or else the skill.
+    pub(crate) fn move_for(&self, monster: &MonsterSpec, name: &str) -> Result<Rc<SkillSpec>> {
+        let own = monster.moves.iter().find(|own| name_key(&own.sheet.name.text) == name_key(name));
+        let listed =
+            || by_name(&[name], "--from", |node| Ok(self.reader().skill(node)?)).map(|mut all| all.remove(0));
+        own.cloned().map_or_else(listed, Ok)
+    }
+
+    /// A team of these monsters that no pack defines.
+    pub(crate) fn team_of(&self, name: &str, members: &[String]) -> Result<Team> {
+        let members = members.iter().map(|member| self.reader().monster(member)).collect::<Result<_>>()?;
+        Ok(Team { name: self.reader().scripts.name(name), members, is_lone_monster: false })
     }
 
     /// The packs' own rules and strategy, but for any that are named here. One strategy is for

@@ -16,8 +16,13 @@ pub(crate) enum Shape {
     Any,
 }
 
+/// What fractions usually have in a sheet with this separator.
+pub(super) fn decimal_mark(separator: char) -> char {
+    if separator == ';' { ',' } else { '.' }
+}
+
 /// The value of a cell that is not empty, in a sheet whose fractions usually have `decimal_mark`.
-pub(super) fn read(text: &str, shape: Shape, decimal_mark: char, place: &Place) -> Result<Data> {
+pub(crate) fn read(text: &str, shape: Shape, decimal_mark: char, place: &Place) -> Result<Data> {
     let text = unmarked(text);
     let plain = |text: &str| Data::Text(text.to_owned());
     Ok(match shape {

@@ -1,4 +1,4 @@
-//! Changes values of content: in a patch on top of the packs, or in the files where they are
+//! Changes values of content: in the loaded packs, or in the files where they are
 //! written. Only the bytes of a value are replaced, so comments, layout and line ends all stay.
 
 use std::path::{Path, PathBuf};
@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::cell::Shape;
 use super::files::{display_name, read_bytes, write_atomically};
 use super::manifest::read_documents;
 use super::toml::{write_key, write_pair, write_quoted, write_value};
 use super::{Data, Entry, Node, Pack, Packs, Section, Table, cell, extension, name_key, rows};
-use crate::diagnostic::{Diagnostic, Result, Source, Splice};
+use crate::diagnostic::{Diagnostic, Place, Result, Source, Splice};
 
 /// Where a pack's folder gets its changes to other packs' entries.
 const PATCHES: &str = "content/tuned.toml";
@@ -25,10 +26,20 @@ pub(crate) struct Change {
 }
 
 impl Change {
-    /// An entry that makes this change from a later pack.
-    pub fn patch(&self) -> String {
-        let (name, parent) = (write_key(&self.name), write_quoted(&self.name));
-        format!("[{}.{name}]\nextends = {parent}\n{}\n", self.section, write_pair(&self.key, &self.value))
+    /// The start of an entry that makes it from a later pack. A class that `is_listed` in no entry has none to extend.
+    fn patch_heading(&self, is_listed: bool) -> String {
+        let parent =
+            if is_listed { format!("extends = {}\n", write_quoted(&self.name)) } else { String::new() };
+        format!("\n[{}.{}]\n{parent}", self.section, write_key(&self.name))
+    }
+
+    fn keys_in<'a>(&self, documents: &'a mut [Table]) -> Option<&'a mut Table> {
+        let inner = |table: &'a mut Table, key: &str| match &mut table.get_mut(key)?.data {
+            Data::Table(inner) => Some(inner),
+            _ => None,
+        };
+        let heading = self.section.to_string();
+        documents.iter_mut().find_map(|document| inner(inner(document, &heading)?, &self.name))
     }
 
     fn entry_in<'a>(&self, documents: &'a [Table]) -> Option<(&'a Node, &'a Table)> {
@@ -66,21 +77,44 @@ impl Packs {
         self.content.entries(section).filter(move |entry| own.contains(&name_key(&entry.name)))
     }
 
-    /// The files as they would be with `changes`. Nothing is written yet.
+    /// These packs as they would be if their files had `changes`. An entry that none has goes in the last.
+    pub(crate) fn changed(&self, changes: &[Change]) -> Self {
+        let mut list = self.list.clone();
+        for change @ Change { section, name, key, value } in changes {
+            let pack = self.content.get(*section, name).map_or(list.len() - 1, |entry| entry.pack);
+            let documents = &mut Arc::make_mut(&mut list[pack]).documents;
+            let keys = Table::from([(key.clone(), value.clone())]);
+            let under =
+                |key: String, inner| Table::from([(key, Node::new(Data::Table(inner), &value.place))]);
+            match change.keys_in(documents) {
+                Some(written) => written.extend(keys),
+                None => documents.push(under(section.to_string(), under(name.clone(), keys))),
+            }
+        }
+        Self::layer(list, self.limits)
+    }
+
+    /// The files as they would be with `changes`, of which those of one entry come together.
+    /// Nothing is written yet.
     pub(crate) fn rewrites(&self, changes: &[Change]) -> Result<Vec<Rewrite>> {
         let mut files: IndexMap<PathBuf, Draft> = IndexMap::new();
+        let mut patched = None;
         for change in changes {
-            let entry = self.content.find(change.section, &change.name)?;
-            let source = &entry.place.source;
+            let entry = self.content.get(change.section, &change.name);
+            let own = entry.filter(|entry| self.own().contains(&entry.pack));
             let (path, source, splices) =
-                match source.path.clone().filter(|_| self.own().contains(&entry.pack)) {
-                    Some(path) => {
-                        (path, source.clone(), splices_in_place(&self.list[entry.pack], entry, change)?)
-                    }
+                match own.and_then(|entry| Some((entry, entry.place.source.path.clone()?))) {
+                    Some((entry, path)) => (
+                        path,
+                        entry.place.source.clone(),
+                        splices_in_place(&self.list[entry.pack], entry, change)?,
+                    ),
                     None => {
-                        let (path, source) = self.file_for_patches().ok_or_else(|| homeless(entry))?;
-                        let end = source.text.len();
-                        (path, source, vec![(end..end, format!("\n{}", change.patch()))])
+                        let (path, source) = self.file_for_patches().ok_or_else(|| homeless(change))?;
+                        let (end, heading) = (source.text.len(), change.patch_heading(entry.is_some()));
+                        let is_first = patched.replace(heading.clone()).as_ref() != Some(&heading);
+                        let line = write_pair(&change.key, &change.value) + "\n";
+                        (path, source, vec![(end..end, if is_first { heading + &line } else { line })])
                     }
                 };
             let (_, all_splices, made) = files.entry(path).or_insert((source, Vec::new(), Vec::new()));
@@ -142,9 +176,12 @@ impl Packs {
     }
 }
 
-fn homeless(entry: &Entry) -> Diagnostic {
-    Diagnostic::new(format!("{entry} is not yours, and you have no pack to put the change in"))
-        .hint("make a pack with `codemon new DIR`, or give a TOML file of your own with --pack")
+fn homeless(Change { section, name, .. }: &Change) -> Diagnostic {
+    Diagnostic::new(format!(
+        "{} `{name}` is not yours, and you have no pack to put the change in",
+        section.noun()
+    ))
+    .hint("make a pack with `codemon new DIR`, or give a TOML file of your own with --pack")
 }
 
 fn is_same(one: &Node, other: &Node) -> bool {
@@ -172,14 +209,33 @@ fn splices_in_place(pack: &Pack, entry: &Entry, change: &Change) -> Result<Vec<S
             .at(&entry.place)
             .hint("fill in its present value, and run this again")
     })?;
+    Ok(vec![(old.place.span.clone(), cell_text(pack, old, change))])
+}
+
+/// What to write in the place of the cell `old`, in the manner of its sheet.
+fn cell_text(pack: &Pack, old: &Node, change: &Change) -> String {
+    let Place { source, span } = &old.place;
+    let around = [source.text[span.end..].chars().next(), source.text[..span.start].chars().next_back()];
+    let separator = around.into_iter().flatten().find(|sign| !matches!(sign, '\r' | '\n')).unwrap_or(',');
     let mut text = cell::write(&change.value, rows::shape(Some(change.section), &change.key));
-    if old.number().is_ok() && old.place.text().contains(',') {
-        text = text.replace('.', ",");
+    if change.value.number().is_ok() {
+        let rows = rows::SECTIONS.iter().flat_map(|section| entries(&pack.documents, *section));
+        let cells = rows.flat_map(|(_, row)| row.table()).flat_map(Table::values);
+        let numbers = [old]
+            .into_iter()
+            .chain(cells)
+            .filter(|cell| cell.number().is_ok() && Arc::ptr_eq(&cell.place.source, source));
+        let own_mark =
+            numbers.flat_map(|cell| cell.place.text().chars()).find(|sign| matches!(sign, '.' | ','));
+        let usual_mark = cell::decimal_mark(separator);
+        text = text.replace('.', &own_mark.unwrap_or(usual_mark).to_string());
+        // A fourth decimal shows that the mark does not set off thousands.
+        if cell::read(&text, Shape::Any, usual_mark, &old.place).is_err() {
+            text.push('0');
+        }
     }
-    if old.place.text().starts_with('"') || (old.number().is_err() && text.contains([',', ';', '"'])) {
-        text = format!("\"{}\"", text.replace('"', "\"\""));
-    }
-    Ok(vec![(old.place.span.clone(), text)])
+    let needs_quotes = old.place.text().starts_with('"') || text.contains([separator, '"']);
+    if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 
 /// Replaces as little of `old` as makes it `new`.

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
 use crate::limits::{Limits, MEGABYTE, exceeded};
 
 /// The sections that a sheet can hold.
-const SECTIONS: [Section; 2] = [Section::Monsters, Section::Skills];
+pub(super) const SECTIONS: [Section; 2] = [Section::Monsters, Section::Skills];
 /// The columns that are always text, and are in no table of keys.
 const TEXTS: [&str; 5] = [SECTION, "name", "extends", "description", "type"];
 /// The column that lets one sheet hold both sections.

@@ -132,7 +132,7 @@ impl Sheet {
                 );
                 return Err(Diagnostic::new("this cell is under no heading").at(&place).hint(hint).into());
             };
-            let decimal_mark = if self.separator == b';' { ',' } else { '.' };
+            let decimal_mark = cell::decimal_mark(self.separator.into());
             let data = faults.keep(cell::read(text, shape(key, &table), decimal_mark, &place));
             table.extend(data.map(|data| {
                 (key.clone(), Node { data, place, key_place: key_place.clone(), is_partial: false })

@@ -8,7 +8,7 @@ pub(crate) mod export;
 pub(crate) mod library;
 mod table;
 
-pub(crate) use table::{Cell, Table};
+pub(crate) use table::{Cell, Table, csv};
 
 /// A result as one JSON document.
 pub(crate) fn json(value: &impl serde::Serialize) -> String {

@@ -80,14 +80,18 @@ impl Table {
     }
 
     pub fn csv(&self) -> String {
-        let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-        for row in self.lines() {
-            let cells: Vec<_> = row.iter().map(spreadsheet_text).collect();
-            // Writing to memory cannot fail.
-            let _ = writer.write_record(cells.iter().map(|cell| cell.as_bytes()));
-        }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        csv(self.lines())
     }
+}
+
+pub(crate) fn csv(rows: impl Iterator<Item: AsRef<[Cell]>>) -> String {
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    for row in rows {
+        let cells: Vec<_> = row.as_ref().iter().map(spreadsheet_text).collect();
+        // Writing to memory cannot fail, and the cells are UTF-8.
+        let _ = writer.write_record(cells.iter().map(|cell| cell.as_bytes()));
+    }
+    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe marks it as text.

@@ -1,16 +1,20 @@
 //! `codemon compare`
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::{Context, FieldArgs, LabArgs, Outcome, arguments, measure, parse_battles};
-use crate::balance::{Edition, Lab};
+use super::arguments::{FieldArgs, LabArgs};
+use super::parsers::parse_battles;
+use super::progress::measure;
+use crate::balance::{Lab, Version};
+use crate::cli::{Context, Outcome};
 use crate::diagnostic::Diagnostics;
 use crate::pack::{BASE, Packs};
 
 /// Say which win rates an edit has changed, beyond what luck would
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  codemon compare . experiment.toml")]
+#[command(
+    after_help = "Examples:\n  codemon compare . experiment.toml\n  codemon compare base base --set monsters.Go.max_hp=95"
+)]
 pub struct Compare {
     /// The pack before the edit: a folder, a file on top of the pack that you are in, or `base`
     old: PathBuf,
@@ -30,24 +34,23 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(&self, context: &Context) -> Outcome {
-        let (old, new) = (version(context, &self.old)?, version(context, &self.new)?);
+        // A pack against itself asks what `--set` changes.
+        let unset = Context { assignments: Vec::new(), ..context.clone() };
+        let old = version(if self.old == self.new { &unset } else { context }, &self.old)?;
+        let new = version(context, &self.new)?;
         let names = self.field.names(&self.names, &[&old.packs, &new.packs])?;
         let mut lab = Lab::of(old, self.lab.plan(self.battles))?;
-        self.lab.print(&measure(&mut lab, |lab| lab.compare(&new, &names))?);
+        self.lab.print(&measure(&mut lab, "Playing", |lab| lab.compare(&new, &names))?);
         Ok(())
     }
 }
 
 /// A folder stands in for the pack that the user is in, whose newer entries would else leak into it.
-fn version(context: &Context, path: &Path) -> Result<Edition, Diagnostics> {
+fn version(context: &Context, path: &Path) -> Result<Version, Diagnostics> {
     let mut context = context.clone();
     if path != BASE || path.exists() {
         context.packs.push(path.to_owned());
     }
     let paths = if path.is_file() { context.pack_paths() } else { context.packs.clone() };
-    Ok(Edition {
-        packs: Arc::new(Packs::load(&paths, context.limits())?),
-        arguments: arguments(&context),
-        trial: None,
-    })
+    context.version_of(Packs::load(&paths, context.limits())?)
 }

@@ -1,29 +1,32 @@
 //! `codemon tune`
 
-use super::{
-    Context, Failure, FieldArgs, LabArgs, Outcome, edition, measure, output, parse_battles, parse_number,
-    parse_percent, parse_range,
-};
-use crate::balance::{Finding, Goal, Knob, Lab};
-use crate::diagnostic::{Diagnostics, printable};
+use std::path::PathBuf;
+
+use super::arguments::{FieldArgs, LabArgs, usual_battles};
+use super::parsers::{parse_battles, parse_number, parse_path, parse_percent, parse_positive, parse_range};
+use super::progress::measure;
+use crate::balance::{Finding, Goal, Lab, Plan, Tunable};
+use crate::cli::{Context, Failure, FileKind, Outcome, output};
+use crate::diagnostic::{Diagnostic, Diagnostics, printable};
+use crate::pack::edit::Rewrite;
 use crate::pack::files::display_name;
 use crate::pack::name_key;
 use crate::report::balance::Report;
 
-/// Find the value of a number that gives a win rate, or even out a whole roster
+/// Find the numbers that give a win rate and a length, or even out a whole roster
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  codemon tune monsters.C.max_hp --against Scheme\n  codemon tune --all --write"
 )]
 pub struct Tune {
-    /// The number, such as monsters.C.max_hp, skills.recursion.strength or monsters.C.moves.iteration.strength.
-    /// With --all, a stat [default: max_hp]
-    #[arg(required_unless_present = "all")]
-    path: Option<String>,
+    /// The numbers, such as monsters.C.max_hp or skills.recursion.strength; PATH=LOW..HIGH keeps one in a
+    /// range. With --all, a stat [default: max_hp]
+    #[arg(value_name = "PATH", required_unless_present = "all", value_parser = parse_path)]
+    paths: Vec<(String, Option<[f64; 2]>)>,
     /// Move one stat of every monster until the roster is even
-    #[arg(long, conflicts_with_all = ["subject", "target", "range", "step", "teams"])]
+    #[arg(long, conflicts_with_all = ["subject", "target", "turns", "range", "step", "teams", "keep_seats", "html"])]
     all: bool,
-    /// Whose win rate to aim at [default: the monster that the number belongs to]
+    /// Whose win rate to aim at [default: the monster that the first number belongs to]
     #[arg(long = "for", value_name = "NAME")]
     subject: Option<String>,
     /// The foes; with --all, the roster [default: the monsters of your own pack, else of the base]
@@ -31,19 +34,28 @@ pub struct Tune {
     against: Vec<String>,
     #[command(flatten)]
     field: FieldArgs,
-    /// The win rate to aim at
-    #[arg(long, value_name = "PERCENT", default_value = "50", value_parser = parse_percent)]
-    target: f64,
+    /// The win rate to aim at [default: 50, unless one number is tuned to --turns]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    target: Option<f64>,
+    /// The mean length of a battle to aim at
+    #[arg(long, value_name = "N", value_parser = parse_positive)]
+    turns: Option<f64>,
+    /// Leave the tuned side in the first seat, and do not swap for half of the battles
+    #[arg(long)]
+    keep_seats: bool,
     /// Try only the values in this range, such as 20..80
     #[arg(long, value_name = "LOW..HIGH", allow_hyphen_values = true,
         value_parser = |text: &str| parse_range(text, parse_number))]
     range: Option<[f64; 2]>,
     /// Try multiples of this [default: 1 for a whole number, else its third digit]
-    #[arg(long, value_name = "N", value_parser = parse_step)]
+    #[arg(long, value_name = "N", value_parser = parse_positive)]
     step: Option<f64>,
     /// Put what is found in your pack's files
     #[arg(long)]
     write: bool,
+    /// Also draw what was tried in this file, as one page for a browser
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// How many battles to play in each match-up, for each value [default: 1000, or 10000 in all if that is more]
     #[arg(long, value_name = "N", value_parser = parse_battles)]
     battles: Option<u32>,
@@ -51,71 +63,93 @@ pub struct Tune {
     lab: LabArgs,
 }
 
-fn parse_step(text: &str) -> Result<f64, String> {
-    parse_number(text).ok().filter(|&step| step >= 1e-9).ok_or_else(|| "give a number above 0".to_owned())
-}
-
 impl Tune {
     pub fn run(&self, context: &Context) -> Outcome {
-        let mut lab = Lab::of(edition(context)?, self.lab.plan(0))?;
-        let field = self.field.names(&self.against, &[&lab.edition.packs])?;
-        lab.plan.battles = self.battles_against(field.len().saturating_sub(1));
-        let path = self.path.as_deref().unwrap_or("max_hp");
-        if self.all {
-            let evening = measure(&mut lab, |lab| lab.even_out(&field, path))?;
-            let values: Vec<_> =
-                evening.monsters.iter().map(|monster| (&monster.knob, monster.value)).collect();
-            return self.conclude(&lab, &evening, &values);
+        if self.write && !context.assignments.is_empty() {
+            return Err(Failure::Usage(
+                "--write cannot go with --set, whose values your files do not have".to_owned(),
+            ));
         }
-        let goal = self.goal(&lab, path, field)?;
-        lab.plan.battles = self.battles_against(goal.foes.len());
+        let page = context.output_file(self.html.as_deref(), FileKind::PAGE)?;
+        let mut lab = Lab::of(context.version()?, Plan { keeps_seats: self.keep_seats, ..self.lab.plan(0) })?;
+        let field = self.field.names(&self.against, &[&lab.version.packs])?;
+        if self.all {
+            return self.rebalance(&mut lab, &field);
+        }
+        let goal = self.goal(&lab, field)?;
+        lab.plan.battles = self.battles.unwrap_or(usual_battles(goal.foes.len()));
         if self.write {
             // Better to learn now than after the search that there is nowhere to write.
-            lab.edition.packs.rewrites(&[goal.knob.change(goal.knob.value)])?;
+            rewrites(
+                &lab,
+                &goal.numbers.iter().map(|number| (number, number.value + number.step)).collect::<Vec<_>>(),
+            )?;
         }
-        let tuning = measure(&mut lab, |lab| lab.tune(goal))?;
-        if matches!(tuning.finding, Finding::OutOfReach) {
-            self.lab.print(&tuning);
+        let tuning = measure(&mut lab, "Tuning", |lab| lab.tune(goal))?;
+        let drawn = page.map_or(Ok(()), |page| page.write(tuning.page()?));
+        if drawn.is_err() || !matches!(tuning.finding, Finding::Reached | Finding::TippingPoint(_)) {
+            self.lab.print_after(drawn, &tuning)?;
             if self.write {
                 output::aside("Nothing was written.");
             }
             return Err(Failure::Reported);
         }
-        self.conclude(&lab, &tuning, &[(&tuning.goal.knob, tuning.best.value)])
+        self.conclude(
+            &lab,
+            &tuning,
+            &tuning.goal.numbers.iter().zip(tuning.best.values.clone()).collect::<Vec<_>>(),
+        )
     }
 
-    fn battles_against(&self, foes: usize) -> u32 {
-        self.battles.unwrap_or((10_000 / foes.clamp(1, 10) as u32).next_multiple_of(2))
+    fn rebalance(&self, lab: &mut Lab, roster: &[String]) -> Outcome {
+        let stat = match &self.paths[..] {
+            [] => "max_hp",
+            [(stat, None)] => stat,
+            _ => return Err(Failure::Usage("--all takes one stat, with no range".to_owned())),
+        };
+        lab.plan.battles = self.battles.unwrap_or(usual_battles(roster.len().saturating_sub(1)));
+        let rebalance = measure(lab, "Tuning", |lab| lab.rebalance(roster, stat))?;
+        let values: Vec<_> =
+            rebalance.monsters.iter().map(|monster| (&monster.number, monster.value)).collect();
+        self.conclude(lab, &rebalance, &values)
     }
 
-    fn goal(&self, lab: &Lab, path: &str, mut foes: Vec<String>) -> Result<Goal, Diagnostics> {
-        let mut knob = Knob::find(&*lab.engine()?, path)?;
-        knob.step = self.step.unwrap_or(knob.step);
-        let subject = self.subject.clone().map_or_else(|| lab.subject_of(&knob), Ok)?;
+    fn goal(&self, lab: &Lab, mut foes: Vec<String>) -> Result<Goal, Diagnostics> {
+        let mut numbers = Vec::<Tunable>::new();
+        for (path, range) in &self.paths {
+            let mut number = Tunable::find(&*lab.engine()?, path)?;
+            if numbers.iter().any(|other| other.path.to_string() == number.path.to_string()) {
+                return Err(Diagnostic::new(format!("{} is named twice", number.path)).into());
+            }
+            (number.step, number.range) = (self.step.unwrap_or(number.step), range.or(self.range));
+            numbers.push(number);
+        }
+        let subject = self.subject.clone().map_or_else(|| lab.owner_of(&numbers[0]), Ok)?;
         // Against itself it would get a half whatever the value, unless the sides' strategies differ.
         foes.retain(|foe| {
             name_key(foe) != name_key(&subject) || (lab.plan.strategies.len() > 1 && !self.against.is_empty())
         });
-        Ok(Goal { knob, subject, foes, target: self.target, range: self.range })
+        let win_rate = self.target.or((self.turns.is_none() || numbers.len() > 1).then_some(0.5));
+        Ok(Goal { numbers, subject, foes, win_rate, turns: self.turns })
     }
 
     /// Prints the report, and writes the values if that was asked for.
-    fn conclude(&self, lab: &Lab, report: &impl Report, values: &[(&Knob, f64)]) -> Outcome {
-        let (packs, changes) = (&lab.edition.packs, lab.edition.changes_for(values)?);
-        // The files come first, since a reader who closes the pipe ends the program.
-        let written = self
-            .write
-            .then(|| packs.rewrites(&changes).and_then(|files| packs.write(&files).map(|()| files)));
-        self.lab.print(report);
-        match written.transpose()? {
-            Some(files) if files.is_empty() => output::aside("Nothing needed to change."),
-            Some(files) => {
-                files.iter().for_each(|file| {
-                    output::aside(&format!("Wrote {}", printable(&display_name(&file.path))))
-                });
-            }
-            None => {}
+    fn conclude(&self, lab: &Lab, report: &impl Report, values: &[(&Tunable, f64)]) -> Outcome {
+        let write =
+            || rewrites(lab, values).and_then(|files| lab.version.packs.write(&files).map(|()| files));
+        let Some(files) = self.lab.print_after(self.write.then(write).transpose(), report)? else {
+            return Ok(());
+        };
+        if files.is_empty() {
+            output::aside("Nothing needed to change.");
         }
+        files
+            .iter()
+            .for_each(|file| output::aside(&format!("Wrote {}", printable(&display_name(&file.path)))));
         Ok(())
     }
+}
+
+fn rewrites(lab: &Lab, values: &[(&Tunable, f64)]) -> Result<Vec<Rewrite>, Diagnostic> {
+    lab.version.packs.rewrites(&lab.version.changes_for(values))
 }

@@ -26,12 +26,15 @@ pub(crate) struct Checkup {
 }
 
 impl Checkup {
-    /// Checks the packs at `paths`; or the base pack, if they add none.
-    pub fn of(paths: &[PathBuf], limits: Limits) -> Self {
+    /// Checks the packs at `paths`; or the base pack, if they add none. `adjust` may change their values first.
+    pub fn of(
+        paths: &[PathBuf],
+        limits: Limits,
+        adjust: impl FnOnce(Packs) -> Result<Arc<Packs>, Diagnostics>,
+    ) -> Self {
         let (mut faults, mut unread) = (Diagnostics::default(), Diagnostics::default());
-        let packs = faults.keep(Packs::load_readable(paths, limits, &mut unread));
-        let loaded =
-            packs.and_then(|packs| faults.keep(Engine::with_faults(Arc::new(packs), Options::default())));
+        let packs = faults.keep(Packs::load_readable(paths, limits, &mut unread).and_then(adjust));
+        let loaded = packs.and_then(|packs| faults.keep(Engine::with_faults(packs, Options::default())));
         let engine = loaded.map(|(engine, of_loading)| {
             faults.extend(of_loading);
             engine.try_everything(&mut faults);

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::Report;
+use super::fields::{estimate_cells, figure};
 use super::words::{self, Text, count, list, percent, points};
-use super::{Report, estimate_cells, figure};
-use crate::balance::{Comparison, Difference, Setting};
+use crate::balance::{Comparison, Conditions, Difference};
 use crate::report::{self, Cell, Table};
 
 /// How many changed match-ups the text shows.
@@ -42,7 +43,7 @@ impl Report for Comparison {
             self.standings.len(),
             count(self.battles, "battle")
         )];
-        match self.settings.each_ref().map(words::setting) {
+        match self.conditions.each_ref().map(words::conditions) {
             [old, new] if old == new => heading.push(old),
             [old, new] => heading.extend([format!("Old. {old}"), format!("New. {new}")]),
         }
@@ -62,8 +63,8 @@ impl Report for Comparison {
     fn json(&self) -> String {
         #[derive(Serialize)]
         struct Json<'a> {
-            old: &'a Setting,
-            new: &'a Setting,
+            old: &'a Conditions,
+            new: &'a Conditions,
             battles: u64,
             changed: bool,
             standings: Vec<Row<'a>>,
@@ -97,7 +98,7 @@ impl Report for Comparison {
                 });
             rows.collect::<Vec<_>>()
         });
-        let Self { settings: [old, new], battles, added, removed, .. } = self;
+        let Self { conditions: [old, new], battles, added, removed, .. } = self;
         let changed = standings.iter().chain(&matchups).any(|row| row.changed);
         report::json(&Json { old, new, battles: *battles, changed, standings, matchups, added, removed })
     }

@@ -3,18 +3,16 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::Report;
+use super::fields::{ESTIMATE_COLUMNS, Totals, estimate_cells};
 use super::words::{self, Text, count, grouped, percent};
-use super::{Report, Totals, estimate_cells};
-
-use crate::balance::{Example, Odds, Score, Setting};
+use crate::balance::{Conditions, Example, Odds, Score};
 use crate::battle::Side;
 use crate::report::{self, Cell, Table};
 
 impl Odds {
-    /// The names, told apart if they are the same.
-    fn labels(&self) -> [String; 2] {
-        let [one, two] = self.names.clone();
-        if one == two { [format!("{one} (1)"), format!("{two} (2)")] } else { [one, two] }
+    pub(super) fn labels(&self) -> [String; 2] {
+        words::labels(&self.names)
     }
 
     /// Each seat order that was played: who had the first seat, and how it went.
@@ -25,7 +23,7 @@ impl Odds {
             .filter(|(_, score)| score.battles() > 0)
     }
 
-    fn mean(&self, total: u64) -> f64 {
+    pub(super) fn mean(&self, total: u64) -> f64 {
         total as f64 / f64::from(self.score.battles())
     }
 
@@ -56,6 +54,7 @@ impl Odds {
                 ));
             }
         }
+        lines.extend(words::draws(self.mean(self.score.draws().into())));
         if self.draws_at_turn_limit > 0 {
             lines.push(format!("{} ran into the turn limit.", count(self.draws_at_turn_limit, "battle")));
         }
@@ -93,7 +92,7 @@ impl Odds {
         table
     }
 
-    fn ending(&self, &Example { winner, turns, health: [hp, max_hp], .. }: &Example) -> String {
+    pub(super) fn ending(&self, &Example { winner, turns, health: [hp, max_hp], .. }: &Example) -> String {
         let turns = count(turns, "turn");
         match winner {
             Some(side) => format!("{} wins in {turns} with {hp}/{max_hp} HP left", self.labels()[side]),
@@ -110,19 +109,15 @@ impl Odds {
             "turns": example.turns,
             "hp": example.winner.map(|_| example.health[0]),
             "max_hp": example.winner.map(|_| example.health[1]),
-            "command": example.command,
+            "command": example.command(),
         })
     }
 }
 
 impl Report for Odds {
     fn text(&self) -> String {
-        let (mut text, labels) = (Text::default(), self.labels());
-        let [one, two] = &labels;
-        text.say([
-            format!("{one} vs. {two}: {}", count(self.score.battles(), "battle")),
-            words::setting(&self.setting),
-        ]);
+        let (labels, battles) = (self.labels(), count(self.score.battles(), "battle"));
+        let mut text = Text::start(format!("{} vs. {}: {battles}", labels[0], labels[1]), &self.conditions);
         text.say(self.verdict());
         if self.exact_battles.is_empty() {
             text.show(&self.seat_table());
@@ -137,7 +132,7 @@ impl Report for Odds {
         text.say(self.exact_battles.iter().map(exact));
         text.show_under("In an average battle:", &self.move_table());
         let typical =
-            |win: &Example| [format!("Typically, {}:", self.ending(win)), format!("  {}", win.command)];
+            |win: &Example| [format!("Typically, {}:", self.ending(win)), format!("  {}", win.command())];
         text.say(
             self.typical_wins.iter().flatten().filter(|_| self.exact_battles.is_empty()).flat_map(typical),
         );
@@ -149,7 +144,7 @@ impl Report for Odds {
         struct Json<'a> {
             names: &'a [String; 2],
             #[serde(flatten)]
-            setting: &'a Setting,
+            conditions: &'a Conditions,
             turns: u64,
             #[serde(flatten)]
             totals: Totals,
@@ -190,13 +185,13 @@ impl Report for Odds {
             "typical_wins": self.typical_wins.each_ref().map(|win| win.as_ref().map(|win| self.example_json(win))),
             "exact_battles": self.exact_battles.iter().map(|battle| self.example_json(battle)).collect::<Vec<_>>(),
         });
-        let Self { names, setting, score, .. } = self;
-        report::json(&Json { names, setting, turns: score.turns(), totals: (*score).into(), details })
+        let Self { names, conditions, score, .. } = self;
+        report::json(&Json { names, conditions, turns: score.turns(), totals: (*score).into(), details })
     }
 
     fn sheet(&self) -> Table {
         let counts = ["name", "foe", "seat", "battles", "wins", "losses", "draws"];
-        let mut table = Table::new(counts.into_iter().chain(["win_rate", "low", "high", "exact"]));
+        let mut table = Table::new(counts.into_iter().chain(ESTIMATE_COLUMNS));
         let seats = self.seats().map(|(first, score)| (["first", "second"][first], score));
         for (seat, score) in [("all", self.score)].into_iter().chain(seats) {
             let [wins, losses] = score.wins();

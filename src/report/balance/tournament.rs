@@ -3,136 +3,82 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::words::{self, Text, count, list, percent, points};
-use super::{Rate, Report, Totals, estimate_cells, figure};
-use crate::balance::{MatchUp, Setting, Standing, Tournament, Verdict, Worth};
+use super::fields::{ESTIMATE_COLUMNS, Rate, Totals, estimate_cells, figure, merged};
+use super::findings::{hopeless_line, verdict_words};
+use super::words::{self, Text, count, percent, points};
+use super::{Report, TournamentReport};
+use crate::balance::{Conditions, Judgement, MoveWorth, Prospect, Standing};
 use crate::battle::Side;
 use crate::report::{self, Cell, Table};
 
-/// A tournament, and what it is judged by.
-pub(crate) struct Standings {
-    pub tournament: Tournament,
-    /// The win rates that count as fair.
-    pub fair: [f64; 2],
-    /// What each move is worth, if that was measured.
-    pub worths: Vec<Worth>,
-}
+/// How many hopeless match-ups the text names.
+const MOST_HOPELESS: usize = 10;
 
-/// How many hopeless match-ups a report names.
-pub(super) const MOST_HOPELESS: usize = 10;
-
-pub(super) fn verdict_words(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::TooStrong => "too strong",
-        Verdict::MaybeStrong => "maybe strong",
-        Verdict::Fair => "",
-        Verdict::MaybeWeak => "maybe weak",
-        Verdict::TooWeak => "too weak",
-    }
-}
-
-/// The side for which a match-up is hopeless.
-fn underdog(match_up: &MatchUp) -> Option<Side> {
-    Side::BOTH.into_iter().find(|&side| match_up.is_hopeless_for(side))
-}
-
-/// "Scheme wins 0.0% against C, which keeps 40% of its health."
-pub(super) fn plight(match_up: &MatchUp) -> String {
-    let [loser, winner] = match_up.sides.map(|side| &side.name);
-    let (rate, health) = (match_up.score.win_rate().value, match_up.health_share(Side::Two).unwrap_or(0.0));
-    format!(
-        "{loser} wins {} against {winner}, which keeps {:.0}% of its health.",
-        percent(rate),
-        health * 100.0
-    )
-}
-
-impl Standings {
-    pub(super) fn verdict(&self, standing: &Standing) -> Verdict {
-        standing.win_rate.verdict(self.fair)
-    }
-
-    fn named(&self, verdicts: &[Verdict]) -> Vec<String> {
-        let mut found: Vec<_> =
-            self.tournament.standings.iter().filter(|one| verdicts.contains(&self.verdict(one))).collect();
-        found.sort_by(|one, two| {
-            (two.win_rate.value - 0.5).abs().total_cmp(&(one.win_rate.value - 0.5).abs())
-        });
-        found.iter().map(|one| format!("{} ({})", one.name, percent(one.win_rate.value))).collect()
-    }
-
-    /// The complaint of `--require`, if a win rate is outside the range.
-    pub fn breach(&self) -> Option<String> {
-        let outside =
-            self.named(&[Verdict::TooStrong, Verdict::MaybeStrong, Verdict::MaybeWeak, Verdict::TooWeak]);
-        (!outside.is_empty())
-            .then(|| format!("outside the required {}: {}", words::range(self.fair), list(outside)))
-    }
-
-    /// Who is too strong or too weak, in sentences.
-    pub(super) fn findings(&self) -> Vec<String> {
-        let ([low, high], range) = (self.fair.map(words::round_percent), words::range(self.fair));
-        let sentence = |verdicts: &[Verdict], before: String, after: &str| {
-            Some(self.named(verdicts))
-                .filter(|names| !names.is_empty())
-                .map(|names| format!("{before}: {}.{after}", list(names)))
-        };
-        let findings = [
-            sentence(&[Verdict::TooStrong], format!("Too strong, above {high}"), ""),
-            sentence(&[Verdict::TooWeak], format!("Too weak, below {low}"), ""),
-            sentence(
-                &[Verdict::MaybeStrong, Verdict::MaybeWeak],
-                format!("Outside {range}, but perhaps by luck"),
-                " More --battles will tell.",
-            ),
-        ];
-        let findings: Vec<_> = findings.into_iter().flatten().collect();
-        if findings.is_empty() { vec![format!("Everyone is within {range}.")] } else { findings }
-    }
-
-    /// The hopeless match-ups, the worst first, each told from the loser's side.
-    pub(super) fn hopeless(&self) -> Vec<MatchUp<'_>> {
-        let from_below = |match_up| {
-            let loser = underdog(&match_up)?;
-            Some(self.tournament.between(match_up.sides[loser], match_up.sides[loser.other()]))
-        };
-        let mut hopeless: Vec<_> = self.tournament.match_ups().filter_map(from_below).collect();
-        let margin = |match_up: &MatchUp| match_up.health_share(Side::Two).unwrap_or(0.0);
-        hopeless.sort_unstable_by(|one, two| margin(two).total_cmp(&margin(one)));
-        hopeless
-    }
-
-    fn hopeless_heading(&self, hopeless: usize) -> String {
-        let all = self.tournament.match_up_count();
-        match hopeless {
-            0 => "No match-up is hopeless.".to_owned(),
-            1 => format!("1 of {} is hopeless:", count(all, "match-up")),
-            _ => {
-                let end = if hopeless > MOST_HOPELESS { ". The worst:" } else { ":" };
-                format!("{} of {} are hopeless{end}", words::grouped(hopeless as u64), count(all, "match-up"))
-            }
+impl TournamentReport {
+    /// "A tournament of 3", or "2 against 5".
+    pub(super) fn title(&self) -> String {
+        match (self.tournament.standings.len(), self.tournament.foes.len()) {
+            (entrants, 0) => format!("A tournament of {entrants}"),
+            (entrants, foes) => format!("A tournament of {entrants} against {foes}"),
         }
     }
 
-    /// The moves that their monsters would not miss, in sentences.
-    pub(super) fn skill_findings(&self) -> Vec<String> {
-        let sentence = |before: &str, applies: fn(&Worth) -> bool| {
-            let moves: Vec<_> = self.worths.iter().filter(|worth| applies(worth)).collect();
-            let names = moves.iter().map(|worth| format!("{}'s {}", worth.monster, worth.skill));
-            (!moves.is_empty()).then(|| format!("{before}: {}.", list(names)))
-        };
-        let findings = [
-            sentence("Worse than passing", |skill| skill.worth.is_below(0.0)),
-            sentence("No better than passing, as far as these battles show", |skill| {
-                !skill.worth.is_below(0.0) && !skill.worth.is_above(0.0)
-            }),
-        ];
-        findings.into_iter().flatten().collect()
+    pub(super) fn battles(&self) -> u64 {
+        self.by_strategy().map(|report| report.tournament.battles()).sum()
     }
 
-    fn skill_table(&self) -> Table {
+    pub(super) fn rate_heading(&self) -> String {
+        if self.earlier.is_empty() { "Win rate".to_owned() } else { format!("Under {}", self.strategy()) }
+    }
+
+    /// The headings of the win rates that stand beside an entrant's own, and of its pick rate.
+    pub(super) fn more_headings(&self) -> Vec<String> {
+        let earlier = self.earlier.iter().map(|report| format!("Under {}", report.strategy()));
+        let rest = (self.outlier_count() > 0).then(|| "Among the rest".to_owned());
+        rest.into_iter().chain(earlier).chain(["Picked".to_owned()]).collect()
+    }
+
+    /// An entrant's figure under each of those headings, if it has one.
+    pub(super) fn more_rates(&self, standing: &Standing, judgement: Judgement) -> Vec<Option<f64>> {
+        let earlier = self.earlier.iter().map(|report| Some(report.result_of(standing).0.win_rate.value));
+        let rest =
+            (self.outlier_count() > 0).then_some((!judgement.is_outlier).then_some(judgement.win_rate.value));
+        rest.into_iter().chain(earlier).chain([Some(standing.pick_rate).filter(|&rate| rate > 0.0)]).collect()
+    }
+
+    fn standings_table(&self) -> Table {
+        let start = ["", "Name", &self.rate_heading(), "95% interval", ""].map(str::to_owned);
+        let mut table = Table::new(start.into_iter().chain(self.more_headings()));
+        for ((standing, judgement), rank) in self.ranked().zip(1..) {
+            let start = [Cell::number(rank), standing.name.as_str().into()];
+            let more = self.more_rates(standing, judgement).into_iter();
+            let more = more.map(|rate| Cell::Number(rate.map(percent).unwrap_or_default()));
+            table.push(
+                start
+                    .into_iter()
+                    .chain(words::rate_cells(standing.win_rate))
+                    .chain(more)
+                    .chain([verdict_words(judgement).into()]),
+            );
+        }
+        table
+    }
+
+    /// Each entrant's win rate against each foe.
+    fn grid(&self) -> Table {
+        let foes = self.tournament.foes.iter().map(|foe| format!("vs {}", foe.name));
+        let mut table = Table::new([String::new()].into_iter().chain(foes));
+        for one in &self.tournament.standings {
+            let rates =
+                self.tournament.match_ups_of(one).map(|match_up| percent(match_up.score.win_rate().value));
+            table.push([one.name.as_str().into()].into_iter().chain(rates.map(Cell::Number)));
+        }
+        table
+    }
+
+    fn worth_table(&self) -> Table {
         let mut table = Table::new(["Monster", "Skill", "Win rate without", "Worth", "Interval", "In HP"]);
-        for Worth { entrant, monster, skill, without, worth, health } in &self.worths {
+        for MoveWorth { entrant, monster, skill, without, worth, health } in &self.worths {
             let monster = if entrant == monster { monster.clone() } else { format!("{entrant}: {monster}") };
             let figures = [
                 percent(*without),
@@ -144,36 +90,65 @@ impl Standings {
         }
         table
     }
+
+    fn worth_sheet(&self) -> Table {
+        let mut table = Table::new([
+            "name",
+            "monster",
+            "skill",
+            "win_rate_without",
+            "worth",
+            "low",
+            "high",
+            "exact",
+            "health",
+        ]);
+        for MoveWorth { entrant, monster, skill, without, worth, health } in &self.worths {
+            let start = [entrant.into(), monster.into(), skill.into(), figure(*without)];
+            table.push(start.into_iter().chain(estimate_cells(*worth)).chain([figure(*health)]));
+        }
+        table
+    }
+
+    fn standing_json(&self, (standing, judgement): (&Standing, Judgement)) -> Value {
+        let rates = || self.by_strategy().map(|report| report.result_of(standing).0.win_rate);
+        let is_among_rest = self.outlier_count() > 0 && !judgement.is_outlier;
+        let more = json!({
+            "verdict": judgement.verdict,
+            "outlier": judgement.is_outlier,
+            "among_the_rest": is_among_rest.then(|| Rate::from(judgement.win_rate)),
+            "pick_rate": standing.pick_rate,
+            "win_rates": rates().map(|rate| rate.value).collect::<Vec<_>>(),
+            "intervals": rates().map(|rate| rate.interval).collect::<Vec<_>>(),
+        });
+        merged(merged(json!({ "name": standing.name }), Rate::from(standing.win_rate)), more)
+    }
 }
 
-impl Report for Standings {
+impl Report for TournamentReport {
     fn text(&self) -> String {
-        let (mut text, tournament) = (Text::default(), &self.tournament);
-        let (entrants, battles) = (tournament.standings.len(), count(tournament.battles(), "battle"));
-        text.say([format!("A tournament of {entrants}: {battles}"), words::setting(&tournament.setting)]);
-        let mut table = Table::new(["", "Name", "Win rate", "95% interval", "", ""]);
-        for (standing, rank) in tournament.standings.iter().zip(1..) {
-            let rate = standing.win_rate;
-            table.push([
-                Cell::number(rank),
-                standing.name.as_str().into(),
-                Cell::Number(percent(rate.value)),
-                Cell::Number(words::interval(rate)),
-                words::bar(rate.value).into(),
-                verdict_words(self.verdict(standing)).into(),
-            ]);
+        /// The most foes whose columns fit a terminal.
+        const MOST_FOES: usize = 8;
+        let mut text = Text::start(
+            format!("{}: {}", self.title(), count(self.battles(), "battle")),
+            &self.tournament.conditions,
+        );
+        text.show(&self.standings_table());
+        if (2..=MOST_FOES).contains(&self.tournament.foes.len()) {
+            text.show(&self.grid());
         }
-        text.show(&table);
-        text.say(self.findings());
+        text.say(self.verdicts());
+        text.say(self.remarks());
         let hopeless = self.hopeless();
-        let plights = hopeless.iter().take(MOST_HOPELESS).map(|match_up| format!("  {}", plight(match_up)));
-        text.say([self.hopeless_heading(hopeless.len())].into_iter().chain(plights));
+        let [heading, unsure] = self.around_hopeless(hopeless.len(), MOST_HOPELESS);
+        let lines =
+            hopeless.iter().take(MOST_HOPELESS).map(|match_up| format!("  {}", hopeless_line(match_up)));
+        text.say(heading.into_iter().chain(lines).chain(unsure));
         if !self.worths.is_empty() {
-            text.show_under(
-                "What each skill is worth over a pass, in points of win rate and in health at the end:",
-                &self.skill_table(),
-            );
-            text.say(self.skill_findings());
+            let heading =
+                "What each skill is worth over a pass, in points of win rate and in health at the end:";
+            text.show_under(heading, &self.worth_table());
+            text.say(self.move_findings());
         }
         text.finish()
     }
@@ -182,20 +157,15 @@ impl Report for Standings {
         #[derive(Serialize)]
         struct Json<'a> {
             #[serde(flatten)]
-            setting: &'a Setting,
+            conditions: &'a Conditions,
+            strategies: Vec<&'a str>,
             battles: u64,
             fair: [f64; 2],
-            standings: Vec<Row<'a>>,
+            standings: Vec<Value>,
+            foes: Vec<Value>,
             matchups: Vec<Pair<'a>>,
             #[serde(skip_serializing_if = "Vec::is_empty")]
             skills: Vec<Value>,
-        }
-        #[derive(Serialize)]
-        struct Row<'a> {
-            name: &'a str,
-            #[serde(flatten)]
-            rate: Rate,
-            verdict: Verdict,
         }
         #[derive(Serialize)]
         struct Pair<'a> {
@@ -205,38 +175,46 @@ impl Report for Standings {
             totals: Totals,
             health_left: [Option<f64>; 2],
             hopeless_for: Option<&'a str>,
+            maybe_hopeless_for: Option<&'a str>,
         }
-        let Self { tournament, fair, worths } = self;
-        let standings = tournament.standings.iter();
-        let standings = standings.map(|one| Row {
-            name: &one.name,
-            rate: one.win_rate.into(),
-            verdict: self.verdict(one),
+        let matchups = self.tournament.match_ups().map(|match_up| {
+            let names = match_up.sides.map(|side| side.name.as_str());
+            let with = |prospect| {
+                Side::BOTH
+                    .into_iter()
+                    .find(|&side| match_up.prospect(side) == prospect)
+                    .map(|side| names[side])
+            };
+            Pair {
+                names,
+                turns: match_up.score.turns(),
+                totals: match_up.score.into(),
+                health_left: Side::BOTH.map(|side| match_up.score.health_left(side)),
+                hopeless_for: with(Prospect::Hopeless),
+                maybe_hopeless_for: with(Prospect::MaybeHopeless),
+            }
         });
-        let matchups = tournament.match_ups().map(|match_up| Pair {
-            names: match_up.sides.map(|side| side.name.as_str()),
-            turns: match_up.score.turns(),
-            totals: match_up.score.into(),
-            health_left: Side::BOTH.map(|side| match_up.score.health_left(side)),
-            hopeless_for: underdog(&match_up).map(|side| match_up.sides[side].name.as_str()),
-        });
-        let skills = worths.iter().map(|Worth { entrant, monster, skill, without, worth, health }| {
-            json!({
-                "name": entrant,
-                "monster": monster,
-                "skill": skill,
-                "win_rate_without": without,
-                "worth": worth.value,
-                "interval": worth.interval,
-                "exact": worth.is_exact,
-                "health": health,
-            })
-        });
+        let skills =
+            self.worths.iter().map(|MoveWorth { entrant, monster, skill, without, worth, health }| {
+                json!({
+                    "name": entrant,
+                    "monster": monster,
+                    "skill": skill,
+                    "win_rate_without": without,
+                    "worth": worth.value,
+                    "interval": worth.interval,
+                    "exact": worth.is_exact,
+                    "health": health,
+                })
+            });
+        let foe = |foe: &Standing| merged(json!({ "name": foe.name }), Rate::from(foe.win_rate));
         report::json(&Json {
-            setting: &tournament.setting,
-            battles: tournament.battles(),
-            fair: *fair,
-            standings: standings.collect(),
+            conditions: &self.tournament.conditions,
+            strategies: self.by_strategy().map(Self::strategy).collect(),
+            battles: self.battles(),
+            fair: self.fair,
+            standings: self.ranked().map(|ranked| self.standing_json(ranked)).collect(),
+            foes: self.tournament.foes.iter().map(foe).collect(),
             matchups: matchups.collect(),
             skills: skills.collect(),
         })
@@ -245,40 +223,22 @@ impl Report for Standings {
     /// The standings, with a column for each foe; or the skills, if they were measured.
     fn sheet(&self) -> Table {
         if !self.worths.is_empty() {
-            let mut table = Table::new([
-                "name",
-                "monster",
-                "skill",
-                "win_rate_without",
-                "worth",
-                "low",
-                "high",
-                "exact",
-                "health",
-            ]);
-            for Worth { entrant, monster, skill, without, worth, health } in &self.worths {
-                let names = [entrant, monster, skill].map(Cell::from);
-                table.push(
-                    names
-                        .into_iter()
-                        .chain([figure(*without)])
-                        .chain(estimate_cells(*worth))
-                        .chain([figure(*health)]),
-                );
-            }
-            return table;
+            return self.worth_sheet();
         }
-        let standings = &self.tournament.standings;
-        let columns = ["name", "win_rate", "low", "high", "exact", "verdict"].map(str::to_owned);
-        let mut table =
-            Table::new(columns.into_iter().chain(standings.iter().map(|foe| format!("vs {}", foe.name))));
-        for one in standings {
-            let against = |foe| self.tournament.between(one, foe).score.win_rate().value;
-            let rates = standings
-                .iter()
-                .map(|foe| if foe.name == one.name { "".into() } else { figure(against(foe)) });
+        let (foes, strategies) =
+            (self.tournament.opponents(), self.by_strategy().filter(|_| !self.earlier.is_empty()));
+        let own = ["name"].into_iter().chain(ESTIMATE_COLUMNS).chain(["verdict"]).map(str::to_owned);
+        let against = foes.iter().map(|foe| format!("vs {}", foe.name));
+        let under = strategies.clone().map(|report| format!("under {}", report.strategy()));
+        let mut table = Table::new(own.chain(against).chain(["pick_rate".to_owned()]).chain(under));
+        for (one, judgement) in self.ranked() {
             let own = [one.name.as_str().into()].into_iter().chain(estimate_cells(one.win_rate));
-            table.push(own.chain([<&str>::from(self.verdict(one)).into()]).chain(rates));
+            let against = |foe| figure(self.tournament.between(one, foe).score.win_rate().value);
+            let against =
+                foes.iter().map(|foe| if foe.number == one.number { "".into() } else { against(foe) });
+            let under = strategies.clone().map(|report| figure(report.result_of(one).0.win_rate.value));
+            let verdict = <&str>::from(judgement.verdict).into();
+            table.push(own.chain([verdict]).chain(against).chain([figure(one.pick_rate)]).chain(under));
         }
         table
     }

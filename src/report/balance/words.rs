@@ -1,14 +1,20 @@
 //! Figures and phrases that all the balance reports share.
 
-use crate::balance::{Estimate, Setting};
+use crate::balance::{Conditions, Estimate};
 use crate::diagnostic::printable;
-use crate::report::{self, BAR_WIDTH, Table};
+use crate::report::{self, BAR_WIDTH, Cell, Table};
 
 /// A report for a terminal, a paragraph at a time.
 #[derive(Default)]
 pub struct Text(Vec<String>);
 
 impl Text {
+    pub fn start(title: String, played_under: &Conditions) -> Self {
+        let mut text = Self::default();
+        text.say([title, conditions(played_under)]);
+        text
+    }
+
     /// Adds a paragraph of these lines, if there are any.
     pub fn say(&mut self, lines: impl IntoIterator<Item: AsRef<str>>) {
         let lines = lines.into_iter().map(|line| printable(line.as_ref()).into_owned() + "\n");
@@ -74,9 +80,37 @@ pub fn round_percent(rate: f64) -> String {
     format!("{}%", (rate * 1e6).round() / 1e4)
 }
 
-/// A rate as a bar for a terminal.
-pub fn bar(rate: f64) -> String {
-    report::bar((rate * BAR_WIDTH as f64).round() as usize)
+/// A rate, its interval and a bar, for a table in a terminal.
+pub fn rate_cells(rate: Estimate) -> [Cell; 3] {
+    let bar = report::bar((rate.value * BAR_WIDTH as f64).round() as usize);
+    [Cell::Number(percent(rate.value)), Cell::Number(interval(rate)), bar.into()]
+}
+
+/// Two sides' names, told apart if they are the same.
+pub fn labels([one, two]: &[String; 2]) -> [String; 2] {
+    if one == two { [format!("{one} (1)"), format!("{two} (2)")] } else { [one.clone(), two.clone()] }
+}
+
+/// A warning, if draws are so many that a win rate near a half does not show a close fight.
+pub fn draws(rate: f64) -> Option<String> {
+    (rate >= 0.25).then(|| format!("{} of the battles are draws, which count as half a win.", percent(rate)))
+}
+
+/// A warning, if luck could have put the first of these rates ahead of the next.
+pub fn within_luck(mut ranked: impl Iterator<Item = Estimate>) -> Option<String> {
+    let first = ranked.next()?;
+    match ranked.take_while(|rate| !(rate.is_exact && first.is_exact) && rate.overlaps(&first)).count() {
+        0 => None,
+        1 => Some("First place is within luck of the second.".to_owned()),
+        near => Some(format!("First place is within luck of the next {near}.")),
+    }
+}
+
+/// A warning, if other entries inherit a number that is changed.
+pub fn heirs(names: &[String]) -> Option<String> {
+    let advice = "To keep one as it is, give it a value of its own.";
+    (!names.is_empty())
+        .then(|| format!("Through `extends`, the number also changes for {}. {advice}", list(names)))
 }
 
 /// "10,000"
@@ -103,7 +137,9 @@ pub fn list(items: impl IntoIterator<Item: Into<String>>) -> String {
 }
 
 /// "Rules: classic. Strategy: cycle. Seed: 1."
-pub fn setting(Setting { rules, strategy: [one, two], own_strategies, seed }: &Setting) -> String {
+pub fn conditions(
+    Conditions { rules, strategy: [one, two], own_strategies, seed, set }: &Conditions,
+) -> String {
     let mut strategy = if one == two { one.clone() } else { format!("{one} against {two}") };
     if !own_strategies.is_empty() {
         let own = own_strategies.iter().map(|(monster, strategy)| format!("{strategy} for {monster}"));
@@ -113,5 +149,6 @@ pub fn setting(Setting { rules, strategy: [one, two], own_strategies, seed }: &S
             format!(", but {}", list(own))
         };
     }
-    format!("Rules: {}. Strategy: {strategy}. Seed: {seed}.", rules.join(", "))
+    let set = if set.is_empty() { String::new() } else { format!(" Set: {}.", set.join(", ")) };
+    format!("Rules: {}. Strategy: {strategy}. Seed: {seed}.{set}", rules.join(", "))
 }

@@ -1,10 +1,12 @@
-//! `sim`, `tournament`, `tune` and `compare`, mostly on monsters whose odds can be worked out by hand.
+//! `sim`, `tournament`, `best`, `tune` and `compare`, mostly on monsters whose odds can be worked out by hand.
 
+mod best;
 mod compare;
 mod sim;
 mod statistics;
 mod tournament;
 mod tune;
+mod what_if;
 mod write;
 
 use serde_json::Value;

@@ -126,3 +126,23 @@ fn spreadsheet_gets_a_row_for_each_seat_order() {
     assert_eq!(sheet.lines().nth(1), Some("C,Scheme,all,2,2,0,0,1.000000,1.000000,1.000000,true"));
     assert_eq!(sheet.lines().count(), 4);
 }
+
+#[test]
+fn rows_are_the_battles_that_were_counted_and_each_can_be_repeated() {
+    let scratch = pack(&brawlers());
+    let odds = scratch.measure("sim Ann Bob --battles 301 --rows rows.csv --threads 3");
+    let sheet = scratch.read("rows.csv");
+    let rows: Vec<Vec<_>> = sheet.lines().skip(1).map(|line| line.split(',').collect()).collect();
+    let turns: u64 = rows.iter().map(|row| row[2].parse::<u64>().unwrap()).sum();
+    let wins = rows.iter().filter(|row| row[1] == "Ann").count();
+    assert_eq!(json!([rows.len(), wins, turns]), json!([301, odds["wins"][0], odds["turns"]]));
+    let [seed, winner, turns, first, second, ..] = rows[299][..] else { panic!() };
+    let battle = scratch.measure(&format!("battle {first} {second} --seed {seed}"));
+    assert_eq!((battle["winner"].as_str().unwrap(), &*battle["turns"].to_string()), (winner, turns));
+    scratch.run("sim Ann Bob --battles 301 --rows rows.csv --threads 1").ok();
+    assert_eq!(scratch.read("rows.csv"), sheet);
+    scratch
+        .with("notes.csv", "name,note")
+        .run("sim Ann Bob --rows notes.csv")
+        .fails(&["not a list of battles"]);
+}

@@ -70,3 +70,12 @@ fn never_winning_leaves_room_for_a_rare_win() {
     // Wilson's interval for 0 of 100.
     assert_eq!((rate.value, rate.interval[0], (rate.interval[1] * 1e4).round()), (0.0, 0.0, 370.0));
 }
+
+#[test]
+fn interval_covers_odds_near_the_ends_in_either_seat() {
+    // A freak result in every sixth run; and two a run, in the one seat that hides them behind a mean of a half.
+    for (speed_score, odds, truth) in [(1.0, 0.0011, 0.0011), (9.0, 0.973, 0.4865)] {
+        let share = coverage_of_odds(speed_score, &format!("odds = {odds}"), truth);
+        assert!(share > 0.94, "{share} at odds of {odds}");
+    }
+}

@@ -54,8 +54,8 @@ fn narrow_loss_is_not_hopeless() {
 #[test]
 fn few_battles_condemn_nobody() {
     let text = pack(&[flipper("Imp", 1.0, 0.5), plodder("Post", 9, 1)]).run("tournament --battles 3").ok();
-    assert_says(&text, &["perhaps by luck", "No match-up is hopeless"]);
-    assert!(!text.contains("Too strong"));
+    assert_says(&text, &["perhaps by luck", "too few battles to tell"]);
+    assert!(!text.contains("Too strong") && !text.contains("is hopeless"));
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn names_stay_text_in_the_page_the_sheet_and_the_terminal() {
     let scratch = pack(&[plodder("=<b>\\u001b[2J", 10, 1), plodder("</style>&", 30, 1)]);
     let text = scratch.run("tournament --skills --html page.html").ok();
     let (page, sheet) = (scratch.read("page.html"), scratch.run("tournament --format csv").ok());
-    assert_says(&page, &["=&lt;b&gt;", "style&gt;&amp;", "id=\"entrant-2\""]);
+    assert_says(&page, &["=&lt;b&gt;", "style&gt;&amp;", "id=\"entrant-1\""]);
     assert_says(&sheet, &["\n'=<b>"]);
     assert_eq!(page.matches("</style>").count(), 1);
     assert!([text, page, sheet].iter().all(|form| !form.contains('\u{1b}')));
@@ -116,4 +116,88 @@ fn what_cannot_be_a_tournament_is_refused() {
     ladder().run("tournament --strategy greedy,random").fails(&["use `sim`"]);
     ladder().run("tournament --limit entrants=2").fails(&["too many entrants"]);
     ladder().run("tournament --html no/such/page.html").fails(&["cannot write"]);
+}
+
+#[test]
+fn match_up_that_is_never_won_is_hopeless_or_too_short_to_tell() {
+    let scratch = pack(&[brawler("God", 9_999, 1.0), plodder("Ant", 1, 1)]);
+    let text = scratch.run("tournament --battles 72").ok();
+    assert_says(&text, &["Perhaps hopeless, but there are too few battles to tell: Ant against God (0.0%)."]);
+    assert!(!text.contains("No match-up"));
+    assert_eq!(scratch.measure("tournament --battles 74")["matchups"][0]["hopeless_for"], "Ant");
+}
+
+#[test]
+fn outliers_are_named_first_and_the_rest_are_judged_among_themselves() {
+    let sound = ["A", "B", "D", "E"].map(|name| plodder(name, 50, 10));
+    let scratch = pack(&[&sound[..], &[plodder("Flea", 1, 1)]].concat());
+    assert_says(
+        &scratch.run("tournament").ok(),
+        &["Far too weak: Flea (0.0%).\nThat shifts", "They are all within"],
+    );
+    let standing = named(&scratch.measure("tournament")["standings"], "A").clone();
+    let judged = [&standing["win_rate"], &standing["among_the_rest"]["win_rate"], &standing["verdict"]];
+    assert_eq!(json!(judged), json!([0.625, 0.5, "fair"]));
+    assert!(!scratch.run("tournament --require 45..55").fails(&["Flea"]).contains("A ("));
+}
+
+#[test]
+fn even_standings_that_come_of_draws_or_of_few_battles_say_so() {
+    assert_says(
+        &pack(&[plodder("Rock", 500, 1), plodder("Wall", 500, 2)]).run("tournament").ok(),
+        &["100.0% of the battles are draws"],
+    );
+    let text = pack(&[flipper("Imp", 1.0, 0.5), plodder("Post", 9, 1)]).run("tournament --battles 300").ok();
+    assert_says(&text, &["perhaps by luck", "First place is within luck of the second."]);
+}
+
+#[test]
+fn pick_rates_are_the_nash_mix() {
+    let hand = |name: &str, element: &str| {
+        monster(name, 30, 2.0, "strength = 10").replace("moves", &format!("element = '{element}'\nmoves"))
+    };
+    let hands = [
+        hand("Rock", "fire"),
+        hand("Paper", "water"),
+        hand("S1", "grass"),
+        hand("S2", "grass"),
+        plodder("Post", 9, 1),
+    ];
+    let standings = &pack(&hands).measure("tournament --rules elemental")["standings"];
+    let sixths = ["Rock", "Paper", "S1", "S2", "Post"]
+        .map(|name| (number(&named(standings, name)["pick_rate"]) * 6e3).round() / 1e3);
+    assert_eq!(sixths, [2.0, 2.0, 1.0, 1.0, 0.0]);
+}
+
+#[test]
+fn each_strategy_gets_its_own_tournament_in_the_order_given() {
+    let scratch = Scratch::new();
+    let play = |options: &str| {
+        scratch.measure(&format!("tournament Go Lua Zig --battles 60 {options}"))["standings"].clone()
+    };
+    let alone = ["greedy", "cycle", "random"]
+        .map(|strategy| named(&play(&format!("--strategy {strategy}")), "Go")["win_rate"].clone());
+    let go = named(&play("--strategies greedy,cycle,random"), "Go").clone();
+    assert_eq!([&go["win_rates"], &go["win_rate"]], [&json!(alone), &alone[2]]);
+    scratch
+        .run("tournament Go Zig --battles 60 --strategies greedy,cycle --require 30..70")
+        .fails(&["under greedy"]);
+    scratch.run("tournament --strategies search,gredy").fails(&["`greedy`"]);
+}
+
+#[test]
+fn some_meet_only_the_foes_that_are_named() {
+    let scratch = pack(&[&brawlers()[..], &[plodder("Post", 9, 1)]].concat());
+    let tournament = scratch.measure("tournament --against Cy,Post --battles 200 --skills --html page.html");
+    assert_eq!(
+        [names(&tournament["standings"]), names(&tournament["foes"])],
+        [["Bob", "Ann"], ["Cy", "Post"]]
+    );
+    let against_cy = number(&scratch.measure("sim Ann Cy --battles 200")["win_rate"]);
+    assert_eq!(number(&tournament["standings"][1]["win_rate"]), (against_cy + 1.0) / 2.0);
+    assert_eq!([items(&tournament["matchups"]).len(), items(&tournament["skills"]).len()], [4, 2]);
+    assert_says(
+        &scratch.run("tournament Ann --against Cy --format csv").ok(),
+        &["verdict,vs Cy,pick_rate\nAnn,"],
+    );
 }

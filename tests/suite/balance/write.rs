@@ -125,3 +125,41 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn fraction_gets_the_decimal_mark_of_its_sheet() {
+    for (separator, other, value, written) in [
+        (";", "2,5", "1.875", "1,875"),
+        (";", "3", "1.88", "1,88"),
+        (";", "2.5", "1.875", "1.8750"),
+        ("\t", "2,5", "1.875", "1,8750"),
+        (",", "\"2,5\"", "1.5", "\"1,5\""),
+        (",", "3", "1.875", "1.875"),
+    ] {
+        let sheet =
+            |speed| format!("Name|Extends|Speed score\nX|C|{speed}\nY|C|{other}\n").replace('|', separator);
+        assert_edit("content/monsters.csv", "monsters.X.speed_score", value, [&sheet("2"), &sheet(written)]);
+    }
+}
+
+#[test]
+fn several_numbers_of_one_entry_go_in_one_patch() {
+    let scratch = Scratch::pack();
+    let paths = "monsters.Scheme.moves.recursion.strength monsters.Scheme.max_hp monsters.Scheme.moves.immutable.strength";
+    set(&scratch, paths, "7").ok();
+    assert_eq!(scratch.read("content/tuned.toml").matches("= 7").count(), 3);
+    scratch.run("battle Scheme C").ok();
+}
+
+#[test]
+fn script_that_has_no_entry_gets_one() {
+    let scratch = Scratch::pack();
+    set(&scratch, "effects.regeneration.amount", "7").ok();
+    assert!(scratch.read("content/tuned.toml").ends_with("\n[effects.regeneration]\namount = 7\n"));
+}
+
+#[test]
+fn dotted_key_is_changed_beside_those_that_it_inherits() {
+    let fuse = "[monsters.X]\nextends = 'C'\nmoves = ['fuse']\n[skills.fuse]\nextends = 'defer'\nwith.turns = 5«|\nwith.damage = 7»\n";
+    assert_toml("skills.fuse.with.damage", "7", fuse);
+}

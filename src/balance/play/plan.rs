@@ -3,7 +3,7 @@
 use crate::battle::Side;
 use crate::random::named_seed;
 
-/// How a [`Lab`](super::Lab) plays each match-up.
+/// How a [`Lab`](crate::Lab) plays each match-up.
 #[derive(Clone, Debug)]
 pub struct Plan {
     /// How many battles, unless it rolls no dice. At least one is played in each seat order.
@@ -34,16 +34,22 @@ impl Plan {
 
     /// Who has the first seat in a match-up's battle `index`, and how often it has had it before.
     #[inline]
-    pub(super) fn place_of(&self, index: u32) -> (Side, u32) {
+    pub(crate) fn place_of(&self, index: u32) -> (Side, u32) {
         if self.keeps_seats { (Side::One, index) } else { (Side::BOTH[index as usize % 2], index / 2) }
     }
 
     /// The same plan, on dice that its own seed never gives.
-    pub(super) fn with_fresh_seed(&self) -> Self {
+    pub(crate) fn with_fresh_seed(&self) -> Self {
         Self { seed: named_seed(self.seed, "fresh"), ..self.clone() }
     }
 
-    pub(super) fn battle_count(&self) -> u32 {
+    /// The same plan, with about so many `battles` shared evenly among `match_ups` and their seats.
+    pub(crate) fn spread(&self, battles: usize, match_ups: usize) -> Self {
+        let each = battles.div_ceil(match_ups).next_multiple_of(self.seats() as usize);
+        Self { battles: each.try_into().unwrap_or(u32::MAX), ..self.clone() }
+    }
+
+    pub(crate) fn battle_count(&self) -> u32 {
         self.battles.max(self.seats())
     }
 

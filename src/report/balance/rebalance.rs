@@ -2,39 +2,35 @@
 
 use serde_json::json;
 
+use super::fields::{Rate, document, estimate_cells, figure, merged, number};
 use super::words::{self, Text, count, list, percent};
-use super::{FAIR, Rate, Report, document, estimate_cells, figure, merged, number};
-use crate::balance::{Evening, Verdict};
+use super::{FAIR, Report};
+use crate::balance::{Rebalance, Verdict};
 use crate::report::{Cell, Table};
 
-impl Evening {
+impl Rebalance {
     /// Those who are still outside the fair range.
     fn outliers(&self) -> Vec<String> {
         let outliers = self.monsters.iter().filter(|monster| monster.after.verdict(FAIR) != Verdict::Fair);
         outliers
-            .map(|monster| format!("{} ({})", monster.knob.entry.name, percent(monster.after.value)))
+            .map(|monster| format!("{} ({})", monster.number.path.name(), percent(monster.after.value)))
             .collect()
     }
 }
 
-impl Report for Evening {
+impl Report for Rebalance {
     fn text(&self) -> String {
-        let (mut text, stat) = (Text::default(), &self.stat);
-        let (monsters, rounds) = (self.monsters.len(), count(self.rounds as u64, "tournament"));
-        text.say([
-            format!("Tuning the {stat} of {monsters} monsters: {rounds}"),
-            words::setting(&self.setting),
-        ]);
+        let (stat, monsters, played) =
+            (&self.stat, self.monsters.len(), count(self.tournaments as u64, "tournament"));
+        let mut text =
+            Text::start(format!("Tuning the {stat} of {monsters} monsters: {played}"), &self.conditions);
         let mut table = Table::new(["Monster", "Old", "New", "Win rate before", "After", "95% interval"]);
         for monster in &self.monsters {
-            let values = [monster.knob.value, monster.value].map(Cell::number);
+            let values = [monster.number.value, monster.value].map(Cell::number);
             let rates =
                 [percent(monster.before.value), percent(monster.after.value), words::interval(monster.after)];
             table.push(
-                [monster.knob.entry.name.as_str().into()]
-                    .into_iter()
-                    .chain(values)
-                    .chain(rates.map(Cell::Number)),
+                [monster.number.path.name().into()].into_iter().chain(values).chain(rates.map(Cell::Number)),
             );
         }
         text.show(&table);
@@ -47,14 +43,15 @@ impl Report for Evening {
                 format!("No {stat} that was tried did better. Try more --battles or another stat, or look at their moves."),
             ]
         });
+        text.say(words::draws(self.draw_rate));
         text.finish()
     }
 
     fn json(&self) -> String {
         let monsters = self.monsters.iter().map(|monster| {
             let fields = json!({
-                "name": monster.knob.entry.name,
-                "old_value": number(monster.knob.value),
+                "name": monster.number.path.name(),
+                "old_value": number(monster.number.value),
                 "value": number(monster.value),
                 "old_win_rate": monster.before.value,
             });
@@ -62,8 +59,8 @@ impl Report for Evening {
         });
         let (monsters, is_even) = (monsters.collect::<Vec<_>>(), self.outliers().is_empty());
         document(
-            &self.setting,
-            json!({ "stat": self.stat, "rounds": self.rounds, "even": is_even, "monsters": monsters }),
+            &self.conditions,
+            json!({ "stat": self.stat, "rounds": self.tournaments, "even": is_even, "monsters": monsters }),
         )
     }
 
@@ -71,10 +68,10 @@ impl Report for Evening {
         let mut table =
             Table::new(["name", "old_value", "value", "old_win_rate", "win_rate", "low", "high", "exact"]);
         for monster in &self.monsters {
-            let name = monster.knob.entry.name.as_str().into();
+            let name = monster.number.path.name().into();
             let start = [
                 name,
-                Cell::number(monster.knob.value),
+                Cell::number(monster.number.value),
                 Cell::number(monster.value),
                 figure(monster.before.value),
             ];

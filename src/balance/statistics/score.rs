@@ -1,8 +1,7 @@
 //! The sum of one match-up's battles.
 
-use super::bout::{Played, Record};
-use super::crew::Part;
-use super::estimate::{Confidence, Estimate, Mean};
+use super::{Confidence, Estimate, Mean};
+use crate::balance::play::{Merge, Played, Record};
 use crate::battle::Side;
 
 /// How the battles between two contenders went. They are `Side::One` and `Side::Two` here,
@@ -14,7 +13,7 @@ pub struct Score {
     turns: u64,
     /// The health that each had left, over all of its wins.
     health: [u64; 2],
-    pub(super) is_exact: bool,
+    pub(crate) is_exact: bool,
 }
 
 impl Score {
@@ -60,12 +59,17 @@ impl Score {
         self
     }
 
+    /// The first contender's wins less its losses, as a share of the battles.
+    pub(crate) fn lead(&self) -> f64 {
+        (f64::from(self.count(2)) - f64::from(self.count(0))) / f64::from(self.battles())
+    }
+
     /// The winner's health at the end, on average; that of the second contender counts as negative.
-    pub(super) fn health_lead(&self) -> f64 {
+    pub(crate) fn health_lead(&self) -> f64 {
         (self.health[0] as f64 - self.health[1] as f64) / f64::from(self.battles())
     }
 
-    pub(super) fn mean(&self) -> Mean {
+    pub(crate) fn mean(&self) -> Mean {
         Mean::of(&self.seats, self.is_exact)
     }
 
@@ -87,17 +91,49 @@ impl Record for Score {
             self.health[winner] = self.health[winner].saturating_add(health);
         }
     }
+
+    fn mark_exact(&mut self) {
+        self.is_exact = true;
+    }
 }
 
-impl Part for Score {
+impl Merge for Score {
     fn is_exact(&self) -> bool {
         self.is_exact
     }
 
-    fn absorb(&mut self, other: Self) {
+    fn add(&mut self, other: Self) {
         add_counts(&mut self.seats, &other.seats);
         self.turns += other.turns;
         self.health = Side::BOTH.map(|side| self.health[side].saturating_add(other.health[side]));
+    }
+}
+
+/// How one contender did in some match-ups, each of equal weight.
+#[derive(Clone, Copy)]
+pub(crate) struct Performance {
+    pub win_rate: Estimate,
+    pub draw_rate: f64,
+    pub mean_turns: f64,
+}
+
+impl Performance {
+    pub fn of(scores: &[Score]) -> Self {
+        let mean = |total: fn(&Score) -> f64| {
+            scores.iter().map(|score| total(score) / f64::from(score.battles())).sum::<f64>()
+                / scores.len() as f64
+        };
+        Self {
+            win_rate: scores.iter().map(Score::mean).sum::<Mean>().estimate(Confidence::SINGLE),
+            draw_rate: mean(|score| score.draws().into()),
+            mean_turns: mean(|score| score.turns as f64),
+        }
+    }
+
+    /// Whether its win rate comes of battles that nobody wins. A game that had many draws `before` it
+    /// was changed may be meant to have them.
+    pub fn rests_on_draws(&self, before: &Self) -> bool {
+        self.draw_rate > (before.draw_rate + 0.1).clamp(0.5, 0.9)
     }
 }
 

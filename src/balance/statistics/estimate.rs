@@ -28,6 +28,11 @@ impl Estimate {
         self.interval[1] < bound
     }
 
+    /// Whether luck could explain the gap between the two.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        !self.is_above(other.interval[1]) && !self.is_below(other.interval[0])
+    }
+
     pub(super) fn map(self, rising: impl Fn(f64) -> f64) -> Self {
         Self { value: rising(self.value), interval: self.interval.map(rising), ..self }
     }
@@ -35,7 +40,7 @@ impl Estimate {
 
 /// How many standard errors an interval reaches each way.
 #[derive(Clone, Copy)]
-pub(super) struct Confidence(f64);
+pub(crate) struct Confidence(f64);
 
 impl Confidence {
     /// 95%, for one interval on its own.
@@ -50,7 +55,7 @@ impl Confidence {
 /// The mean of some match-ups' results, each from 0 to 1 and of equal weight. Those that roll dice
 /// must have played equally often.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Mean {
+pub(crate) struct Mean {
     exact: f64,
     exact_total: f64,
     sampled: f64,
@@ -58,6 +63,8 @@ pub(super) struct Mean {
     total: f64,
     /// The sum of the battles' variances.
     spread: f64,
+    /// The most by which the mean of any one seat order could be lower, and could be higher.
+    room: [f64; 2],
 }
 
 impl Mean {
@@ -65,7 +72,7 @@ impl Mean {
     /// evenly spaced from 0 to 1.
     pub fn of<const N: usize>(seats: &[[u32; N]], is_exact: bool) -> Self {
         let mut mean = Self { sampled: 1.0, ..Self::default() };
-        for counts in seats {
+        for counts in seats.iter().filter(|counts| **counts != [0; N]) {
             let sum = |power| {
                 let results = (0..N).map(|index| (index as f64 / (N - 1) as f64).powi(power));
                 results.zip(counts).map(|(result, &count)| result * f64::from(count)).sum::<f64>()
@@ -73,6 +80,7 @@ impl Mean {
             let (battles, total) = (sum(0), sum(1));
             mean.battles += battles;
             mean.total += total;
+            mean.room = [mean.room[0].max(total / battles), mean.room[1].max(1.0 - total / battles)];
             // Seats are dealt out, not drawn, so only the variance within one is noise. A single
             // battle shows none, and is given the most that there can be.
             mean.spread += if battles < 2.0 {
@@ -95,10 +103,15 @@ impl Mean {
         if self.sampled == 0.0 {
             return Estimate { value: blend(0.0), interval: [blend(0.0); 2], is_exact: true };
         }
-        let (value, weight) = (self.total / self.battles, self.battles + z * z);
-        let centre = (self.total + z * z / 2.0) / weight;
-        let reach = z * (self.spread + z * z / 4.0).sqrt() / weight;
-        let interval = [(centre - reach).clamp(0.0, value), (centre + reach).clamp(value, 1.0)];
+        let value = self.total / self.battles;
+        // A rare result may be missing from any seat order, so each end leans as far as the one with the
+        // most room calls for. An end that leans inwards gives half a battle back: else one freak win
+        // would rule out odds that give one in every sixth run.
+        let [down, up] = self.room.map(|room| {
+            let lean = (room - 0.5) * if room < 0.5 { z * z - 1.0 } else { z * z };
+            (z * (self.spread + z * z / 4.0).sqrt() + lean).max(0.0) / (self.battles + z * z)
+        });
+        let interval = [(value - down).max(0.0), (value + up).min(1.0)];
         Estimate { value, interval, is_exact: false }.map(blend)
     }
 }
@@ -111,6 +124,7 @@ impl AddAssign for Mean {
         self.battles += other.battles;
         self.total += other.total;
         self.spread += other.spread;
+        self.room = [0, 1].map(|way| self.room[way].max(other.room[way]));
     }
 }
 

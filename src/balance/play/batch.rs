@@ -5,9 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Plan;
-use super::bout::{Bout, Played, Record, reseat};
-use super::crew::Engines;
+use super::engines::Engines;
+use super::{MatchUpRun, Plan, Played, Record, Rerun, reseat};
 use crate::battle::Side;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::derive_seed;
@@ -17,7 +16,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Match-ups cut into batches, which threads take in order.
-pub(super) struct Round<'a> {
+pub(super) struct Queue<'a> {
     plan: &'a Plan,
     has_printed: &'a Arc<AtomicBool>,
     pub threads: usize,
@@ -27,80 +26,70 @@ pub(super) struct Round<'a> {
     next: AtomicU64,
     /// The number of the earliest batch that has failed, or else of the one after the last.
     end: AtomicU64,
-    fault: Mutex<Option<Diagnostic>>,
+    /// That batch's fault, and the battle that has it.
+    pub failure: Mutex<Option<(Diagnostic, Option<Rerun>)>>,
 }
 
-impl<'a> Round<'a> {
+impl<'a> Queue<'a> {
     pub fn new(plan: &'a Plan, count: usize, has_printed: &'a Arc<AtomicBool>) -> Self {
         let (threads, battles) = (plan.thread_count(), u64::from(plan.battle_count()));
         // Small enough that the threads end together and progress shows. Even, to start in the first seat.
         let batch_size = (battles.saturating_mul(count as u64) / (128 * threads as u64)).clamp(2, 8_192) & !1;
         let batches_each = battles.div_ceil(batch_size);
         let batches = batches_each * count as u64;
-        let (next, end, fault) = (0.into(), batches.into(), Mutex::new(None));
-        Self { plan, has_printed, threads, batch_size, batches_each, batches, next, end, fault }
+        let (next, end, failure) = (0.into(), batches.into(), Mutex::new(None));
+        Self { plan, has_printed, threads, batch_size, batches_each, batches, next, end, failure }
     }
 
     pub fn has_work(&self) -> bool {
         self.next.load(Relaxed) < self.end.load(Relaxed)
     }
 
+    pub fn share_taken(&self) -> f64 {
+        self.next.load(Relaxed).min(self.batches) as f64 / self.batches.max(1) as f64
+    }
+
     /// The next batch, and the number of its match-up.
-    pub fn take(
-        &'a self,
-        engines: &'a Engines,
-        on_progress: Option<&dyn Fn(f64)>,
-    ) -> Option<(usize, Batch<'a>)> {
+    pub fn take(&'a self, engines: &'a Engines) -> Option<(usize, Batch<'a>)> {
         let number = self.next.fetch_add(1, Relaxed);
         if number >= self.end.load(Relaxed) {
             return None;
         }
-        on_progress.inspect(|report| report(number as f64 / self.batches as f64));
         let start = number % self.batches_each * self.batch_size;
         let end = (start + self.batch_size).min(self.plan.battle_count().into());
-        let batch = Batch { round: self, engines, number, battles: start as u32..end as u32 };
+        let batch = Batch { queue: self, engines, number, battles: start as u32..end as u32 };
         Some(((number / self.batches_each) as usize, batch))
-    }
-
-    /// The fault of the earliest batch that has failed.
-    pub fn take_fault(&self) -> Option<Diagnostic> {
-        lock(&self.fault).take()
-    }
-
-    pub fn fail(&self, number: u64, fault: Diagnostic) {
-        let mut earliest = lock(&self.fault);
-        if number < self.end.fetch_min(number, Relaxed) {
-            *earliest = Some(fault);
-        }
     }
 }
 
 /// Some of a match-up's battles, for one thread to play.
-pub(super) struct Batch<'a> {
-    round: &'a Round<'a>,
+pub(crate) struct Batch<'a> {
+    queue: &'a Queue<'a>,
     engines: &'a Engines,
-    pub number: u64,
+    number: u64,
     battles: Range<u32>,
 }
 
 impl Batch<'_> {
-    /// Plays them, the seats changing with each. Says whether no seat order rolled dice, in which
-    /// case each was played only once.
-    pub fn play(&self, bout: Bout, record: &mut impl Record) -> Result<bool> {
-        let Round { plan, has_printed, end, .. } = self.round;
-        let seats = plan.seats();
-        let streams = Side::BOTH.map(|first| bout.stream(plan, first));
-        let (mut indexes, mut has_rolled) = (self.battles.clone(), false);
-        while !indexes.is_empty() {
-            let engine = self.engines.get(&bout.edition.packs, has_printed)?;
-            let mut battles = [bout.seat(&engine, plan, Side::One)?, bout.seat(&engine, plan, Side::Two)?];
+    /// Plays them, the seats changing with each. If no seat order rolls dice, each is played only once.
+    pub fn play<R: Record>(&self, run: MatchUpRun) -> Result<R> {
+        let Queue { plan, has_printed, end, .. } = self.queue;
+        let (seats, streams) = (plan.seats(), Side::BOTH.map(|first| run.stream(plan, first)));
+        let (mut record, mut indexes) = (R::default(), self.battles.clone());
+        let (mut has_rolled, mut is_exact) = (false, false);
+        while !indexes.is_empty() && !is_exact {
+            let engine = self.engines.get(&run.version.packs, has_printed)?;
+            let battle = |first| run.battle(&engine, plan, first, false);
+            let mut battles = [battle(Side::One)?, battle(Side::Two)?];
             // Packs that crowd an engine just by loading would crowd the next one too.
-            let (was_crowded, mut is_exact) = (engine.is_crowded(), false);
+            let was_crowded = engine.is_crowded();
             let has_filled_up = || engine.is_crowded() && !was_crowded;
             for index in indexes.by_ref() {
                 let (first, number) = plan.place_of(index);
                 let (battle, seed) = (&mut battles[first], derive_seed(streams[first], number.into()));
-                let outcome = battle.play(seed).map_err(|fault| bout.explain(plan, first, seed, fault))?;
+                let outcome = battle.play(seed).map_err(|fault| {
+                    self.fail(run.explain(plan, first, seed, fault), Some(run.rerun(plan, first, Some(seed))))
+                })?;
                 let winner = outcome.winner().map(|seat| reseat(seat, first));
                 record.add_battle(&Played { battle, index, first, winner });
                 has_rolled |= battle.rolled_dice();
@@ -115,10 +104,19 @@ impl Batch<'_> {
             if has_filled_up() {
                 self.engines.discard_last_used();
             }
-            if is_exact {
-                return Ok(true);
-            }
         }
-        Ok(false)
+        if is_exact {
+            record.mark_exact();
+        }
+        Ok(record)
+    }
+
+    /// Ends the queue here, unless this batch or an earlier one has already done so.
+    pub(super) fn fail(&self, fault: Diagnostic, battle: Option<Rerun>) -> Diagnostic {
+        let mut earliest = lock(&self.queue.failure);
+        if self.number < self.queue.end.fetch_min(self.number, Relaxed) {
+            *earliest = Some((fault.clone(), battle));
+        }
+        fault
     }
 }

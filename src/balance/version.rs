@@ -1,0 +1,42 @@
+//! The versions of the packs that a measurement plays.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Assignment;
+use super::assignment::changes;
+use crate::diagnostic::Diagnostics;
+use crate::engine::{Engine, Options};
+use crate::pack::Packs;
+
+#[derive(Clone)]
+pub(crate) struct Version {
+    pub packs: Arc<Packs>,
+    pub origin: Origin,
+}
+
+/// What a version was loaded with, besides the base and the pack that the user is in.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin {
+    pub packs: Vec<PathBuf>,
+    pub limits: Vec<(String, usize)>,
+    /// Each as `PATH=VALUE`.
+    pub assignments: Vec<String>,
+}
+
+impl Version {
+    /// These packs as they would be if their files had these values.
+    pub fn with(&self, assignments: &[Assignment]) -> Self {
+        let mut origin = self.origin.clone();
+        origin.assignments.extend(assignments.iter().map(|assignment| assignment.text().to_owned()));
+        Self { packs: Arc::new(self.packs.changed(&changes(assignments))), origin }
+    }
+
+    /// The same for values as they are typed. A path may lead through a value that comes before it.
+    pub fn with_typed(self, assignments: &[String]) -> Result<Self, Diagnostics> {
+        assignments.iter().try_fold(self, |version, text| {
+            let engine = Engine::new(version.packs.clone(), Options::default())?;
+            Ok(version.with(&[Assignment::read(&engine, text)?]))
+        })
+    }
+}
