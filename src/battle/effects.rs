@@ -89,12 +89,14 @@ impl Battle {
                 return outcome.map(|()| None);
             }
         }
-        let held = self.find_effect(holder, spec.sheet.name.symbol);
         // Two classes of one name, as a test may define, have different state.
         let is_alike = |&held: &EffectId| {
-            spec.stacking != Stacking::Stack && self[held].spec.script.class == spec.script.class
+            let held = &self[held].spec;
+            spec.stacking != Stacking::Stack
+                && (held.sheet.name.symbol, held.script.class) == (spec.sheet.name.symbol, spec.script.class)
+                && held.affects == spec.affects
         };
-        let Some(held) = held.filter(is_alike) else {
+        let Some(held) = self.effects_of(holder).find(is_alike) else {
             return self.start_effect(effect).map(|()| Some(effect));
         };
         self.ended.push(effect.slot());

@@ -75,6 +75,8 @@ pub(crate) struct EffectSpec {
     /// How many of its holder's turns it lasts; 0 for no end.
     pub turns: u32,
     pub stacking: Stacking,
+    /// The stats that its params name. It neither refreshes nor yields to a namesake on other stats.
+    pub affects: Vec<String>,
     pub is_rule: bool,
     /// Only a rule that sets one has it.
     pub turn_limit: Option<u32>,

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::class::ClassSpec;
+use super::mention::{Mention, NameKind};
 use super::reader::{Reader, Values, Written};
 use crate::battle::{EffectSpec, MonsterSpec, Sheet, SkillSpec, Stacking, StrategySpec, Team};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
@@ -67,7 +68,21 @@ impl Reader<'_> {
         // `self.turns` is what is left of them, not the param.
         values.params.shift_remove("turns");
         let script = self.scripts.script(class, &values.params)?;
-        Ok(Rc::new(EffectSpec { sheet, script, priority, turns, stacking, is_rule: false, turn_limit: None }))
+        let names_stat =
+            |mention: &Mention| matches!(mention, Mention::Named(kinds) if *kinds == [NameKind::Stat]);
+        let stats = class.declared.mentions.iter().filter(|(_, mention)| names_stat(mention));
+        let affects =
+            stats.filter_map(|(key, _)| Some(values.params.get(key)?.text().ok()?.to_owned())).collect();
+        Ok(Rc::new(EffectSpec {
+            sheet,
+            script,
+            priority,
+            turns,
+            stacking,
+            affects,
+            is_rule: false,
+            turn_limit: None,
+        }))
     }
 
     fn rule_spec(&self, class: &ClassSpec, written: Written) -> Read<EffectSpec> {
@@ -81,6 +96,7 @@ impl Reader<'_> {
             priority,
             turns: 0,
             stacking: Stacking::Stack,
+            affects: Vec::new(),
             is_rule: true,
             turn_limit,
         }))
