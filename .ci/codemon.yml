@@ -11,6 +11,8 @@ globals:
   Skill: { any: true }
   Strategy: { any: true }
   World: { any: true }
+  arg: { any: true }
+  json: { any: true }
   data: { any: true }
   random: { any: true }
   test: { any: true }

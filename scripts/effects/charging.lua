@@ -6,4 +6,8 @@ function Charging:before_skill(me, _, event)
   event.skill = me.last_skill or event.skill
 end
 
+function Charging:on_switch_out()
+  self:detach()
+end
+
 return Charging

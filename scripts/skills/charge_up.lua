@@ -1,6 +1,6 @@
 --- Spends one turn charging, and strikes on the next.
 ---@class ChargeUp: Skill
-local ChargeUp = Skill:extend("charge_up")
+local ChargeUp = Skill:extend("charge_up", { tags = { "charged" } })
 
 function ChargeUp:use_skill(me, foe)
   if me:detach("charging") then

@@ -1,10 +1,23 @@
---- Copies the foe's last move.
+--- Copies the foe's last move, unless that must be charged or is cooling.
 ---@class Copy: Skill
 local Copy = Skill:extend("copy", { strength = 0 })
 
+--- A copy skips neither the charging nor the cooling that its original must wait for.
+---@param me CodeMonster
+---@param foe CodeMonster
+---@param skill Skill
+local function needs_time(me, foe, skill)
+  for _, effect in ipairs(me.effects) do
+    if effect.type == "cooling" and (effect --[[@as Cooling]]).move == skill.name then
+      return true
+    end
+  end
+  return skill.type == "charge_up" or skill:has_tag("charged") or foe:effect("charging") ~= nil
+end
+
 function Copy:apply_changes(me, foe)
   local last = foe.last_skill
-  if not last or last.type == self.type or not me:cast(last) then
+  if not last or last.type == self.type or needs_time(me, foe, last) or not me:cast(last) then
     me:narrate("finds nothing to copy")
   end
 end

@@ -41,6 +41,26 @@ function random.pick(list) end
 ---@return T[]
 function random.shuffle(list) end
 
+--- Writes and reads JSON. A list is an array, as is an empty table; a table with strings as keys is an object.
+---@class json
+---@field null table Stands for `null` in a list, where nil would leave a gap. Elsewhere `null` is read as nil.
+json = {}
+
+--- JSON for nil, a boolean, a finite number, a string or a table of these, with keys in the order of `pairs`.
+---@param value any
+---@param is_pretty? boolean
+---@return string
+function json.encode(value, is_pretty) end
+
+--- The value that JSON text holds. A fault in it is an error that has its line and column.
+---@param text string
+---@return any
+function json.decode(text) end
+
+--- In a `run` script, the words after `--` on the command line. They are its `...` too.
+---@type string[]
+arg = {}
+
 --- The packs' `[data.NAME]` tables, read-only.
 ---@type table<string, table>
 data = {}

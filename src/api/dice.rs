@@ -10,6 +10,7 @@ use mlua::{Table, Value};
 use super::{Api, battle};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::{Dice, Roll};
+use crate::rounding::snap;
 use crate::sandbox::{Slot, Stack};
 
 /// The dice of the `run` script, test or game that is running. While scripts load there are none.
@@ -146,7 +147,7 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
 
 fn bound(stack: &Stack, position: usize) -> Result<i32> {
     match stack.get(position) {
-        Slot::Number(value) if f64::from(value as i32) == value => Ok(value as i32),
+        Slot::Number(value) if f64::from(snap(value) as i32) == snap(value) => Ok(snap(value) as i32),
         other => Err(Diagnostic::new(format!(
             "`math.random` takes whole numbers of 32 bits, not {}",
             other.describe()

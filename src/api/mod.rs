@@ -5,6 +5,7 @@ pub(crate) mod class;
 mod convert;
 mod dice;
 mod difference;
+mod json;
 pub(crate) mod library;
 mod modules;
 #[cfg(test)]
@@ -16,7 +17,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Table};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Table, Value, Variadic};
 
 use crate::battle::Pace;
 use crate::diagnostic::{Diagnostics, Result, Source, printable_lines};
@@ -82,6 +83,7 @@ impl Api {
         });
         api.install_basics()?;
         dice::install(&api)?;
+        json::install(&api)?;
         testing::install(&api)?;
         battle::install(&api)?;
         world::install(&api)?;
@@ -159,8 +161,12 @@ impl Api {
     }
 
     /// Runs a script that has the whole API. Returns whether it rolled dice.
-    pub fn run(&self, source: &Arc<Source>, seed: u64) -> (Result<()>, bool) {
-        let script = || self.sandbox.call(&self.sandbox.load(source, &[])?, ());
+    pub fn run(&self, source: &Arc<Source>, arguments: &[String], seed: u64) -> (Result<()>, bool) {
+        let arguments = || arguments.iter().map(String::as_str);
+        let script = || {
+            let list = Value::Table(self.sandbox.lua().create_sequence_from(arguments())?);
+            self.sandbox.call(&self.sandbox.load(source, &[("arg", list)])?, Variadic::from_iter(arguments()))
+        };
         let outcome =
             self.dice.with_seed(seed, || self.sandbox.job(|| self.printing_to(Stream::Output, script)));
         self.classes.forget_local();

@@ -15,6 +15,9 @@ pub struct Run {
     /// Seed the dice, to repeat a run
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Words for the script, which has them as `...` and in the list `arg`
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<String>,
 }
 
 impl Run {
@@ -26,7 +29,7 @@ impl Run {
             _ => read_source(&self.file, &context.limits())?,
         };
         let seed = self.seed.unwrap_or_else(fresh_seed);
-        let (outcome, rolled_dice) = engine.run(&script, seed);
+        let (outcome, rolled_dice) = engine.run_with(&script, &self.arguments, seed);
         if rolled_dice && self.seed.is_none() {
             output::name_seed(seed);
         }

@@ -88,7 +88,12 @@ impl Engine {
 
     /// Runs a script with the whole API. Beside its outcome is whether the seed had a part in it.
     pub fn run(&self, script: &Arc<Source>, seed: u64) -> (Result<()>, bool) {
-        self.api.run(script, seed)
+        self.run_with(script, &[], seed)
+    }
+
+    /// Like [`run`](Self::run), with `arguments` as the script's `...` and `arg`.
+    pub fn run_with(&self, script: &Arc<Source>, arguments: &[String], seed: u64) -> (Result<()>, bool) {
+        self.api.run(script, arguments, seed)
     }
 
     /// Runs the Lua tests of the user's own packs that have `filter` in their name or their file's.

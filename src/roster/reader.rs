@@ -235,7 +235,13 @@ impl<'a> Reader<'a> {
             Some(Ok(class)) => Ok(Resolved { name: class.name.clone(), class, table: Cow::default() }),
             // Its script failed to load.
             Some(Err(fault)) if fault.place().is_some() => Err(fault),
-            _ => Err(Diagnostic::unknown(section.noun(), name, self.names(&NameKind::Entry(section)))),
+            _ => {
+                let is_type = section == Section::Skills && self.scripts.class(section, name).is_ok();
+                let keys = format!("{{ type = \"{name}\", strength = 5, usage_limit = 10 }}");
+                let hint = format!("`{name}` is a skill type, and a move needs numbers too: write `{keys}`");
+                let fault = Diagnostic::unknown(section.noun(), name, self.names(&NameKind::Entry(section)));
+                Err(fault.maybe_hint(is_type.then_some(hint)))
+            }
         }
     }
 

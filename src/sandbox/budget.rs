@@ -250,7 +250,7 @@ impl Sandbox {
         }
     }
 
-    pub(super) fn out_of_memory(&self) -> Diagnostic {
+    pub fn out_of_memory(&self) -> Diagnostic {
         self.stop(exceeded(
             "the script used too much memory",
             "memory_megabytes",

@@ -33,3 +33,15 @@ test("a spent one does not charge", function(t)
   skill:use_skill(me, foe)
   t:check_expect(#me.effects, 0)
 end)
+
+test("a switch ends the charge", function(t)
+  local me, mate = CodeMonster.named("Haskell"), CodeMonster.named("Java")
+  local battle = Battle.new({ me, mate }, "Scheme")
+  for _, choice in ipairs({ "lazy_thunk", mate, me, "monadic_bind" }) do
+    while battle.actor.name == "Scheme" do
+      battle:step()
+    end
+    battle:step(choice)
+  end
+  t:check_expect({ me.last_skill.name, me:effect("charging") }, { "monadic_bind" })
+end)

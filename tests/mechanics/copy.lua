@@ -22,3 +22,33 @@ test("copying a copy does nothing", function(t)
     { "  C finds nothing to copy", "Draw: nothing can change any more" }
   )
 end)
+
+--- The damage of each of the first turns of a monster that copies `move`, whose user goes first.
+local function copied_damage(move, turns)
+  local foe = CodeMonster.new({ max_hp = 999, speed_score = 1, moves = { move } })
+  local me = CodeMonster.new({ max_hp = 999, speed_score = 1, moves = { "macro" } })
+  local battle, damage = Battle.new(foe, me), {}
+  for turn = 1, turns do
+    battle:step()
+    local before = foe.hp
+    battle:step()
+    damage[turn] = before - foe.hp
+  end
+  return damage
+end
+
+test("a move that must be charged cannot be copied", function(t)
+  local Beam = require("skills/charge_up"):extend("beam")
+  for _, move in ipairs({
+    "lazy_thunk",
+    { extends = "lazy_thunk", tags = { "mine" } },
+    Beam.new({ strength = 9, usage_limit = 9 }),
+  }) do
+    t:check_expect(copied_damage(move, 4), { 0, 0, 0, 0 })
+  end
+end)
+
+test("a copy cools as long as its original", function(t)
+  local move = { type = "cooldown", strength = 5, usage_limit = 9, turns = 2 }
+  t:check_expect(copied_damage(move, 7), { 5, 0, 0, 5, 0, 0, 5 })
+end)

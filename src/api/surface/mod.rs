@@ -57,7 +57,7 @@ fn registered(api: &Api) -> Surface {
     let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
 
     let globals = &api.sandbox.globals;
-    add(GLOBALS, [names(globals), owned(&["test"])].concat());
+    add(GLOBALS, [names(globals), owned(&["arg", "test"])].concat());
     for name in names(globals).iter().filter(|name| !["coroutine", "data", "utf8"].contains(&name.as_str())) {
         if let Ok(table) = globals.raw_get::<Table>(name.as_str()) {
             add(name, names(&table));

@@ -122,3 +122,32 @@ fn reading_stops_once_there_are_more_faults_than_are_shown() {
     let pack = Scratch::pack().with("content/a.toml", monsters);
     pack.run("list").fails(&["did you mean `recursion`?", "and at least 1 more"]);
 }
+
+#[test]
+fn habits_that_toml_lacks_are_named_with_what_to_write() {
+    for (line, message, hint) in [
+        ("-- my monster, at last", "`--` does not start a comment", "write `#`"),
+        ("// speed_score = 4", "`//` does not start a comment", "write `#`"),
+        ("speed_score = 4 -- quick", "no `--`", "with `#`"),
+        ("description = 'a -- b' // quick", "no `//`", "with `#`"),
+        ("moves = ['iteration'] -- one", "no `--`", "with `#`"),
+        ("speed_score = 4;", "no `;`", "leave it out"),
+        ("moves = [{ type = “vampiric”, strength = 5 }]", "curly quotes", "write `\"vampiric\"`"),
+        ("moves = [‘iteration’]", "curly quotes", "write `\"iteration\"`"),
+        ("speed_score: 4", "no colon", "write `speed_score = 4`"),
+        ("moves = [{ strength: 4 }]", "no colon", "write `strength = 4`"),
+        ("speed_score = .5", "a digit on each side", "write `0.5`"),
+        ("moves = [{ odds = -.5, strength = 1 }]", "a digit on each side", "write `-0.5`"),
+        ("speed_score = 5.", "a digit on each side", "write `5`"),
+        ("speed_score = 05", "no extra 0", "write `5`"),
+        ("speed_score = 1,5", "no comma", "write `1.5`"),
+        ("moves = [{ odds = 30% }]", "no `%`", "write `0.3`"),
+        ("is_rare = True", "no capitals", "write `true`"),
+        ("element = fire", "needs quotes", "write `\"fire\"`"),
+        ("moves = [iteration]", "needs quotes", "write `\"iteration\"`"),
+        ("moves = ['vampiric']", "`vampiric` is a skill type", "{ type = \"vampiric\", strength"),
+    ] {
+        let content = format!("[monsters.Bob]\nextends = 'C'\n{line}\nmax_hp = 9");
+        Scratch::pack().with("content/m.toml", content).run("list").fails(&["m.toml:3:", message, hint]);
+    }
+}

@@ -1,6 +1,7 @@
 //! A stranger's pack is safe to run.
 
 mod fuzz;
+mod json;
 mod memory;
 mod order;
 mod purity;

@@ -1,5 +1,7 @@
 //! TOML as nodes, and nodes as TOML.
 
+mod mistakes;
+
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -22,7 +24,8 @@ fn syntax_error(source: &Arc<Source>, error: &::toml::de::Error) -> Diagnostic {
     let place = source.place(error.span().unwrap_or_default());
     if error.message() != "duplicate key" {
         let fault = Diagnostic::new(format!("this is not valid TOML: {}", error.message()));
-        return fault.at(&place).maybe_hint(quoting_hint(source.line(place.line()).text()));
+        let hint = || quoting_hint(source.line(place.line()).text());
+        return mistakes::find(&place).unwrap_or_else(|| fault.at(&place).maybe_hint(hint()));
     }
     let fault = Diagnostic::new(format!("`{}` is defined twice", place.text())).at(&place);
     let line = source.line(place.line());
