@@ -8,7 +8,8 @@ local Copy = Skill:extend("copy", { strength = 0 })
 ---@param skill Skill
 local function needs_time(me, foe, skill)
   for _, effect in ipairs(me.effects) do
-    if effect.type == "cooling" and (effect --[[@as Cooling]]).move == skill.name then
+    ---@cast effect Cooling
+    if effect.type == "cooling" and effect.move == skill.name then
       return true
     end
   end

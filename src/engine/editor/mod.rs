@@ -66,6 +66,7 @@ impl Engine {
             let text = stub.contents_utf8().unwrap_or_default();
             files.insert(format!("lua/types/{}", stub.path().display()), text.to_owned());
         }
+        files.insert("lua/types/standard.lua".to_owned(), include_str!("standard.lua").to_owned());
         // This takes the place of the base pack's own.
         files.insert("lua/types/stats.lua".to_owned(), self.stats_stub());
         let base = &self.packs().list[0].folder;
