@@ -39,6 +39,7 @@
 mod api;
 mod balance;
 mod battle;
+mod classroom;
 #[doc(hidden)]
 pub mod cli;
 mod diagnostic;

@@ -109,4 +109,5 @@ function Tester:capture(body) end
 --- Declares a test, in a file under `tests/`.
 ---@param name string
 ---@param body fun(t: Tester)
-function test(name, body) end
+---@param options? { points: number } What it is worth in marks: 1, if left out.
+function test(name, body, options) end

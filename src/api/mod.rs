@@ -8,6 +8,7 @@ mod difference;
 mod json;
 pub(crate) mod library;
 mod modules;
+mod submissions;
 #[cfg(test)]
 mod surface;
 pub(crate) mod testing;
@@ -44,6 +45,9 @@ pub(crate) struct Api {
     pub classes: class::Classes,
     modules: modules::Modules,
     roster: OnceCell<Roster>,
+    submissions: Vec<submissions::Loaded>,
+    /// The submission whose script is running, and whose names come first.
+    author: Cell<Option<usize>>,
     /// The dice outside battles.
     pub dice: dice::Cup,
     pub door: battle::Door,
@@ -71,6 +75,8 @@ impl Api {
             checks,
             door: battle::Door::new(api, &sandbox, handles, pace),
             sandbox,
+            submissions: packs.submissions.iter().map(|_| Default::default()).collect(),
+            author: Cell::new(None),
             packs,
             classes: class::Classes::default(),
             modules: modules::Modules::default(),
@@ -98,11 +104,20 @@ impl Api {
 
     /// Reads the packs' content, once their scripts have loaded.
     pub fn read_roster(&self, faults: &mut Diagnostics) {
-        self.roster.get_or_init(|| Roster::read(&self.packs, self, faults));
+        self.roster.get_or_init(|| Roster::read(self.reader_for(None), faults));
     }
 
     pub fn reader(&self) -> Reader<'_> {
-        Reader { packs: &self.packs, scripts: self, roster: self.roster.get() }
+        self.reader_for(self.author.get())
+    }
+
+    pub fn reader_for(&self, submission: Option<usize>) -> Reader<'_> {
+        let roster = submission.map_or(&self.roster, |number| &self.submissions[number].roster).get();
+        Reader { packs: self.packs_for(submission), scripts: self, roster, submission }
+    }
+
+    fn packs_for(&self, submission: Option<usize>) -> &Packs {
+        submission.map_or(&self.packs, |number| &self.packs.submissions[number])
     }
 
     fn install_basics(self: &Rc<Self>) -> Result<()> {
@@ -116,13 +131,19 @@ impl Api {
                 battle::print_in_hook(api, &line).unwrap_or_else(|| api.print(&line))
             })?,
         )?;
+        Ok(globals.raw_set("data", self.data_of(&self.packs)?)?)
+    }
+
+    /// What scripts know as `data`.
+    fn data_of(&self, packs: &Packs) -> Result<Table> {
         let data = self.sandbox.lua().create_table()?;
-        for entry in self.packs.content.entries(Section::Data) {
+        for entry in packs.content.entries(Section::Data) {
             let node = Node::new(Data::Table(entry.table.clone()), &entry.place);
             data.raw_set(entry.name.as_str(), convert::to_lua(&self.sandbox, &node, true)?)?;
         }
         self.sandbox.make_strict(&data, "data")?;
-        Ok(globals.raw_set("data", data)?)
+        data.set_readonly(true);
+        Ok(data)
     }
 
     /// A Lua function that can use the API.

@@ -9,13 +9,20 @@ use rustc_hash::FxHashMap;
 
 use super::Api;
 use super::class::{Class, Family};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::limits::exceeded;
 use crate::pack::{Folder, Form, composed};
-use crate::sandbox::has_string;
+use crate::sandbox::makes_class;
 
-/// A script: its pack's index, and its name for `require`.
-type Key = (usize, String);
+/// A script, as one submission has loaded it or as everyone else has.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    pub submission: Option<usize>,
+    /// Its pack's index.
+    pub pack: usize,
+    /// Its name for `require`.
+    pub name: String,
+}
 
 #[derive(Default)]
 pub(super) struct Modules {
@@ -26,7 +33,16 @@ pub(super) struct Modules {
 impl Modules {
     /// The pack whose script is being loaded.
     pub fn loading_pack(&self) -> Option<usize> {
-        self.loading.borrow().last().map(|(pack, _)| *pack)
+        self.loading.borrow().last().map(|key| key.pack)
+    }
+
+    pub fn loading_submission(&self) -> Option<usize> {
+        self.loading.borrow().last()?.submission
+    }
+
+    /// Makes a script that has loaded count as one that did not.
+    pub fn fail(&self, key: Key, fault: Diagnostic) {
+        self.loaded.borrow_mut().insert(key, Err(fault));
     }
 }
 
@@ -34,28 +50,28 @@ impl Api {
     /// Runs the packs' scripts, all but the built-in games, and freezes the classes that must be pure.
     pub(super) fn load_scripts(self: &Rc<Self>) -> Result<(), Diagnostics> {
         let mut faults = Diagnostics::default();
-        for (index, pack) in self.packs.list.iter().enumerate() {
-            for (name, source) in
-                pack.folder.scripts.iter().filter(|(name, _)| !self.is_built_in_game(index, name))
-            {
-                faults.keep(self.module((index, name.clone()), source));
+        for (index, pack) in self.packs.teachers().iter().enumerate() {
+            for name in pack.folder.scripts.keys().filter(|name| !self.is_built_in_game(index, name)) {
+                faults.keep(self.module(None, index, name));
                 if self.sandbox.overrun().is_some() {
                     return faults.or(());
                 }
             }
         }
-        for class in self.classes.all().iter().filter(|class| class.family.is_pure) {
-            if let Some(place) = &class.place {
-                let owner = if class.family.is_in_battles() { "a battle script" } else { "a book script" };
-                faults.keep(self.sandbox.freeze(&class.table, owner).map_err(|fault| fault.at(place)));
-            }
-        }
+        faults.check_each(self.classes.all().iter(), |class| self.freeze(class));
         faults.or(())
+    }
+
+    /// Freezes a class of a script, if its family is pure.
+    pub(super) fn freeze(&self, class: &Class) -> Result<()> {
+        let Some(place) = class.place.as_ref().filter(|_| class.family.is_pure) else { return Ok(()) };
+        let owner = if class.family.is_in_battles() { "a battle script" } else { "a book script" };
+        self.sandbox.freeze(&class.table, owner).map_err(|fault| fault.at(place))
     }
 
     /// Whether the pack at `index` is the copy of the base in the binary, which is known to be sound.
     pub(super) fn is_built_in(&self, index: usize) -> bool {
-        self.packs.list[index].folder.form == Form::BuiltIn
+        self.packs.list.get(index).is_some_and(|pack| pack.folder.form == Form::BuiltIn)
     }
 
     fn is_built_in_game(&self, pack: usize, script: &str) -> bool {
@@ -64,43 +80,52 @@ impl Api {
 
     /// They are most of the base's Lua and few commands need them, so they wait until one does.
     pub(crate) fn load_built_in_games(&self) -> Result<()> {
-        let scripts = self.packs.list[0].folder.scripts.iter();
-        scripts
-            .filter(|(name, _)| self.is_built_in_game(0, name))
-            .try_for_each(|(name, source)| self.module((0, name.clone()), source).map(drop))
+        let mut games =
+            self.packs.list[0].folder.scripts.keys().filter(|name| self.is_built_in_game(0, name));
+        games.try_for_each(|name| self.module(None, 0, name).map(drop))
     }
 
     /// The class that content names as a `type`. If the script that would define it failed to
     /// load, the error is that script's own, so that it is reported once.
     pub(super) fn class(&self, family: &Family, name: &str) -> Result<Rc<Class>> {
-        self.classes.find(family, name, !self.sandbox.is_pure()).map_err(|unknown| {
-            let loaded = self.modules.loaded.borrow();
-            let mut failures = loaded.values().filter_map(|module| module.as_ref().err());
-            let defines_it = |place: &Place| has_string(&place.source, name);
-            failures.find(|fault| fault.place().is_some_and(defines_it)).cloned().unwrap_or(unknown)
-        })
+        let found = self.classes.find(family, name, !self.sandbox.is_pure());
+        found.map_err(|unknown| self.failure_to_define(None, name).unwrap_or(unknown))
     }
 
-    fn module(&self, key: Key, source: &Arc<Source>) -> Result<Value> {
+    /// The fault of the first script that did not load, and that would have made `class`.
+    pub(super) fn failure_to_define(&self, submission: Option<usize>, class: &str) -> Option<Diagnostic> {
+        let (loaded, packs) = (self.modules.loaded.borrow(), self.packs_for(submission));
+        let failures = loaded.iter().filter_map(|(key, module)| Some((key, module.as_ref().err()?)));
+        let failures = failures.filter(|(key, _)| {
+            key.submission == submission
+                && makes_class(&packs.list[key.pack].folder.scripts[&key.name], class)
+        });
+        failures.min_by_key(|(key, _)| (key.pack, &key.name)).map(|(_, fault)| fault.clone())
+    }
+
+    /// What a script of the pack at index `pack` returns. It runs once for each submission, and once for none.
+    pub(super) fn module(&self, submission: Option<usize>, pack: usize, name: &str) -> Result<Value> {
+        let source = &self.packs_for(submission).list[pack].folder.scripts[name];
+        let key = Key { submission, pack, name: name.to_owned() };
         let Modules { loaded, loading } = &self.modules;
         if let Some(module) = loaded.borrow().get(&key) {
             return module.clone();
         }
         if loading.borrow().contains(&key) {
-            let names: Vec<_> = loading.borrow().iter().chain([&key]).map(|(_, name)| name.clone()).collect();
+            let names: Vec<_> = loading.borrow().iter().chain([&key]).map(|key| key.name.clone()).collect();
             return Err(Diagnostic::new(format!("`require` goes in a circle: {}", names.join(" -> "))));
         }
         if loading.borrow().len() >= self.sandbox.limits.nesting {
             return Err(exceeded("`require` goes too deep", "nesting", self.sandbox.limits.nesting));
         }
         loading.borrow_mut().push(key.clone());
-        let script = if self.is_built_in(key.0) {
-            self.sandbox.load_trusted(source)
-        } else {
-            self.sandbox.load(source, &[])
+        let script = match submission {
+            None if self.is_built_in(pack) => self.sandbox.load_trusted(source),
+            None => self.sandbox.load(source, &[]),
+            Some(number) => self.globals_of(number).and_then(|globals| self.sandbox.load(source, &globals)),
         };
         let results = script.and_then(|script| {
-            let results = self.sandbox.call::<MultiValue>(&script, ())?;
+            let results = self.as_author(submission, || self.sandbox.call::<MultiValue>(&script, ()))?;
             self.check_for_stray_hooks(&script, results.front()).map(|()| results)
         });
         loading.borrow_mut().pop();
@@ -133,12 +158,22 @@ impl Api {
     pub(super) fn require(&self, name: &str) -> Result<Value> {
         self.sandbox.refuse_if_pure("`require`: call it at the top of the file")?;
         let name = &*composed(name.strip_suffix(".lua").unwrap_or(name));
-        let path = name.trim_start_matches("scripts/").replace('.', "/");
         let caller = self.sandbox.running_line()?.source;
-        let packs = || self.packs.list.iter().enumerate().rev();
+        if self.submissions.is_empty() {
+            return self
+                .teachers_module(name, &caller)
+                .and_then(|(pack, name)| self.module(None, pack, name));
+        }
+        self.require_in_class(name, &caller)
+    }
+
+    /// The pack and the name of the script that `caller` means, among those that no student has handed in.
+    pub(super) fn teachers_module(&self, name: &str, caller: &Arc<Source>) -> Result<(usize, &str)> {
+        let path = name.trim_start_matches("scripts/").replace('.', "/");
+        let packs = || self.packs.teachers().iter().enumerate().rev();
         let lies_in =
             |root: &std::path::PathBuf| caller.path.as_ref().is_some_and(|path| path.starts_with(root));
-        let is_home = |folder: &Folder| folder.holds(&caller) || folder.root.as_ref().is_some_and(lies_in);
+        let is_home = |folder: &Folder| folder.holds(caller) || folder.root.as_ref().is_some_and(lies_in);
         let holder = || packs().find(|(_, pack)| is_home(&pack.folder)).map(|(index, _)| index);
         let own = self.modules.loading_pack().or_else(holder);
         let candidates = packs().filter(|(index, _)| Some(*index) == own).chain(packs());
@@ -146,8 +181,8 @@ impl Api {
             let scripts = &pack.folder.scripts;
             Some((index, scripts.get_key_value(name).or_else(|| scripts.get_key_value(&path))?))
         });
-        match scripts.find(|(_, (_, source))| !Arc::ptr_eq(source, &caller)) {
-            Some((index, (name, source))) => self.module((index, name.clone()), source),
+        match scripts.find(|(_, (_, source))| !Arc::ptr_eq(source, caller)) {
+            Some((index, (name, _))) => Ok((index, name)),
             None => Err(Diagnostic::unknown(
                 "script",
                 name,

@@ -1,19 +1,22 @@
 //! Tests written in Lua: `test(name, function(t) ... end)`, and the methods of `t`.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, MultiValue, Table, Value};
 
-use super::convert::number;
+use super::convert::{number, to_table};
 use super::dice::Fixed;
 use super::{Api, Stream};
 use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::pack::Fields;
 use crate::random::named_seed;
+use crate::sandbox::Sandbox;
 
 /// How one test went.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TestResult {
     /// The file that it is in.
     pub file: String,
@@ -21,7 +24,21 @@ pub struct TestResult {
     pub name: String,
     /// Why it failed, if it did.
     pub failure: Option<Diagnostic>,
+    /// What it is worth.
+    pub max_points: f64,
+    /// Whether it stands for a file that did not load.
+    pub(crate) is_of_loading: bool,
 }
+
+impl TestResult {
+    /// What it has earned.
+    pub fn points(&self) -> f64 {
+        if self.failure.is_none() { self.max_points } else { 0.0 }
+    }
+}
+
+/// What a test is worth, unless it says.
+const POINTS: f64 = 1.0;
 
 /// The tests of one file. Each is run when its result is asked for.
 pub(crate) struct TestFile<'a> {
@@ -29,7 +46,7 @@ pub(crate) struct TestFile<'a> {
     source: &'a Arc<Source>,
     filter: String,
     seed: u64,
-    /// The name and the body of each, once the file has been loaded.
+    /// The name, the body and the points of each, once the file has been loaded.
     tests: Option<Table>,
     done: usize,
     has_failed_to_load: bool,
@@ -45,12 +62,34 @@ impl TestFile<'_> {
         outcome
     }
 
-    /// The name and the body of the next test that is wanted.
-    fn next_test(&mut self) -> Result<Option<(String, Function)>> {
-        let Some(tests) = &self.tests else {
+    /// The file's tests. In marking, a script that it cannot `require` costs only the tests that use it.
+    fn load(&self) -> Result<Table> {
+        let declare = |globals| {
             let tests = self.api.sandbox.lua().create_table()?;
-            self.isolated("", || self.api.declare_tests(self.source, &tests))?;
-            self.tests = Some(tests);
+            self.isolated("", || self.api.declare_tests(self.source, &tests, globals)).map(|()| tests)
+        };
+        declare(Vec::new()).or_else(|fault| {
+            if self.api.packs.assignment.is_none() {
+                return Err(fault);
+            }
+            let (strict, is_loading) =
+                (self.api.sandbox.globals.raw_get::<Function>("require")?, Rc::new(Cell::new(true)));
+            let forgives = is_loading.clone();
+            let require = self.api.sandbox.function(move |sandbox, name: Value| {
+                sandbox
+                    .call(&strict, name)
+                    .or_else(|fault| if forgives.get() { Ok(Value::Nil) } else { Err(fault) })
+            })?;
+            let tests = declare(vec![("require", Value::Function(require))]);
+            is_loading.set(false);
+            tests.map_err(|_| fault)
+        })
+    }
+
+    /// The name, the body and the points of the next test that is wanted.
+    fn next_test(&mut self) -> Result<Option<(String, Function, f64)>> {
+        let Some(tests) = &self.tests else {
+            self.tests = Some(self.load()?);
             return self.next_test();
         };
         while self.done < tests.raw_len() {
@@ -58,7 +97,7 @@ impl TestFile<'_> {
             let test: Table = tests.raw_get(self.done)?;
             let name: String = test.raw_get(1)?;
             if [&name, &self.source.name].iter().any(|text| text.to_lowercase().contains(&self.filter)) {
-                return Ok(Some((name, test.raw_get(2)?)));
+                return Ok(Some((name, test.raw_get(2)?, test.raw_get(3)?)));
             }
         }
         Ok(None)
@@ -72,17 +111,23 @@ impl Iterator for TestFile<'_> {
         if self.has_failed_to_load || self.api.sandbox.is_series_over() {
             return None;
         }
-        let (name, failure) = match self.next_test().transpose()? {
-            Ok((name, body)) => {
+        let (name, max_points, failure) = match self.next_test().transpose()? {
+            Ok((name, body, points)) => {
                 let outcome = self.isolated(&name, || self.api.sandbox.call(&body, &self.api.checks));
-                (name, outcome.err())
+                (name, points, outcome.err())
             }
             Err(fault) => {
                 self.has_failed_to_load = true;
-                ("loading the file".to_owned(), Some(fault))
+                ("loading the file".to_owned(), POINTS, Some(fault))
             }
         };
-        Some(TestResult { file: self.source.name.clone(), name, failure })
+        Some(TestResult {
+            file: self.source.name.clone(),
+            name,
+            failure,
+            max_points,
+            is_of_loading: self.has_failed_to_load,
+        })
     }
 }
 
@@ -107,15 +152,46 @@ impl Api {
         TestFile { api: self, source, filter, seed, tests: None, done: 0, has_failed_to_load: false }
     }
 
-    fn declare_tests(&self, source: &Arc<Source>, tests: &Table) -> Result<()> {
+    /// The name and the points of each test in a file that cannot load, for want of what it tests.
+    pub fn list_tests(&self, source: &Arc<Source>) -> Result<Vec<(String, f64)>> {
+        let tests = self.sandbox.lua().create_table()?;
+        let list = || {
+            let script = Source::of_host(include_str!("stand_ins.lua"));
+            let stand_ins: Table = self.sandbox.call(&self.sandbox.load_trusted(&script)?, ())?;
+            let globals: Vec<(String, Value)> = stand_ins.pairs().collect::<mlua::Result<_>>()?;
+            self.declare_tests(
+                source,
+                &tests,
+                globals.iter().map(|(name, value)| (&**name, value.clone())).collect(),
+            )
+        };
+        self.dice.with_seed(0, || self.sandbox.job(list)).0?;
+        self.classes.forget_local();
+        tests
+            .sequence_values::<Table>()
+            .map(|test| Ok((test.clone()?.raw_get(1)?, test?.raw_get(3)?)))
+            .collect()
+    }
+
+    fn declare_tests(
+        &self,
+        source: &Arc<Source>,
+        tests: &Table,
+        mut globals: Vec<(&str, Value)>,
+    ) -> Result<()> {
         let list = tests.clone();
-        let test = self.sandbox.function(move |sandbox, (name, body): (String, Function)| {
-            if list.is_readonly() {
-                return Err(Diagnostic::new("a test cannot be inside another test"));
-            }
-            Ok(list.raw_push([Value::String(sandbox.lua().create_string(name)?), Value::Function(body)])?)
-        })?;
-        self.sandbox.call::<()>(&self.sandbox.load(source, &[("test", Value::Function(test))])?, ())?;
+        let test = self.sandbox.function(
+            move |sandbox, (name, body, options): (String, Function, Option<Table>)| {
+                if list.is_readonly() {
+                    return Err(Diagnostic::new("a test cannot be inside another test"));
+                }
+                let points = options.map_or(Ok(POINTS), |options| read_points(sandbox, &options))?;
+                let name = Value::String(sandbox.lua().create_string(name)?);
+                Ok(list.raw_push([name, Value::Function(body), Value::Number(points)])?)
+            },
+        )?;
+        globals.push(("test", Value::Function(test)));
+        self.sandbox.call::<()>(&self.sandbox.load(source, &globals)?, ())?;
         tests.set_readonly(true);
         Ok(())
     }
@@ -169,6 +245,18 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
         let lines = api.captured.replace(outer);
         outcome.map(|()| lines)
     })
+}
+
+fn read_points(sandbox: &Sandbox, options: &Table) -> Result<f64> {
+    let place = sandbox.running_line()?;
+    let options = to_table(sandbox, options, &place)?;
+    let mut fields = Fields::new(&"`test`", &options, &place);
+    let points = fields.optional("points", |node| {
+        let points = node.number().ok().filter(|points| (0.0..=1e6).contains(points));
+        points.ok_or_else(|| node.expected("a number from 0 to 1000000"))
+    });
+    fields.finish()?;
+    Ok(points.unwrap_or(POINTS))
 }
 
 fn check_failed(actual: &str, expected: &str) -> Diagnostic {

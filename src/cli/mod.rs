@@ -8,6 +8,7 @@ mod completions;
 mod editor;
 mod export;
 mod failure;
+mod grade;
 mod library;
 mod list;
 mod new;
@@ -53,6 +54,7 @@ enum Command {
     New(new::New),
     Check(check::Check),
     Test(test::Test),
+    Grade(grade::Grade),
     List(list::List),
     Show(show::Show),
     Export(export::Export),
@@ -88,6 +90,7 @@ fn run(matches: &ArgMatches) -> u8 {
         Command::New(command) => command.run(&context),
         Command::Check(command) => command.run(&context),
         Command::Test(command) => command.run(&context),
+        Command::Grade(command) => command.run(&context),
         Command::List(command) => command.run(&context),
         Command::Show(command) => command.run(&context),
         Command::Export(command) => command.run(&context),

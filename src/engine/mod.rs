@@ -3,6 +3,7 @@
 mod battles;
 pub(crate) mod catalogue;
 pub(crate) mod check;
+mod classroom;
 pub(crate) mod editor;
 pub(crate) mod games;
 pub(crate) mod library;
@@ -48,15 +49,20 @@ impl Engine {
 
     /// An engine with all that is sound in `packs`, and the faults of the rest.
     fn with_faults(packs: Arc<Packs>, options: Options) -> Result<(Self, Diagnostics), Diagnostics> {
-        let vm = Vm::new(packs.limits, api::battle::atom_of)?;
         let mut faults = packs.faults.clone();
-        let api = Api::new(vm.sandbox.clone(), packs, options.printer, options.pace, &mut faults)?;
-        if api.sandbox.overrun().is_some() {
+        let engine = Self::with_scripts(packs, options, &mut faults)?;
+        if engine.api.sandbox.overrun().is_some() {
             return Err(faults);
         }
-        api.read_roster(&mut faults);
-        faults.keep(api::world::check_content(&api));
-        Ok((Self { api, _vm: vm }, faults))
+        engine.api.read_roster(&mut faults);
+        faults.keep(api::world::check_content(&engine.api));
+        Ok((engine, faults))
+    }
+
+    /// An engine that has loaded the scripts, and has yet to read the content.
+    fn with_scripts(packs: Arc<Packs>, options: Options, faults: &mut Diagnostics) -> Result<Self> {
+        let vm = Vm::new(packs.limits, api::battle::atom_of)?;
+        Ok(Self { api: Api::new(vm.sandbox.clone(), packs, options.printer, options.pace, faults)?, _vm: vm })
     }
 
     /// The packs that it has loaded.
@@ -100,7 +106,7 @@ impl Engine {
     pub fn run_tests(&self, filter: &str, seed: u64) -> impl Iterator<Item = TestResult> {
         let packs = self.packs();
         self.api.sandbox.begin_series();
-        packs.own().flat_map(move |index| {
+        packs.tested().flat_map(move |index| {
             packs.list[index]
                 .folder
                 .tests

@@ -45,7 +45,11 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub fn embedded() -> Result<Self, Diagnostics> {
-        Self { form: Form::BuiltIn, ..Self::default() }.with(listing::embedded(), "base", &Limits::default())
+        Self { form: Form::BuiltIn, ..Self::default() }.with_all(
+            listing::embedded(),
+            "base",
+            &Limits::default(),
+        )
     }
 
     /// The pack at `path`: a folder, a zip, or a single TOML, CSV or Lua file.
@@ -55,7 +59,7 @@ impl Folder {
             Err(no_manifest(&path.display().to_string()).into())
         } else if root.is_dir() {
             let (files, name) = (listing::on_disk(&root, is_part, limits)?, display_name(&root));
-            Self { root: Some(root), ..Self::default() }.with(files, &name, limits)
+            Self { root: Some(root), ..Self::default() }.with_all(files, &name, limits)
         } else if extension(path) == "zip" {
             let bytes = read_at_most(path, "zip_megabytes", limits.zip_megabytes)?;
             Self::unzipped(&display_name(path), bytes.into(), limits)
@@ -75,24 +79,35 @@ impl Folder {
         }
         let inside =
             files.iter().filter_map(|(path, file)| Some((path.strip_prefix(top)?.into(), file.clone())));
-        Self::default().with(inside.collect(), name, limits)
+        Self::default().with_all(inside.collect(), name, limits)
     }
 
-    /// This and `files`, for the pack that messages call `name`.
-    fn with(mut self, files: Listing, name: &str, limits: &Limits) -> Result<Self, Diagnostics> {
+    fn with_all(self, files: Listing, name: &str, limits: &Limits) -> Result<Self, Diagnostics> {
         let mut faults = Diagnostics::default();
+        let folder = self.with(files, name, limits, &mut faults)?;
+        faults.or(folder)
+    }
+
+    /// This and those of `files` that can be read, for the pack that messages call `name`.
+    pub(super) fn with(
+        mut self,
+        files: Listing,
+        name: &str,
+        limits: &Limits,
+        faults: &mut Diagnostics,
+    ) -> Result<Self> {
         for (path, file) in files {
             faults.keep(self.add(&path, file, limits));
             if self.size > limits.pack_megabytes.saturating_mul(MEGABYTE) {
                 let what = format!("the pack `{name}` is too large");
-                return Err(exceeded(what, "pack_megabytes", limits.pack_megabytes).into());
+                return Err(exceeded(what, "pack_megabytes", limits.pack_megabytes));
             }
         }
         if self.content.iter().map(|source| most_values(source)).sum::<usize>() > limits.pack_values {
             let what = format!("the pack `{name}` holds too many values");
-            return Err(exceeded(what, "pack_values", limits.pack_values).into());
+            return Err(exceeded(what, "pack_values", limits.pack_values));
         }
-        faults.or(self)
+        Ok(self)
     }
 
     /// A pack of one file, whose name says what it is.

@@ -40,6 +40,10 @@ keys! {
         rules: Option<Node> = Key::optional(Several(&Entry(Section::Rules))),
         /// For monsters that have none of their own.
         strategy: Option<Node> = Key::optional(Name(Section::Strategies)),
+        /// The monster or team that it enters in a contest: its first monster, if left out.
+        champion: Option<Node> = Key::optional(Name(Section::Monsters)),
+        /// The names that `grade` takes from each submission, and never from this pack or the base.
+        assignment: Node = Key::optional(Several(&Text)),
     }
     MonsterKeys {
         /// Its health at the start, and at most.

@@ -73,6 +73,10 @@ impl Layers<'_> {
             let fault = Diagnostic::new(format!("{entry} is defined twice in one pack")).at(&entry.place);
             return Err(fault.related(&first.place, "first defined here"));
         }
+        if entry.section == Section::Stats && self.packs[entry.pack].is_submission && !versions.is_empty() {
+            // The teacher's rules rely on their stats.
+            return Ok(());
+        }
         let allowed = versions.last().map_or(Ok(()), |first| {
             self.packs[entry.pack].may_replace(
                 &self.packs[first.pack],

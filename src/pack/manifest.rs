@@ -17,6 +17,8 @@ pub(crate) struct Pack {
     pub(super) path: Option<PathBuf>,
     /// Whether any pack may take its names: it is the base, or the one that the user is in.
     pub(super) is_open: bool,
+    /// Whether a student has handed it in, so that its names are its own.
+    pub is_submission: bool,
     pub(super) documents: Vec<Table>,
 }
 
@@ -36,7 +38,22 @@ impl Pack {
         let mut sheet_bytes = 0;
         let read = |source| faults.keep(read_documents(source, limits, &mut sheet_bytes));
         let documents = folder.content.iter().filter_map(read).flatten().collect();
-        Self { name, is_open: folder.form == Form::BuiltIn, folder, manifest, path: None, documents }
+        Self {
+            name,
+            is_open: folder.form == Form::BuiltIn,
+            folder,
+            manifest,
+            path: None,
+            is_submission: false,
+            documents,
+        }
+    }
+
+    /// A student's pack. Of its manifest, only the champion counts.
+    pub(super) fn submitted(folder: Folder, name: &str, limits: &Limits, faults: &mut Diagnostics) -> Self {
+        let pack = Self::read(folder, name, limits, faults);
+        let manifest = PackKeys { champion: pack.manifest.champion, ..PackKeys::of(|_| None) };
+        Self { name: name.to_owned(), manifest, is_submission: true, ..pack }
     }
 
     fn builds_on(&self, other: &Pack) -> bool {
@@ -52,7 +69,11 @@ impl Pack {
         place: Option<&Place>,
         first: Option<&Place>,
     ) -> Result<(), Diagnostic> {
-        if self.folder.form == Form::SingleFile || earlier.is_open || self.builds_on(earlier) {
+        if self.folder.form == Form::SingleFile
+            || self.is_submission
+            || earlier.is_open
+            || self.builds_on(earlier)
+        {
             return Ok(());
         }
         let (own, other) = (&self.name, toml::write_quoted(&earlier.name));

@@ -1,11 +1,13 @@
 //! Finds, reads and layers packs of content and scripts.
 
 pub(crate) mod cell;
+mod classroom;
 mod content;
 pub(crate) mod edit;
 mod fields;
 pub(crate) mod files;
 mod folder;
+mod inbox;
 mod key;
 pub(crate) mod keys;
 mod layers;
@@ -23,9 +25,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use classroom::last_part;
 pub(crate) use content::{Content, Entry};
 pub(crate) use fields::Fields;
 pub(crate) use folder::{Folder, Form, MANIFEST, extension, is_loaded_from};
+pub(crate) use inbox::Submission;
 pub(crate) use key::{Key, Keys, Takes};
 pub(crate) use manifest::Pack;
 pub(crate) use name::{composed, name_key};
@@ -47,6 +51,10 @@ pub struct Packs {
     pub(crate) limits: Limits,
     /// What is wrong with the entries. An engine reports it together with what it finds itself.
     pub(crate) faults: Diagnostics,
+    /// The packs as each of some submissions sees them. A submission's number is its position here.
+    pub(crate) submissions: Vec<Arc<Packs>>,
+    /// If a submission is being marked. It is then the last of `list` too.
+    pub(crate) assignment: Option<Arc<classroom::Assignment>>,
 }
 
 impl Packs {
@@ -95,7 +103,14 @@ impl Packs {
 
     fn layer(list: Vec<Arc<Pack>>, limits: Limits) -> Self {
         let mut faults = Diagnostics::default();
-        Self { content: layers::layer(&list, &limits, &mut faults), list, limits, faults }
+        Self {
+            content: layers::layer(&list, &limits, &mut faults),
+            list,
+            limits,
+            faults,
+            submissions: Vec::new(),
+            assignment: None,
+        }
     }
 
     /// The pack that `folder` lies in.
@@ -103,9 +118,15 @@ impl Packs {
         folder.ancestors().find(|folder| folder.join(MANIFEST).is_file()).map(Path::to_owned)
     }
 
-    /// The indexes of the user's own packs; of the base, if it is alone.
+    /// The indexes of the user's own packs; of the base, if it is alone; of the submission, if there is one.
     pub(crate) fn own(&self) -> std::ops::Range<usize> {
-        usize::from(self.list.len() > 1)..self.list.len()
+        let teachers = self.teachers().len();
+        if teachers < self.list.len() { teachers..self.list.len() } else { self.tested() }
+    }
+
+    /// The indexes of the packs whose tests are run: the user's own, and never a submission.
+    pub(crate) fn tested(&self) -> std::ops::Range<usize> {
+        usize::from(self.teachers().len() > 1)..self.teachers().len()
     }
 
     pub(crate) fn own_packs(&self) -> impl Iterator<Item = &Pack> {

@@ -6,6 +6,7 @@ pub(crate) mod catalogue;
 pub(crate) mod check;
 pub(crate) mod export;
 pub(crate) mod library;
+pub(crate) mod marks;
 mod table;
 
 pub(crate) use table::{Cell, Table, csv};

@@ -10,7 +10,7 @@ use crate::pack::{Entry, Section};
 impl Reader<'_> {
     /// The entry of this name, or else the script with its defaults.
     pub fn book_type(&self, name: &str) -> Result<BookType, Diagnostics> {
-        match self.packs.content.get(Section::BookTypes, name) {
+        match self.entry(Section::BookTypes, name) {
             Some(entry) => self.listed_book_type(entry),
             None => Ok(self.book_type_of(&self.look_up(Section::BookTypes, name)?.class)?),
         }

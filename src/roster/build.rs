@@ -2,19 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::{LoadedScripts, Reader, Roster, Stat};
+use super::stats::Stat;
+use super::{Reader, Roster};
 use crate::battle::Terms;
 use crate::diagnostic::{Diagnostics, Place};
-use crate::pack::{Entry, Node, Packs, Section, name_key};
+use crate::pack::{Entry, Node, Section, name_key};
 
 impl Roster {
-    /// All that is sound in `packs`. What is wrong with the rest is left in `faults`.
-    pub fn read(packs: &Packs, scripts: &dyn LoadedScripts, faults: &mut Diagnostics) -> Self {
-        let mut roster = Self { stats: Stat::read_all(packs, scripts, faults), ..Self::default() };
-        let entries = |section| packs.content.entries(section);
+    /// All that is sound in the reader's packs, or in its submission. What is wrong with the rest is left in `faults`.
+    pub fn read(reader: Reader, faults: &mut Diagnostics) -> Self {
+        let (packs, is_member) = (reader.packs, |name: &str| reader.scripts.is_member(name));
+        let mut roster = Self { stats: Stat::read_all(packs, &is_member, faults), ..Self::default() };
+        let is_wanted = |entry: &&Entry| packs.list[entry.pack].is_submission == reader.submission.is_some();
+        let entries = |section| packs.content.entries(section).filter(is_wanted);
         let name = |entry: &Entry| Node::of_text(&entry.name, &entry.place);
-        let reader = Reader { packs, scripts, roster: None };
-        check_classes_side_by_side(packs, scripts, faults);
+        check_classes_side_by_side(reader, faults);
         faults.check_each(entries(Section::Skills), |entry| {
             reader
                 .with(&roster)
@@ -25,13 +27,11 @@ impl Roster {
         faults.check_each(entries(Section::Rules), |entry| reader.with(&roster).rule(&name(entry)));
         faults.check_each(entries(Section::Strategies), |entry| reader.with(&roster).strategy(&name(entry)));
         faults.check_each(entries(Section::Monsters).chain(entries(Section::Teams)), |entry| {
-            let team = match entry.section {
-                Section::Monsters => reader.with(&roster).lone_monster(entry.into()),
-                _ => reader.with(&roster).listed_team(entry),
-            };
-            team.map(|team| roster.teams.insert(name_key(&entry.name), team))
+            reader.with(&roster).side(entry).map(|team| roster.teams.insert(name_key(&entry.name), team))
         });
-        roster.terms = reader.with(&roster).default_terms(faults);
+        if reader.submission.is_none() {
+            roster.terms = reader.with(&roster).default_terms(faults);
+        }
         faults.check_each(entries(Section::BookTypes), |entry| reader.with(&roster).listed_book_type(entry));
         roster
     }
@@ -61,16 +61,16 @@ impl<'a> Reader<'a> {
 
     /// `name`, if a pack has given it a meaning. A battle needs no spec for the host's own.
     fn replacement(&self, section: Section, name: &str) -> Option<Node> {
-        let entry = self.packs.content.get(section, name).map(|entry| entry.place.clone());
-        let place = entry.or_else(|| self.scripts.class(section, name).ok()?.place.clone())?;
+        let entry = self.entry(section, name).map(|entry| entry.place.clone());
+        let place = entry.or_else(|| self.class(section, name).ok()?.place.clone())?;
         Some(Node::of_text(name, &place))
     }
 }
 
 /// Finds a class whose name another pack has too, for a class or for an entry that would hide it.
-fn check_classes_side_by_side(packs: &Packs, scripts: &dyn LoadedScripts, faults: &mut Diagnostics) {
+fn check_classes_side_by_side(Reader { packs, scripts, .. }: Reader, faults: &mut Diagnostics) {
     let mut definitions: BTreeMap<_, BTreeMap<usize, (String, Place)>> = BTreeMap::new();
-    for class in scripts.classes() {
+    for class in scripts.classes(None) {
         let (Some(section), Some(pack), Some(place)) = (class.section, class.pack, &class.place) else {
             continue;
         };

@@ -1,35 +1,10 @@
-//! What reading content needs to know of the scripts that have been loaded.
+//! A class as content sees it.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use super::mention::Mention;
-use crate::battle::{Name, Script, Value};
-use crate::diagnostic::{Place, Result};
-use crate::pack::{Key, Keys, Node, Section, Table};
-
-pub(crate) trait LoadedScripts {
-    /// The class that an entry of `section` means by `name`.
-    fn class(&self, section: Section, name: &str) -> Result<Rc<ClassSpec>>;
-
-    /// The class that all of a section's classes extend.
-    fn base_class(&self, section: Section) -> Option<Rc<ClassSpec>>;
-
-    /// The packs' classes, those that have been replaced included.
-    fn classes(&self) -> Vec<Rc<ClassSpec>>;
-
-    /// Whether scripts know this as a member of every monster or of every skill.
-    fn is_member(&self, name: &str) -> bool;
-
-    /// A text, in the form that a battle keeps.
-    fn name(&self, text: &str) -> Name;
-
-    /// A value, in the form that a battle keeps.
-    fn value(&self, node: &Node) -> Result<Value>;
-
-    /// A class with its params, in the form that a battle keeps.
-    fn script(&self, class: &ClassSpec, params: &Table) -> Result<Rc<Script>>;
-}
+use crate::diagnostic::Place;
+use crate::pack::{Key, Keys, Section, Table};
 
 /// A class, without its methods.
 pub(crate) struct ClassSpec {
@@ -45,6 +20,8 @@ pub(crate) struct ClassSpec {
     pub place: Option<Place>,
     /// The index of its pack, unless a `run` or test file defines it.
     pub pack: Option<usize>,
+    /// The number of the submission that defines it, if one does.
+    pub submission: Option<usize>,
     /// The params of the classes of its name that it has replaced.
     pub replaced: RefCell<Vec<String>>,
 }

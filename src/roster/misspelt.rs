@@ -21,7 +21,7 @@ impl Reader<'_> {
     /// A warning for each such value in the user's own packs. It may be meant for a pack that is not loaded.
     pub fn misspelt_names(&self) -> Diagnostics {
         let mut survey = Survey { reader: *self, tags: BTreeSet::new(), names: Vec::new() };
-        for class in self.scripts.classes() {
+        for class in self.scripts.classes(self.submission) {
             survey.class(&class, &Table::new(), 0);
         }
         for entry in Section::VARIANTS.iter().flat_map(|&section| self.packs.content.entries(section)) {

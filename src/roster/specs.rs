@@ -2,21 +2,19 @@
 
 use std::rc::Rc;
 
-use super::class::ClassSpec;
-use super::mention::{Mention, NameKind};
-use super::reader::{Reader, Values, Written};
-use crate::battle::{EffectSpec, MonsterSpec, Sheet, SkillSpec, Stacking, StrategySpec, Team};
+use super::{ClassSpec, Mention, NameKind, Reader, Values, Written};
+use crate::battle::{EffectSpec, MonsterSpec, Script, Sheet, SkillSpec, Stacking, StrategySpec, Team};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::pack::keys::{EffectKeys, MonsterKeys, RuleKeys, SkillKeys, StrategyKeys, TeamKeys};
-use crate::pack::{Entry, Node, Section};
+use crate::pack::{Entry, Node, Section, Table, name_key};
 
 type Read<T> = Result<Rc<T>, Diagnostics>;
 
 impl Reader<'_> {
     /// A move: the name of a skill, or a skill's keys.
     pub fn skill(&self, node: &Node) -> Read<SkillSpec> {
-        let roster = self.roster()?;
-        let listed = node.text().ok().and_then(|name| roster.skill(name));
+        let roster = self.for_place(&node.place).roster()?;
+        let listed = node.text().ok().and_then(|name| roster.skills.get(&name_key(name)).cloned());
         listed.map_or_else(|| self.spec_of(Section::Skills, node, Self::skill_spec), Ok)
     }
 
@@ -38,9 +36,18 @@ impl Reader<'_> {
         node: &Node,
         read: fn(&Self, &ClassSpec, Written) -> Read<T>,
     ) -> Read<T> {
-        let found = self.resolve(section, node)?;
-        let entry = node.text().ok().and_then(|name| self.packs.content.get(section, name));
-        read(self, &found.class, found.at(entry.map_or(&node.place, |entry| &entry.place)))
+        let reader = self.for_place(&node.place);
+        let found = reader.resolve(section, node)?;
+        let place = node
+            .text()
+            .ok()
+            .and_then(|name| reader.entry(section, name))
+            .map_or(&node.place, |entry| &entry.place);
+        read(&reader.for_place(place), &found.class, found.at(place))
+    }
+
+    fn script(&self, class: &ClassSpec, params: &Table) -> Result<Rc<Script>> {
+        self.scripts.script(class, params, class.submission.or(self.submission))
     }
 
     pub fn skill_spec(&self, class: &ClassSpec, written: Written) -> Read<SkillSpec> {
@@ -48,12 +55,7 @@ impl Reader<'_> {
         let values = self.values(Section::Skills, Some(class), written);
         let SkillKeys { strength, usage_limit, ref tags } = values.keys;
         let sheet = self.sheet(written.name, Some(tags), &values)?;
-        Ok(Rc::new(SkillSpec {
-            sheet,
-            script: self.scripts.script(class, &values.params)?,
-            strength,
-            usage_limit,
-        }))
+        Ok(Rc::new(SkillSpec { sheet, script: self.script(class, &values.params)?, strength, usage_limit }))
     }
 
     /// An effect or a rule.
@@ -67,7 +69,7 @@ impl Reader<'_> {
             (self.sheet(written.name, Some(tags), &values)?, stacking.parse().unwrap_or_default());
         // `self.turns` is what is left of them, not the param.
         values.params.shift_remove("turns");
-        let script = self.scripts.script(class, &values.params)?;
+        let script = self.script(class, &values.params)?;
         let names_stat =
             |mention: &Mention| matches!(mention, Mention::Named(kinds) if *kinds == [NameKind::Stat]);
         let stats = class.declared.mentions.iter().filter(|(_, mention)| names_stat(mention));
@@ -89,7 +91,7 @@ impl Reader<'_> {
         let values = self.values(Section::Rules, Some(class), written);
         let RuleKeys { turn_limit, priority } = values.keys;
         let sheet = self.sheet(written.name, values.params.get("tags"), &values)?;
-        let script = self.scripts.script(class, &values.params)?;
+        let script = self.script(class, &values.params)?;
         Ok(Rc::new(EffectSpec {
             sheet,
             script,
@@ -106,7 +108,7 @@ impl Reader<'_> {
         let values = self.values(Section::Strategies, Some(class), written);
         let StrategyKeys {} = values.keys;
         let sheet = self.sheet(written.name, None, &values)?;
-        Ok(Rc::new(StrategySpec { sheet, script: self.scripts.script(class, &values.params)? }))
+        Ok(Rc::new(StrategySpec { sheet, script: self.script(class, &values.params)? }))
     }
 
     /// A monster, which may have no moves until it enters a roster or a battle.
@@ -133,15 +135,24 @@ impl Reader<'_> {
         }
     }
 
-    /// A monster as a team of one.
-    pub fn lone_monster(&self, written: Written) -> Result<Team, Diagnostics> {
+    /// A monster or a team, from its entry.
+    pub(super) fn side(&self, entry: &Entry) -> Result<Team, Diagnostics> {
+        let reader = self.for_place(&entry.place);
+        if entry.section == Section::Teams {
+            reader.listed_team(entry)
+        } else {
+            reader.lone_monster(entry.into())
+        }
+    }
+
+    fn lone_monster(&self, written: Written) -> Result<Team, Diagnostics> {
         let monster = self.monster_spec(written)?;
         let place = written.table.get("moves").map_or(written.place, |moves| &moves.place);
         check_has_moves(&monster).map_err(|fault| fault.at(place))?;
         Ok(Team::lone(Rc::new(monster)))
     }
 
-    pub(super) fn listed_team(&self, entry: &Entry) -> Result<Team, Diagnostics> {
+    fn listed_team(&self, entry: &Entry) -> Result<Team, Diagnostics> {
         let content = &self.packs.content;
         if let Some(monster) = content.get(Section::Monsters, &entry.name) {
             let fault = Diagnostic::new(format!("{entry} has the name of a monster")).at(&entry.place);
@@ -150,9 +161,7 @@ impl Reader<'_> {
         let member = |node: &Node| {
             let monster =
                 content.find(Section::Monsters, node.text()?).map_err(|fault| fault.at(&node.place))?;
-            // If it could not be read, reading it again says why.
-            let team = self.team(&monster.name).or_else(|_| self.lone_monster(monster.into()))?;
-            Ok(team.members[0].clone())
+            Ok(self.monster(&monster.name)?)
         };
         let Values { keys: TeamKeys { members: listed }, mut faults, .. } =
             self.values(Section::Teams, None, entry.into());
@@ -165,7 +174,19 @@ impl Reader<'_> {
 
     /// The monster or team of this name.
     pub fn team(&self, name: &str) -> Result<Team> {
-        self.roster()?.team(name)
+        if let Some(team) = self.roster()?.teams.get(&name_key(name)) {
+            return Ok(team.clone());
+        }
+        // If it could not be read, reading it again says why.
+        let (content, sections) = (&self.packs.content, [Section::Monsters, Section::Teams]);
+        let unknown = || {
+            Diagnostic::unknown(
+                "monster or team",
+                name,
+                sections.iter().flat_map(|&kind| content.names(kind)),
+            )
+        };
+        Ok(self.side(sections.iter().find_map(|&section| content.get(section, name)).ok_or_else(unknown)?)?)
     }
 
     /// The monster of this name in `[monsters]`.

@@ -1,6 +1,5 @@
 //! The stats that packs declare.
 
-use super::class::LoadedScripts;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::limits::exceeded;
 use crate::pack::keys::StatKeys;
@@ -22,20 +21,20 @@ impl Stat {
     /// Those that are sound. What is wrong with the others is left in `faults`.
     pub(super) fn read_all(
         packs: &Packs,
-        scripts: &dyn LoadedScripts,
+        is_member: &dyn Fn(&str) -> bool,
         faults: &mut Diagnostics,
     ) -> Vec<Self> {
         let (entries, most) = (|| packs.content.entries(Section::Stats), packs.limits.stats);
         if let Some(entry) = entries().nth(most) {
             faults.push(exceeded("the packs declare too many stats", "stats", most).at(&entry.place));
         }
-        entries().take(most).filter_map(|entry| faults.keep(Self::read(entry, scripts))).collect()
+        entries().take(most).filter_map(|entry| faults.keep(Self::read(entry, is_member))).collect()
     }
 
-    fn read(entry: &Entry, scripts: &dyn LoadedScripts) -> Result<Self, Diagnostics> {
+    fn read(entry: &Entry, is_member: &dyn Fn(&str) -> bool) -> Result<Self, Diagnostics> {
         let name = entry.name.clone();
         let key = Section::WITH_STATS.iter().find_map(|section| section.key(&name));
-        if key.map_or_else(|| name == "type" || scripts.is_member(&name), |key| !key.yields) {
+        if key.map_or_else(|| name == "type" || is_member(&name), |key| !key.yields) {
             let fault = Diagnostic::new(format!("`{name}` belongs to the host: choose another name"));
             return Err(fault.at(&entry.place).into());
         }

@@ -22,7 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use budget::Account;
 pub(crate) use globals::names;
 pub(crate) use raw::{Lender, Pinned, Slot, Stack, View};
-pub(crate) use syntax::{Mention, Script, Usage, has_string};
+pub(crate) use syntax::{Mention, Script, Usage, makes_class};
 
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use crate::limits::{Limits, MEGABYTE};
@@ -125,7 +125,12 @@ impl Sandbox {
         self.scripts.borrow_mut().insert(source.name.clone(), script.clone());
         let globals = lua.create_table_from(own_globals.iter().cloned())?;
         globals.set_metatable(Some(self.shared.clone()))?;
-        globals.set_safeenv(true);
+        // In a safe environment, Luau takes the shared value of a global without looking for the script's own.
+        globals.set_safeenv(
+            own_globals
+                .iter()
+                .all(|(name, _)| self.globals.raw_get(*name).is_ok_and(|shared: Value| shared.is_nil())),
+        );
         let chunk = lua.load(code).set_name(format!("={}", source.name)).set_mode(ChunkMode::Text);
         chunk
             .set_environment(globals)

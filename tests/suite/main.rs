@@ -3,6 +3,7 @@
 mod balance;
 mod base_pack;
 mod battles;
+mod classroom;
 mod games;
 mod library;
 mod manual;

@@ -6,30 +6,36 @@ use strum::VariantArray;
 
 use super::members::is_reserved;
 use crate::api::Api;
+use crate::api::class::Class;
 use crate::api::convert::to_lua;
 use crate::battle::{Hook, Hooks, Kind, Name, Script, ScriptId, SpecId, Value};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::pack::{Data, Node, Section, Table, name_key};
-use crate::roster::{ClassSpec, LoadedScripts};
+use crate::roster::{ClassSpec, LoadedScripts, Roster};
 
 /// The params that the host keeps to itself. The rest, and a skill's strength, are the script's.
 const HOSTS_PARAMS: [&str; 2] = ["tags", "usage_limit"];
 
 impl LoadedScripts for Api {
-    fn class(&self, section: Section, name: &str) -> Result<Rc<ClassSpec>> {
+    fn class(&self, section: Section, name: &str, submission: Option<usize>) -> Result<Rc<ClassSpec>> {
         let base = self
             .classes
             .base(section)
             .ok_or_else(|| Diagnostic::new(format!("`{section}` has no classes")))?;
-        Ok(self.class(base.family, name)?.spec.clone())
+        Ok(self.class_for(submission, base.family, name)?.spec.clone())
+    }
+
+    fn roster_of(&self, submission: usize) -> Option<&Roster> {
+        self.submissions[submission].roster.get()
     }
 
     fn base_class(&self, section: Section) -> Option<Rc<ClassSpec>> {
         Some(self.classes.base(section)?.spec.clone())
     }
 
-    fn classes(&self) -> Vec<Rc<ClassSpec>> {
-        let all = self.classes.all().into_iter();
+    fn classes(&self, submission: Option<usize>) -> Vec<Rc<ClassSpec>> {
+        let is_in_view = |class: &Rc<Class>| class.submission.is_none() || class.submission == submission;
+        let all = self.classes.all().into_iter().filter(is_in_view);
         all.filter(|class| class.pack.is_some() && class.has_name()).map(|class| class.spec.clone()).collect()
     }
 
@@ -60,7 +66,7 @@ impl LoadedScripts for Api {
         })
     }
 
-    fn script(&self, class: &ClassSpec, params: &Table) -> Result<Rc<Script>> {
+    fn script(&self, class: &ClassSpec, params: &Table, _author: Option<usize>) -> Result<Rc<Script>> {
         let (host, class) = (&self.door.host, self.classes.by_spec(class));
         let named = |(key, node): (&String, &Node)| Ok((host.name(key), self.value(node)?));
         let is_defined =

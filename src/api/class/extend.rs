@@ -43,6 +43,7 @@ impl Api {
                 declared,
                 place: None,
                 pack: Some(0),
+                submission: None,
                 replaced: RefCell::default(),
             }),
             family,
@@ -74,7 +75,7 @@ impl Api {
                 ));
             }
         };
-        let declared = inherit(&parent, &options, &place, &self.packs.content)?;
+        let declared = inherit(&parent, &options, &place, &self.reader().packs.content)?;
         let memory = self.sandbox.account();
         let values = declared.params.values().chain(declared.state.values());
         self.sandbox.hold(&memory, 1024 + name.len() + values.map(Node::size).sum::<usize>())?;
@@ -87,6 +88,7 @@ impl Api {
                 declared,
                 place: Some(place),
                 pack: self.modules.loading_pack(),
+                submission: self.modules.loading_submission(),
                 replaced: RefCell::default(),
             }),
             family: parent.family,

@@ -3,18 +3,19 @@
 use std::cell::RefCell;
 use std::ffi::c_void;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use mlua::Table;
 use rustc_hash::FxHashMap;
 
 use super::{Class, Family};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::pack::{Section, name_key};
 use crate::roster::ClassSpec;
 
-/// Classes by their family and their name.
-type Names = RefCell<IndexMap<(&'static str, String), Rc<Class>>>;
+/// Classes by their submission, their family and their name.
+type Names = RefCell<IndexMap<(Option<usize>, &'static str, String), Rc<Class>>>;
 
 #[derive(Default)]
 pub(crate) struct Classes {
@@ -56,7 +57,7 @@ impl Classes {
 
     /// The packs' class of this name. If `with_local`, one that the running file has defined comes first.
     pub fn find(&self, family: &Family, name: &str, with_local: bool) -> Result<Rc<Class>> {
-        let key = (family.name, name_key(name));
+        let key = (None, family.name, name_key(name));
         let local = self.local.borrow().get(&key).filter(|_| with_local).cloned();
         let found = local.or_else(|| self.in_packs.borrow().get(&key).cloned());
         found.ok_or_else(|| {
@@ -64,12 +65,24 @@ impl Classes {
         })
     }
 
+    /// A submission's own class of this name.
+    pub fn submitted(&self, submission: usize, family: &Family, name: &str) -> Option<Rc<Class>> {
+        self.in_packs.borrow().get(&(Some(submission), family.name, name_key(name))).cloned()
+    }
+
+    /// Takes back the names of the classes that are defined in a submission's `script`.
+    pub fn forget_submitted(&self, script: &Arc<Source>) {
+        let is_in_it =
+            |class: &Class| class.place.as_ref().is_some_and(|place| Arc::ptr_eq(&place.source, script));
+        self.in_packs.borrow_mut().retain(|_, class| class.submission.is_none() || !is_in_it(class));
+    }
+
     /// Takes back the names of the classes that a `run` or test file defined.
     pub fn forget_local(&self) {
         self.local.borrow_mut().clear();
     }
 
-    pub(super) fn next_id(&self) -> usize {
+    pub fn next_id(&self) -> usize {
         self.all.borrow().len()
     }
 
@@ -87,12 +100,15 @@ impl Classes {
         if !class.has_name() {
             return Ok(());
         }
-        let key = (class.family.name, name_key(&class.name));
+        let key = (class.submission, class.family.name, name_key(&class.name));
         if class.pack.is_none() {
             self.local.borrow_mut().insert(key, class.clone());
             return Ok(());
         }
         let mut in_packs = self.in_packs.borrow_mut();
+        if let Some(hidden) = in_packs.get(&(None, key.1, key.2.clone())).filter(|_| key.0.is_some()) {
+            class.replaced.borrow_mut().extend(hidden.params.keys().cloned());
+        }
         let holder = in_packs.entry(key).or_insert_with(|| class.clone());
         if let Some(first) =
             holder.place.as_ref().filter(|_| holder.id != class.id && holder.pack == class.pack)

@@ -44,6 +44,9 @@ impl Stage {
         let folder = &pack.ok_or_else(|| Diagnostic::new("only a pack's test can store pictures"))?.folder;
         let (limits, actual) = (&api.sandbox.limits, self.picture_of(subject)?);
         let Some(file) = folder.test_file(name) else {
+            if api.packs.assignment.is_some() {
+                return Err(Diagnostic::new(format!("the teacher's pack has no stored picture `{name}`")));
+            }
             let path = folder.path_inside(&relative)?;
             self.store(&actual, &path)?;
             let fault = Diagnostic::new(format!(
@@ -55,7 +58,7 @@ impl Stage {
         let stored = Picture::decode(&file.name(), &file.bytes(limits)?, limits)?;
         let Some(difference) = actual.difference(&stored) else { return Ok(()) };
         let fault = Diagnostic::new(format!("the picture is not like `{}`", file.name())).note(difference);
-        if folder.root.is_none() {
+        if folder.root.is_none() || api.packs.assignment.is_some() {
             return Err(fault);
         }
         let beside = folder.path_inside(&relative.with_extension("actual.png"))?;

@@ -34,9 +34,12 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-/// Whether a script has `text` in quotes.
-pub(crate) fn has_string(script: &Source, text: &str) -> bool {
+/// Whether a script, which need not parse, seems to make a class of this name.
+pub(crate) fn makes_class(script: &Source, name: &str) -> bool {
     const QUOTES: [char; 2] = ['"', '\''];
-    tokens(&script.text)
-        .any(|token| token.text.starts_with(QUOTES) && token.text.trim_matches(QUOTES) == text)
+    let words: Vec<_> = tokens(&script.text).map(|token| token.text).filter(|text| *text != "(").collect();
+    words.windows(2).any(|pair| {
+        pair[0].to_lowercase().starts_with("extend")
+            && pair[1].trim_matches(QUOTES).eq_ignore_ascii_case(name)
+    })
 }
