@@ -46,6 +46,7 @@ mod diagnostic;
 mod engine;
 mod library;
 mod limits;
+mod map;
 mod matrix_game;
 mod pack;
 mod random;
@@ -55,6 +56,7 @@ mod roster;
 mod rounding;
 mod sandbox;
 mod shell;
+mod sound;
 #[cfg(feature = "window")]
 mod window;
 mod world;

@@ -38,6 +38,8 @@ limits! {
     milliseconds = 1_500,
     /// Processor time for all the jobs of `test`, `check`, or a headless game with no `--ticks`.
     total_seconds = 20,
+    /// Processor time for reading all the sounds and maps that one job opens.
+    load_milliseconds = 20_000,
     /// Loop rounds and calls in one job.
     steps = 400_000_000,
     /// Loop rounds and calls in one battle hook, without the hooks that it sets off.
@@ -98,6 +100,18 @@ limits! {
     polygon_corners = 1_000,
     /// Size of one text in a picture.
     text_kilobytes = 100,
+    /// Size of the fonts that a game uses.
+    font_megabytes = 64,
+    /// Length of one sound.
+    sound_seconds = 1_200,
+    /// Tones and files that one sound plays at once.
+    sound_voices = 32,
+    /// Unpacked samples of a game's sound files, and those of `--wav`.
+    sound_megabytes = 512,
+    /// Cells in all the layers of one map.
+    map_tiles = 25_000_000,
+    /// Size of what a game saves.
+    save_kilobytes = 1_024,
     /// Pictures that one run of the tests stores.
     stored_pictures = 200,
     /// The last tick of a replay.

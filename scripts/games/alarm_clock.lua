@@ -1,4 +1,7 @@
 --- Walk the robot to the alarm clock before it rings.
+local sounds = require("games/sounds")
+
+local TICK, RING = Sound.noise(0.02, 3000):fade_out(), Sound.melody("E6 C6", 0.04, "square"):repeated(14)
 
 ---@class Clock: GameObject
 ---@field time number Milliseconds until it rings.
@@ -11,6 +14,9 @@ function Clock:update(world)
     self.border_color = self.time > 0 and "blue" or "red"
     -- It rattles harder as its time runs out.
     self.rotation = (world.tick % 2 - 0.5) * 24 * (1 - self.time / world.time)
+    if world.tick % (self.time > world.time / 3 and 10 or 5) == 0 then
+      world:play_sound(TICK)
+    end
   end
 end
 
@@ -52,9 +58,12 @@ end
 
 function AlarmClock:stop_when()
   if self.robot:overlaps(self.clock) then
+    self:play_sound(sounds.win)
     return "You win!"
+  elseif self.clock.time < 0 then
+    self:play_sound(RING)
+    return "You lose!"
   end
-  return self.clock.time < 0 and "You lose!"
 end
 
 function AlarmClock:draw(canvas)

@@ -1,6 +1,7 @@
 --- Catch ten apples in a basket. It is written in the functional style: each hook returns a new world.
 local Apple = require("games/apple_orchard/apple")
 local Basket = require("games/apple_orchard/basket")
+local sounds = require("games/sounds")
 
 ---@class AppleGame: World
 ---@field goal integer
@@ -28,7 +29,10 @@ end
 
 function AppleGame:on_tick()
   if self:caught_apple() then
+    self:play_sound(self.caught + 1 < self.goal and sounds.coin or sounds.win)
     return self:with({ apple = self.apple:regrow(), caught = self.caught + 1 })
+  elseif self.apple:on_the_ground() then
+    self:play_sound(sounds.hit, 0.5)
   end
   return self:with({ apple = self.apple:fall() })
 end
@@ -41,21 +45,25 @@ function AppleGame:time_taken()
   return string.format("%.1f", self.tick * self.tick_seconds)
 end
 
---- The tree, with an apple in the corner for each one to catch.
+--- The tree, under a bar with the count of apples and the time.
 function AppleGame:scenery()
-  local scene = Image.file("orchard.svg", { width = self.width, height = self.height })
-    :place(Image.rectangle(self.width, 30, "#12351fb0"), 0, 0, "top_left")
-    :place(
-      Image.text(self:time_taken() .. " s", { bold = true, color = "white" }),
-      self.width - 10,
-      15,
-      "right"
-    )
-  for count = 1, self.goal do
-    local apple = Image.file("apple.svg", { width = 19, opacity = count <= self.caught and 1 or 0.25 })
-    scene = scene:place(apple, count * 22 - 4, 15)
-  end
-  return scene
+  local style = { size = 22, bold = true, color = "#4a3222" }
+  return Image.file("orchard.svg", { width = self.width, height = self.height })
+    :place(Image.rectangle(self.width, 36, "#fff7e3"), 0, 0, "top_left")
+    :place(Image.file("apple.svg", { width = 24 }), 22, 18)
+    :place(Image.text(self.caught .. " of " .. self.goal, style), 42, 18, "left")
+    :place(Image.text(self:time_taken() .. " s", style), self.width - 10, 18, "right")
+end
+
+---@param heading string
+---@param words string
+local function sign(heading, words)
+  local text = Image.above(
+    Image.text(heading, { size = 30, bold = true, color = "#c62f3a" }),
+    Image.text(words, { size = 18, color = "#4a3222" })
+  )
+  local board = { color = "#fff7e3", border_color = "#8a5a33", thickness = 4, radius = 16 }
+  return Image.overlay(text, Image.rectangle(290, 96, board))
 end
 
 ---@param scene Image
@@ -65,7 +73,9 @@ local function place(scene, object)
 end
 
 function AppleGame:draw()
-  return place(place(self:scenery(), self.apple), self.basket)
+  local help = sign("Catch " .. self.goal .. " apples", "← and → move the basket")
+  local scene = self:scenery():place(help:fade(4 - self.tick * self.tick_seconds), self.width / 2, 230)
+  return place(place(scene, self.apple), self.basket)
 end
 
 --- Nothing while the game goes on; then its last picture, and a message.
@@ -74,13 +84,7 @@ function AppleGame:stop_when()
     return nil
   end
   local message = string.format("%d apples in %s seconds", self.caught, self:time_taken())
-  local words = Image.above(
-    Image.text("Basket full!", { size = 34, bold = true, color = "#c62f3a" }),
-    Image.text(message, { size = 18, color = "#4a3222" })
-  )
-  local sign =
-    Image.rectangle(290, 110, { color = "#fff7e3", border_color = "#8a5a33", thickness = 4, radius = 16 })
-  return place(self:scenery(), self.basket):place(Image.overlay(words, sign), self.width / 2, 190), message
+  return place(self:scenery(), self.basket):place(sign("Basket full!", message), self.width / 2, 190), message
 end
 
 return AppleGame

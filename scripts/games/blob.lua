@@ -1,4 +1,5 @@
 --- Keep a drifting blob on the canvas, and out of the black hole.
+local sounds = require("games/sounds")
 
 ---@class Blob: World
 ---@field start number[]
@@ -18,6 +19,8 @@ local Blob = World:extend("blob", {
 
 local ARROWS = { left = { -1, 0 }, right = { 1, 0 }, up = { 0, -1 }, down = { 0, 1 } }
 local COLORS = { R = "red", G = "green", Y = "yellow" }
+local HELP =
+  "Keep the blob out of the black hole.\nArrows or a click move it.\nR, G and Y colour it. X quits."
 
 -- No hook here changes its world: each returns the next one.
 
@@ -36,6 +39,7 @@ function Blob:on_tick()
 end
 
 function Blob:on_key_event(key)
+  self:play_sound(sounds.click)
   if ARROWS[key] then
     return self:moved(ARROWS[key][1] * self.step, ARROWS[key][2] * self.step)
   end
@@ -43,6 +47,7 @@ function Blob:on_key_event(key)
 end
 
 function Blob:on_mouse_clicked(x, y)
+  self:play_sound(sounds.pop)
   return self:with({ x = x, y = y })
 end
 
@@ -50,10 +55,12 @@ function Blob:stop_when()
   if self.has_quit then
     return "Goodbye"
   elseif self.x < 0 or self.x > self.width or self.y < 0 or self.y > self.height then
+    self:play_sound(sounds.lose)
     return "The blob drifted away"
   elseif
     math.abs(self.x - self.hole[1]) < self.hole_reach and math.abs(self.y - self.hole[2]) < self.hole_reach
   then
+    self:play_sound(sounds.fall)
     return "The black hole ate the blob"
   end
 end
@@ -65,11 +72,7 @@ function Blob:draw()
   return Image.file("space.svg", { width = self.width, height = self.height })
     :place(hole, self.hole[1], self.hole[2])
     :place(blob, self.x, self.y)
-    :place(
-      Image.text("arrows, click, R G Y; X quits", { size = 12, color = "white" }),
-      self.width / 2,
-      self.height - 14
-    )
+    :place(Image.text(HELP, { size = 10, color = "white" }), self.width / 2, self.height - 24)
 end
 
 return Blob

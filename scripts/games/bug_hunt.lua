@@ -2,7 +2,17 @@
 local Duck = require("games/bug_hunt/duck")
 local bugs = require("games/bug_hunt/bugs")
 local screen = require("games/bug_hunt/screen")
+local sounds = require("games/sounds")
 local things = require("games/bug_hunt/things")
+
+local MUSIC = Sound.mix(
+  Sound.melody(
+    "A4 . C5 E5 . C5 D5 . | G4 . B4 D5 . B4 C5 . | F4 . A4 C5 . A4 B4 . | E4 . G#4 B4 . E5 - .",
+    0.16,
+    "square"
+  ),
+  Sound.melody("A2 A3 A2 A3 | G2 G3 G2 G3 | F2 F3 F2 F3 | E2 E3 E2 E3", 0.32, "triangle")
+):volume(0.35)
 
 ---@class BugHunt: World
 ---@field points table<string, integer> By an object's `kind`.
@@ -16,6 +26,8 @@ local BugHunt = World:extend("bug_hunt", {
     scroll_speed = 2.2,
     bubble_speed = 9,
     reload_ticks = 16,
+    breath = 8,
+    breath_ticks = { resting = 120, swimming = 8 },
     coins = 4,
     errors = 3,
     bug_ticks = 80,
@@ -34,7 +46,8 @@ function BugHunt:on_mouse_clicked()
     local Kind = count <= self.coins and things.Coin or things.Error
     self:add(Kind.new({ x = math.random(self.width) + math.floor(self.width / 3), y = self:random_y() }))
   end
-  self.duck = self:add(Duck.new({ x = 100, y = self.height / 2 }))
+  self.duck = self:add(Duck.new({ x = 100, y = self.height / 2, breath = self.breath }))
+  self:play_music(MUSIC)
 end
 
 function BugHunt:on_tick()
@@ -53,12 +66,12 @@ function BugHunt:on_tick()
 end
 
 function BugHunt:stop_when()
-  if self.score >= self.goal then
-    return string.format("Shipped! %d points", self.score)
-  elseif self.lives <= 0 then
-    return string.format("The bugs got you at %d points", self.score)
-  elseif self:seconds_left() <= 0 then
-    return string.format("Out of time at %d points", self.score)
+  local verdict = self.score >= self.goal and "Shipped!"
+    or self.lives <= 0 and "The bugs got you at"
+    or self:seconds_left() <= 0 and "Out of time at"
+  if verdict then
+    self:play_sound(self.score >= self.goal and sounds.win or sounds.lose)
+    return string.format("%s %d points", verdict, self.score)
   end
 end
 
@@ -108,12 +121,14 @@ end
 function BugHunt:award(object)
   local points = self.points[object.kind] or 0
   self.score = math.max(self.score + points, 0)
+  self:play_sound(points > 0 and sounds.coin or sounds.refuse)
   self:pop_up(object, string.format("%+d", points), points > 0 and "#5ff0a5" or "#ff7b72")
 end
 
 function BugHunt:hurt()
   if self.duck.safe <= 0 then
     self.lives, self.duck.safe = self.lives - 1, 90
+    self:play_sound(sounds.hit)
     self:pop_up(self.duck, "Ouch!", "#ff7b72")
   end
 end

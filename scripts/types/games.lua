@@ -14,6 +14,7 @@
 ---@field flip_x? boolean Mirrors the image left to right.
 ---@field flip_y? boolean Mirrors the image top to bottom.
 ---@field opacity? number From 0 to 1.
+---@field overlap_margin? number How far outside its box its own `overlaps` looks. Without it, `touching` asks that about every object.
 ---@field [string] any
 GameObject = {}
 
@@ -56,11 +57,19 @@ function GameObject:is_inside(x, y) end
 ---@return number
 function GameObject:distance_to(other) end
 
---- Moves it the least that puts all of it on the world's canvas, and says on which axes it had to.
----@param world World
+--- Moves it the least that puts all of it on the world's canvas, or on a map, and says on which axes it had to.
+---@param world World|TileMap
 ---@return boolean moved_x
 ---@return boolean moved_y
 function GameObject:keep_inside(world) end
+
+--- Moves it as far as the map's solid tiles let it, at any speed, and says on which axes they stopped it.
+---@param map TileMap
+---@param dx number
+---@param dy number
+---@return boolean stopped_x
+---@return boolean stopped_y
+function GameObject:slide(map, dx, dy) end
 
 --- Whether it is of this class, or of one that extends it.
 ---@param class GameObject
@@ -140,6 +149,11 @@ function World:on_key_event(key) end
 ---@return World? next
 function World:on_key_released(key) end
 
+--- Hook: a character has been typed, with its accent, and again while its key is held.
+---@param character string
+---@return World? next
+function World:on_text(character) end
+
 --- Hook: the mouse's left button has gone down.
 ---@param x number
 ---@param y number
@@ -163,6 +177,23 @@ function World:on_mouse_clicked(x, y) end
 ---@param y number
 ---@return World? next
 function World:on_mouse_moved(x, y) end
+
+--- Hook: the mouse's right button has gone down.
+---@param x number
+---@param y number
+---@return World? next
+function World:on_right_pressed(x, y) end
+
+--- Hook: the mouse's right button has come up.
+---@param x number
+---@param y number
+---@return World? next
+function World:on_right_released(x, y) end
+
+--- Hook: the wheel has turned. Away from the player is positive.
+---@param notches number
+---@return World? next
+function World:on_wheel(notches) end
 
 --- Hook: draws on the background. The base class draws the objects, in the order of adding.
 --- An image that it returns is drawn in the middle of the canvas.
@@ -191,7 +222,7 @@ function World:remove(object) end
 ---@return GameObject[]
 function World:objects(class) end
 
---- A new list of its other objects that overlap `object`, or of those of one class, in the order of adding.
+--- A new list of its other objects that `object:overlaps`, or of those of one class, in the order of adding.
 ---@param object GameObject
 ---@param class? GameObject
 ---@return GameObject[]
@@ -202,14 +233,66 @@ function World:touching(object, class) end
 ---@return boolean
 function World:is_key_down(key) end
 
---- Whether the mouse's left button is held, or has been clicked since the last tick.
+--- The same for the key that is where a US keyboard has this one, whatever it types.
+---@param position string
 ---@return boolean
-function World:is_mouse_down() end
+function World:is_key_down_at(position) end
 
---- Where the mouse last was.
+--- The key that a US keyboard has in the place of one that a hook has been told of.
+---@param key string
+---@return string
+function World:key_position(key) end
+
+--- Whether the mouse's left button, or its right, is held or has been clicked since the last tick.
+---@param button? "left"|"right"
+---@return boolean
+function World:is_mouse_down(button) end
+
+--- The point of the world that the mouse is over.
 ---@return number x
 ---@return number y
 function World:mouse_position() end
+
+--- Scrolls, so that this point of the world is in the canvas's top left corner.
+---@param left number
+---@param top number
+function World:set_camera(left, top) end
+
+--- Scrolls, so that this point is in the middle; or as near as shows nothing outside `map`.
+---@param x number
+---@param y number
+---@param map? TileMap
+function World:center_camera(x, y, map) end
+
+--- The point of the world that is in the canvas's top left corner.
+---@return number left
+---@return number top
+function World:camera_position() end
+
+--- Where a point of the world is on `canvas.screen`.
+---@param x number
+---@param y number
+---@return number x
+---@return number y
+function World:to_screen(x, y) end
+
+--- Plays a sound once.
+---@param sound Sound|string
+---@param volume? number
+function World:play_sound(sound, volume) end
+
+--- Plays a sound over and over, in place of the last music. With none, the music stops.
+---@param sound? Sound|string
+---@param volume? number
+function World:play_music(sound, volume) end
+
+--- Keeps a table of numbers, strings, booleans and tables for the next time, in place of the last.
+---@param data table
+function World:save(data) end
+
+--- A copy of what was saved last, if anything was.
+---@return table?
+function World:load() end
 
 --- Whether `stop_when` has ended the game.
 ---@return boolean
@@ -234,18 +317,21 @@ function World:send_ticks(count) end
 
 --- Presses a key and lets it go.
 ---@param key string
+---@param position? string
 ---@return World
-function World:send_key(key) end
+function World:send_key(key, position) end
 
 --- Presses a key and holds it.
 ---@param key string
+---@param position? string
 ---@return World
-function World:send_key_down(key) end
+function World:send_key_down(key, position) end
 
 --- Lets a key go.
 ---@param key string
+---@param position? string
 ---@return World
-function World:send_key_up(key) end
+function World:send_key_up(key, position) end
 
 --- Presses the mouse's button and lets it go.
 ---@param x number
@@ -270,6 +356,22 @@ function World:send_mouse_up(x, y) end
 ---@param y number
 ---@return World
 function World:send_mouse_move(x, y) end
+
+--- Presses the mouse's right button and lets it go.
+---@param x number
+---@param y number
+---@return World
+function World:send_right_click(x, y) end
+
+--- Turns the wheel.
+---@param notches number
+---@return World
+function World:send_wheel(notches) end
+
+--- Types each character of a text.
+---@param text string
+---@return World
+function World:send_text(text) end
 
 ---@class Tester
 local Tester = {}

@@ -10,6 +10,7 @@
 ---@field thickness? number Of an outline or a line: 2 unless given.
 ---@field radius? number Rounds a rectangle's corners.
 ---@field points? integer Of a star: 5 unless given.
+---@field font? string Of text: a TrueType or OpenType file in `content/fonts`.
 ---@field size? number Of text: 16 unless given.
 ---@field bold? boolean Of text.
 ---@field align? "left"|"center"|"right" Of a text's lines. It follows `anchor` unless given.
@@ -88,6 +89,13 @@ function Image.text(text, style) end
 ---@param style? Style
 ---@return Image
 function Image.file(name, style) end
+
+--- The frames of a sheet, each of this size, row by row.
+---@param sheet Image|string
+---@param width number
+---@param height number
+---@return Image[]
+function Image.sheet(sheet, width, height) end
 
 --- Images on top of each other, the first uppermost. A last argument such as "top" or "left" aligns them.
 ---@param image Image|string
@@ -171,7 +179,15 @@ function Image.fade(image, opacity) end
 ---@class Canvas
 ---@field width integer
 ---@field height integer
+---@field screen Canvas The canvas that stays put when the camera moves.
 local Canvas = {}
+
+--- A canvas whose 0, 0 is at this point of this one, and on which all is `zoom` times as large.
+---@param left number
+---@param top number
+---@param zoom? number
+---@return Canvas
+function Canvas:view(left, top, zoom) end
 
 --- Draws a circle.
 ---@param x number

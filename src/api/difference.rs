@@ -133,6 +133,7 @@ impl Comparison<'_> {
         expected: &Table,
         depth: usize,
     ) -> Result<Option<Difference>> {
+        self.api.sandbox.reveal(actual)?;
         // First the keys of `expected`, then those that only `actual` has.
         for (table, skips_shared) in [(expected, false), (actual, true)] {
             for key in self.api.sandbox.sorted_keys(table)?.sequence_values::<Value>() {

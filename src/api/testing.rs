@@ -59,6 +59,7 @@ impl TestFile<'_> {
         let job = || api.sandbox.job(|| api.printing_to(Stream::Output, work));
         let (outcome, _) = api.dice.with_seed(named_seed(self.seed, name), job);
         api.fix_dice(None);
+        super::world::forget_saves(api);
         outcome
     }
 

@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum};
 use super::output;
 use crate::balance::{Origin, Version, split_path};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::pack::bundle::Bundle;
 use crate::{Engine, Limits, Options, Packs, Terms};
 
 /// What every command takes.
@@ -24,6 +25,9 @@ pub(super) struct Context {
     /// Change one value of the content for this run only, such as monsters.C.max_hp=50
     #[arg(long = "set", value_name = "PATH=VALUE", global = true, value_parser = parse_assignment)]
     pub assignments: Vec<String>,
+    /// The packs behind the program, which then loads no others.
+    #[arg(skip)]
+    pub bundle: Option<Bundle>,
 }
 
 impl Context {
@@ -36,7 +40,11 @@ impl Context {
 
     /// The pack that the current folder lies in, then each `--pack`.
     pub fn pack_paths(&self) -> Vec<PathBuf> {
-        enclosing_pack().into_iter().chain(self.packs.iter().cloned()).collect()
+        enclosing_pack()
+            .filter(|_| self.bundle.is_none())
+            .into_iter()
+            .chain(self.packs.iter().cloned())
+            .collect()
     }
 
     pub fn packs(&self) -> Result<Arc<Packs>, Diagnostics> {
@@ -44,7 +52,8 @@ impl Context {
     }
 
     pub fn version(&self) -> Result<Version, Diagnostics> {
-        self.version_of(Packs::load(&self.pack_paths(), self.limits())?)
+        let packs = Packs::load(&self.pack_paths(), self.limits())?;
+        self.version_of(self.bundle.iter().try_fold(packs, |packs, bundle| bundle.packs(packs))?)
     }
 
     /// `packs`, with the values of each `--set`.

@@ -1,6 +1,6 @@
 //! How a command ends, and the exit code for that.
 
-use super::output;
+use super::{interrupt, output};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 
 /// Why a command did not succeed.
@@ -11,6 +11,8 @@ pub(super) enum Failure {
     Reported,
     /// The person at the terminal has had enough, which is no fault.
     GaveUp,
+    /// Ctrl-C has cut it short.
+    Interrupted,
     /// The arguments do not go together.
     Usage(String),
 }
@@ -37,6 +39,7 @@ impl Failure {
             Failure::Usage(message) => output::aside(&Diagnostic::new(message).render(true)),
             Failure::Reported => {}
             Failure::GaveUp => return 0,
+            Failure::Interrupted => return interrupt::EXIT_CODE,
         }
         if matches!(self, Failure::Usage(_)) { 2 } else { 1 }
     }

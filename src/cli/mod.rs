@@ -3,12 +3,14 @@
 mod arguments;
 mod balance;
 mod battle;
+mod bundle;
 mod check;
 mod completions;
 mod editor;
 mod export;
 mod failure;
 mod grade;
+mod interrupt;
 mod library;
 mod list;
 mod new;
@@ -49,6 +51,7 @@ enum Command {
     #[command(flatten)]
     Balance(balance::Command),
     Play(play::Play),
+    Bundle(bundle::MakeBundle),
     #[command(subcommand)]
     Library(library::Command),
     New(new::New),
@@ -64,6 +67,9 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    if let Some(outcome) = bundle::play_own() {
+        return ExitCode::from(exit_code(outcome));
+    }
     let matches = grammar().get_matches();
     ExitCode::from(if watch::is_wanted(&matches) {
         let context = Context::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -86,6 +92,7 @@ fn run(matches: &ArgMatches) -> u8 {
         Command::Run(command) => command.run(&context),
         Command::Balance(command) => command.run(&context),
         Command::Play(command) => command.run(&context),
+        Command::Bundle(command) => command.run(&context),
         Command::Library(command) => command.run(&context),
         Command::New(command) => command.run(&context),
         Command::Check(command) => command.run(&context),
@@ -97,6 +104,10 @@ fn run(matches: &ArgMatches) -> u8 {
         Command::Editor(command) => command.run(&context),
         Command::Completions(command) => command.run(),
     };
+    exit_code(outcome)
+}
+
+fn exit_code(outcome: Outcome) -> u8 {
     output::flush();
     outcome.map_or_else(|failure| failure.report(), |()| 0)
 }

@@ -7,22 +7,36 @@ use super::{Context, Outcome, editor, output};
 use crate::diagnostic::{Diagnostic, Result, printable};
 use crate::engine::editor::FOLDER;
 use crate::pack::files::{cannot, display_name, real_path, write_atomically};
+use crate::pack::toml::write_key;
 use crate::pack::{BASE, MANIFEST, name_key};
 use crate::shell::command_line;
 
 macro_rules! template {
-    ($($name:literal,)*) => { [$(($name, include_str!(concat!("template/", $name))),)*] };
+    ($folder:literal: $($name:literal,)*) => {
+        &[$(($name, include_bytes!(concat!($folder, "/", $name))),)* (MANIFEST, include_bytes!("template/content/pack.toml"))]
+    };
 }
 
-/// The manifest is last, so that a folder is a pack only once it is whole.
-const TEMPLATE: [(&str, &str); 7] = template![
+/// Each file's path and contents. The manifest is last, so that a folder is a pack only once it is whole.
+type Template = &'static [(&'static str, &'static [u8])];
+
+const MONSTERS: Template = template![
+    "template":
     "README.md",
     "content/monsters.toml",
     "content/skills.toml",
     "scripts/effects/burning.lua",
     "scripts/skills/ignite.lua",
     "tests/ignite.lua",
-    "content/pack.toml",
+];
+
+const GAME: Template = template![
+    "game_template":
+    "README.md",
+    "content/games.toml",
+    "content/images/tiles.png",
+    "scripts/games/platformer.lua",
+    "tests/platformer.lua",
 ];
 
 /// What the template calls the pack.
@@ -30,11 +44,14 @@ const PLACEHOLDER: &str = "my_pack";
 
 /// Make a small working pack, with an editor set up for it
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  codemon new my_pack")]
+#[command(after_help = "Examples:\n  codemon new my_pack\n  codemon new my_game --game")]
 pub struct New {
     /// Its folder, which may exist already: no file is overwritten
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Start with a small platformer, and not with monsters
+    #[arg(long)]
+    game: bool,
 }
 
 impl New {
@@ -45,7 +62,12 @@ impl New {
             return Err(fault.hint("`codemon editor`, run inside it, sets up an editor for it").into());
         }
         // A new repository often has a README, and the pack works as well without its own.
-        let files = || TEMPLATE.into_iter().filter(|&(name, _)| name != "README.md" || !is_there(name));
+        let files = || {
+            (if self.game { GAME } else { MONSTERS })
+                .iter()
+                .copied()
+                .filter(|&(name, _)| name != "README.md" || !is_there(name))
+        };
         if let Some(name) = files().map(|(name, _)| name).chain([FOLDER]).find(|name| is_there(name)) {
             let fault = Diagnostic::new(format!("`{}` exists already", self.folder.join(name).display()));
             return Err(fault.hint("nothing was written: move it, or choose another folder").into());
@@ -54,10 +76,17 @@ impl New {
         make(&self.folder)?;
         let root = real_path(&self.folder).map_err(|error| cannot("open", &self.folder, &error))?;
         let name = pack_name(&root);
-        files().try_for_each(|(file, text)| -> Result<()> {
+        files().try_for_each(|(file, bytes)| -> Result<()> {
             let path = root.join(file);
             make(path.parent().unwrap_or(&root))?;
-            write_atomically(&path, text.replace(PLACEHOLDER, &name).as_bytes())
+            let heading = format!("games.{}", write_key(&name));
+            let text = str::from_utf8(bytes).map(|text| {
+                text.split(&format!("games.{PLACEHOLDER}"))
+                    .map(|part| part.replace(PLACEHOLDER, &name))
+                    .collect::<Vec<_>>()
+                    .join(&heading)
+            });
+            write_atomically(&path, text.as_deref().map_or(bytes, str::as_bytes))
         })?;
         editor::set_up_alone(&root, context)?;
 
@@ -65,7 +94,8 @@ impl New {
         if std::env::current_dir().is_ok_and(|here| here != root) {
             output::line(&format!("  {}", printable(&command_line(["cd", &display_name(&self.folder)]))));
         }
-        output::line("  codemon battle Firefly Beetle\n  codemon test\n  codemon check --watch");
+        let first = if self.game { format!("play {name}") } else { "battle Firefly Beetle".to_owned() };
+        output::line(&format!("  codemon {first}\n  codemon test\n  codemon check --watch"));
         Ok(())
     }
 }

@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 use super::Context;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limits;
+use crate::pack::bundle::Bundle;
 use crate::pack::files::{display_name, folder_of, read_source, write_atomically};
 use crate::pack::{is_loaded_from, rows, toml};
 use crate::report::balance::ROWS_START;
+use crate::world::{Replay, Save};
 
 /// What an option writes, and how to know an older file of that kind.
 #[derive(Clone, Copy)]
@@ -28,6 +30,8 @@ pub(super) enum Mark {
     TomlKeys(&'static [&'static str]),
     /// It is a spreadsheet of content, with entries of no other sections than these.
     Rows(&'static [&'static str]),
+    Wav,
+    Bundle,
 }
 
 impl FileKind {
@@ -35,12 +39,17 @@ impl FileKind {
     pub const BATTLE_ROWS: Self = Self { name: "a list of battles", mark: Mark::Start(&[ROWS_START]) };
     pub const PNG: Self = Self { name: "a PNG image", mark: Mark::Start(&[b"\x89PNG"]) };
     pub const GIF: Self = Self { name: "a GIF", mark: Mark::Start(&[b"GIF87a", b"GIF89a"]) };
-    pub const REPLAY: Self = Self { name: "a replay", mark: Mark::TomlKeys(&["seed", "ticks", "events"]) };
+    pub const REPLAY: Self = Self { name: "a replay", mark: Mark::TomlKeys(Replay::KEYS) };
+    pub const SAVE: Self = Self { name: "a saved game", mark: Mark::TomlKeys(Save::KEYS) };
+    pub const WAV: Self = Self { name: "a WAV", mark: Mark::Wav };
+    pub const BUNDLE: Self = Self { name: "a bundled game", mark: Mark::Bundle };
 
     fn is_kind_of(self, path: &Path, limits: &Limits) -> bool {
         let source = || read_source(path, limits).ok();
         let (tables, keys) = match self.mark {
             Mark::Start(starts) => return starts.iter().any(|start| starts_with(path, start)),
+            Mark::Wav => return hound::WavReader::open(path).is_ok(),
+            Mark::Bundle => return Bundle::behind(path).is_ok_and(|bundle| bundle.is_some()),
             Mark::TomlKeys(keys) => (source().and_then(|text| Some(vec![toml::parse(&text).ok()?])), keys),
             Mark::Rows(keys) => (source().and_then(|text| rows::read(&text, limits, &mut 0).ok()), keys),
         };

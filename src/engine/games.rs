@@ -3,11 +3,13 @@
 use std::rc::Rc;
 
 use super::Engine;
-use crate::api::world::{Ending, Script, Setup};
+use crate::api::world::{Devices, Ending, GameSettings, RunningWorld, take_pictures};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::pack::files::{cannot, folder_of, write_atomically};
 use crate::random::{Dice, named_seed};
 use crate::render::{Frame, Picture};
-use crate::world::{Input, Key, Replay};
+use crate::sound::Playlist;
+use crate::world::{Input, Key, Replay, Save};
 
 /// A game being played. The same seed and input always give the same pictures.
 ///
@@ -23,8 +25,8 @@ use crate::world::{Input, Key, Replay};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Game {
-    script: Script,
-    setup: Rc<Setup>,
+    world: RunningWorld,
+    settings: Rc<GameSettings>,
     dice: Dice,
     /// `draw` has dice of its own, so that editing it cannot change what happens.
     drawing_dice: Dice,
@@ -37,14 +39,34 @@ pub struct Game {
 }
 
 impl Engine {
-    /// Starts the game that has the entry `[games.NAME]`.
+    /// Starts the game that has the entry `[games.NAME]`, with nothing saved.
     pub fn start_game(&self, name: &str, seed: u64) -> Result<Game, Diagnostics> {
-        let (setup, mut dice) = (Rc::new(Setup::find(&self.api, name)?), Dice::new(seed));
-        let script = Script::start(&self.api, setup.clone(), &mut dice)?;
-        let (ending, drawing_dice) = (script.ending()?, Dice::new(named_seed(seed, "draw")));
+        self.resume_game(name, seed, None)
+    }
+
+    pub(crate) fn game_settings(&self, name: &str) -> Result<GameSettings, Diagnostics> {
+        GameSettings::find(&self.api, name)
+    }
+
+    /// The name and the checksum of each pack, as a replay notes them.
+    pub(crate) fn checksums(&self) -> Vec<(String, String)> {
+        let sums = self
+            .packs()
+            .list
+            .iter()
+            .map(|pack| (pack.short_name().to_owned(), pack.checksum(&self.packs().limits)));
+        sums.collect::<indexmap::IndexMap<_, _>>().into_iter().collect()
+    }
+
+    /// Starts a game whose `load` gives `save`.
+    pub(crate) fn resume_game(&self, name: &str, seed: u64, save: Option<Save>) -> Result<Game, Diagnostics> {
+        let (settings, mut dice) = (Rc::new(self.game_settings(name)?), Dice::new(seed));
+        let devices = Devices { save: save.map(Rc::new), ..Devices::default() };
+        let world = RunningWorld::start(&self.api, settings.clone(), devices, &mut dice)?;
+        let (ending, drawing_dice) = (world.ending()?, Dice::new(named_seed(seed, "draw")));
         Ok(Game {
-            script,
-            setup,
+            world,
+            settings,
             dice,
             drawing_dice,
             ticks: 0,
@@ -52,6 +74,14 @@ impl Engine {
             scale: 1.0,
             frame: None,
             is_drawn: false,
+        })
+    }
+
+    /// Writes the pictures that the last test asked to have stored.
+    pub(super) fn store_pictures(&self) -> Result<()> {
+        take_pictures(&self.api).into_iter().try_for_each(|(path, png)| {
+            std::fs::create_dir_all(folder_of(&path)).map_err(|error| cannot("write", &path, &error))?;
+            write_atomically(&path, &png)
         })
     }
 
@@ -73,23 +103,23 @@ impl Engine {
 impl Game {
     /// Tells the game what the player has done. After the end, it does nothing.
     pub fn send(&mut self, input: Input) -> Result<()> {
-        self.step(|script, dice| script.send(input, dice)).map(drop)
+        self.step(|world, dice| world.send(input, dice)).map(drop)
     }
 
     /// Plays one tick. After the end, it does nothing.
     pub fn tick(&mut self) -> Result<()> {
-        self.step(Script::tick).map(|was_played| self.ticks += u64::from(was_played))
+        self.step(RunningWorld::tick).map(|was_played| self.ticks += u64::from(was_played))
     }
 
-    fn step(&mut self, step: impl FnOnce(&mut Script, &mut Dice) -> Result<()>) -> Result<bool> {
+    fn step(&mut self, step: impl FnOnce(&mut RunningWorld, &mut Dice) -> Result<()>) -> Result<bool> {
         if self.has_ended() {
             return Ok(false);
         }
         if !std::mem::take(&mut self.is_drawn) {
-            self.script.draw(&mut None, &mut self.drawing_dice).map_err(|fault| self.dated(fault))?;
+            self.world.draw(&mut None, &mut self.drawing_dice).map_err(|fault| self.dated(fault))?;
         }
-        step(&mut self.script, &mut self.dice).map_err(|fault| self.dated(fault))?;
-        self.ending = self.script.ending()?;
+        step(&mut self.world, &mut self.dice).map_err(|fault| self.dated(fault))?;
+        self.ending = self.world.ending()?;
         Ok(true)
     }
 
@@ -99,9 +129,9 @@ impl Game {
         let is_outgrown = self.frame.as_ref().is_none_or(|frame| frame.scale != self.scale);
         if !std::mem::replace(&mut self.is_drawn, true) || (is_outgrown && self.has_ended()) {
             if is_outgrown {
-                self.frame = Some(Frame::new(self.setup.size, self.scale)?);
+                self.frame = Some(Frame::new(self.settings.size, self.scale, self.settings.is_pixel_art)?);
             }
-            self.script.draw(&mut self.frame, &mut self.drawing_dice).map_err(|fault| self.dated(fault))?;
+            self.world.draw(&mut self.frame, &mut self.drawing_dice).map_err(|fault| self.dated(fault))?;
         }
         self.frame.as_mut().map(Frame::picture).ok_or_else(|| Diagnostic::new("the game has no picture"))
     }
@@ -127,22 +157,46 @@ impl Game {
 
     /// What its window is called.
     pub fn title(&self) -> &str {
-        &self.setup.title
+        &self.settings.title
     }
 
     /// The canvas's width and height.
     pub fn size(&self) -> [u32; 2] {
-        self.setup.size.map(|side| side as u32)
+        self.settings.size.map(|side| side as u32)
     }
 
     /// How long a tick lasts for a player.
     pub fn tick_seconds(&self) -> f64 {
-        self.setup.tick_seconds
+        self.settings.tick_seconds
     }
 
     /// Draws later pictures with `scale` pixels to each of the canvas's along a side, from 1/16 to 16.
     pub fn set_scale(&mut self, scale: f64) {
         self.scale = if scale.is_nan() { 1.0 } else { scale.clamp(1.0 / 16.0, 16.0) };
+    }
+
+    pub(crate) fn settings(&self) -> &GameSettings {
+        &self.settings
+    }
+
+    /// What it has asked to be heard. Its music stops at its end.
+    pub(crate) fn playlist(&mut self) -> &mut Playlist {
+        self.world.devices.playlist.music.take_if(|_| self.ending.is_some());
+        &mut self.world.devices.playlist
+    }
+
+    /// What its `load` would give now.
+    pub(crate) fn save(&self) -> Option<&Rc<Save>> {
+        self.world.devices.save.as_ref()
+    }
+
+    pub(crate) fn has_loaded(&self) -> bool {
+        self.world.devices.has_loaded
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn takes_text(&self) -> bool {
+        self.world.takes_text()
     }
 
     pub(crate) fn has_rolled_dice(&self) -> bool {
@@ -151,7 +205,7 @@ impl Game {
 
     #[cfg(feature = "window")]
     pub(crate) fn controls(&self) -> Result<crate::world::Controls> {
-        self.script.controls()
+        self.world.controls()
     }
 
     /// Sends what `replay` has for the present tick, from its event `next` on.

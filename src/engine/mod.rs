@@ -113,6 +113,10 @@ impl Engine {
                 .iter()
                 .take_while(|_| !self.api.sandbox.is_series_over())
                 .flat_map(move |file| self.api.run_tests(index, file, filter, seed))
+                .map(|result| TestResult {
+                    failure: self.store_pictures().err().or(result.failure),
+                    ..result
+                })
         })
     }
 }

@@ -37,7 +37,8 @@ pub(crate) struct Folder {
     /// What `run` finds by name.
     pub programs: BTreeMap<String, Arc<Source>>,
     pub tests: Vec<Arc<Source>>,
-    pub images: BTreeMap<String, File>,
+    /// Images, sounds, maps and fonts, by their paths below `content`.
+    pub assets: BTreeMap<String, File>,
     /// What lies beside the tests, such as pictures and replays.
     test_files: BTreeMap<String, File>,
     size: usize,
@@ -134,8 +135,10 @@ impl Folder {
         let stem = |parts: &[&str]| parts.join("/").rsplit_once('.').unwrap_or_default().0.to_owned();
         match (parts.as_slice(), extension(path).as_str()) {
             (["content", "pack.toml"], _) => self.manifest = Some(source()?),
-            (["content", "images", name @ ..], _) => drop(self.images.insert(name.join("/"), file)),
-            (["content", ..], "toml" | "csv") => self.content.push(source()?),
+            (["content", first, ..], "toml" | "csv") if *first != "images" => self.content.push(source()?),
+            (["content", "images" | "sounds" | "maps" | "fonts", ..], _) => {
+                drop(self.assets.insert(parts[1..].join("/"), file))
+            }
             (["scripts", "types", ..], _) => {}
             (["scripts", "battles", name @ ..], "lua") => drop(self.programs.insert(stem(name), source()?)),
             (["scripts", name @ ..], "lua") => drop(self.scripts.insert(stem(name), source()?)),

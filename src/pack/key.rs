@@ -52,7 +52,6 @@ impl Key {
         Self { default: Some(default), ..Self::optional(takes) }
     }
 
-    #[allow(dead_code, reason = "for the keys that are added after the first release")]
     pub(super) const fn yielding(self) -> Self {
         Self { yields: true, ..self }
     }

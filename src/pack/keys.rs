@@ -29,6 +29,7 @@ macro_rules! keys {
 }
 
 const TAGS: Takes = Several(&Text);
+pub(crate) const SCALES: std::ops::RangeInclusive<f64> = 0.25..=16.0;
 
 keys! {
     PackKeys {
@@ -111,6 +112,10 @@ keys! {
         background: Node = Key::usually("'white'", Text),
         /// Whether a key that is held is pressed again and again.
         key_repeat: bool = Key::usually("false", Bool),
+        /// Whether images keep hard edges as they are scaled.
+        pixel_art: bool = Key::usually("false", Bool).yielding(),
+        /// How many times larger than the canvas its window and its screenshots are.
+        scale: Option<f64> = Key::usually("1", Between(*SCALES.start(), *SCALES.end())).yielding(),
     }
     BookKeys {
         /// How long a book may be out.

@@ -16,18 +16,19 @@ pub(super) fn layer(packs: &[Arc<Pack>], limits: &Limits, faults: &mut Diagnosti
     for (index, pack) in packs.iter().enumerate() {
         pack.documents.iter().for_each(|document| layers.add(document, index, faults));
     }
-    check_images(packs, limits, faults);
+    check_assets(packs, limits, faults);
     layers.resolve(limits, faults)
 }
 
-/// An image is found by its name alone, so another of that name replaces it as an entry would.
-fn check_images(packs: &[Arc<Pack>], limits: &Limits, faults: &mut Diagnostics) {
+/// An image or a sound is found by its name alone, so another of that name replaces it as an entry would.
+fn check_assets(packs: &[Arc<Pack>], limits: &Limits, faults: &mut Diagnostics) {
     let mut latest = BTreeMap::new();
     for pack in packs.iter().filter(|pack| !pack.is_open) {
-        for (name, file) in &pack.folder.images {
+        for (name, file) in &pack.folder.assets {
             if let Some((earlier, old)) = latest.insert(name_key(name), (pack, file))
                 && !Arc::ptr_eq(earlier, pack)
-                && let Err(clash) = pack.may_replace(earlier, format_args!("the image `{name}`"), None, None)
+                && let Err(clash) =
+                    pack.may_replace(earlier, format_args!("the file `content/{name}`"), None, None)
                 && file.bytes(limits).ok() != old.bytes(limits).ok()
             {
                 faults.push(clash.note(format!("they are `{}` and `{}`", old.name(), file.name())));

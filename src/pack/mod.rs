@@ -1,5 +1,7 @@
 //! Finds, reads and layers packs of content and scripts.
 
+mod asset;
+pub(crate) mod bundle;
 pub(crate) mod cell;
 mod classroom;
 mod content;
@@ -21,10 +23,10 @@ mod sheet;
 pub(crate) mod toml;
 pub(crate) mod watch;
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use asset::Asset;
 pub(crate) use classroom::last_part;
 pub(crate) use content::{Content, Entry};
 pub(crate) use fields::Fields;
@@ -37,7 +39,7 @@ pub(crate) use node::{Data, Node, Table, as_integer, overlay};
 pub(crate) use section::Section;
 pub(crate) use sheet::Sheet;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
+use crate::diagnostic::{Diagnostics, Result, Source};
 use crate::limits::Limits;
 
 /// The name of the pack that ships with the program.
@@ -136,15 +138,5 @@ impl Packs {
     /// Whether `node` is written in a pack that comes before the one at index `pack`.
     pub(crate) fn is_from_before(&self, node: &Node, pack: usize) -> bool {
         self.list.iter().take(pack).any(|pack| pack.folder.holds(&node.place.source))
-    }
-
-    /// The bytes of an image in `content/images`, from the last pack that has it.
-    pub(crate) fn image(&self, name: &str) -> Result<Cow<'static, [u8]>> {
-        let images = || self.list.iter().rev().flat_map(|pack| &pack.folder.images);
-        let key = name_key(name);
-        let found = images().find(|(known, _)| name_key(known) == key);
-        let (_, file) =
-            found.ok_or_else(|| Diagnostic::unknown("image", name, images().map(|image| image.0)))?;
-        file.bytes(&self.limits)
     }
 }

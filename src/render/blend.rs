@@ -10,7 +10,7 @@ use crate::world::Bounds;
 pub(super) type Pixel = [u8; 4];
 
 /// A box of whole pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) struct Region {
     pub left: i32,
     pub top: i32,

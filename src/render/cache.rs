@@ -5,7 +5,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 /// Two generations: what is not used for the whole of one is dropped.
-pub(super) struct Cache<K, V> {
+pub(crate) struct Cache<K, V> {
     young: FxHashMap<K, (V, usize)>,
     old: FxHashMap<K, (V, usize)>,
     young_bytes: usize,

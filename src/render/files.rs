@@ -6,10 +6,10 @@ use std::sync::Arc;
 use ::image::{DynamicImage, ImageDecoder, ImageReader};
 use tiny_skia::{IntSize, Pixmap};
 
-use super::Picture;
 use super::image::check_size;
+use super::picture::{Picture, unreadable};
 use super::svg::Svg;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::limits::{Limits, MEGABYTE, exceeded};
 use crate::pack::extension;
 use crate::sandbox::Sandbox;
@@ -41,10 +41,6 @@ impl Decoded {
             Decoded::Svg(svg) => svg.bytes,
         }
     }
-}
-
-pub(super) fn unreadable(name: &str, cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(format!("the image `{name}` cannot be read: {cause}"))
 }
 
 impl Picture {

@@ -5,7 +5,8 @@ use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use super::{Figure, Picture, Shape, Text};
+use super::blend::Region;
+use super::{Figure, Picture, Shape, Text, Turn};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{Limits, exceeded};
 use crate::sandbox::{Account, Sandbox};
@@ -29,8 +30,13 @@ pub(super) enum Kind {
     Shape(Shape),
     Text(Text),
     /// A file of the packs, by its name.
-    File(Rc<str>),
+    File {
+        name: Rc<str>,
+        is_vector: bool,
+    },
     Snapshot(Picture),
+    /// Some of the pixels of a file or a snapshot.
+    Piece(Image, Region),
     /// Parts from the bottom up. With `is_cropped`, what lies outside its own box is cut off.
     Group {
         parts: Vec<Part>,
@@ -43,27 +49,6 @@ pub(super) enum Kind {
 /// An image, and the box that it fills, measured from its group's centre.
 #[derive(Clone)]
 pub(super) struct Part(pub Image, pub Bounds);
-
-/// Mirroring, and then a clockwise rotation.
-#[derive(Clone, Copy, Default, PartialEq, Hash)]
-pub(crate) struct Turn {
-    degrees: u16,
-    pub flip_x: bool,
-    pub flip_y: bool,
-}
-
-impl Turn {
-    /// To the nearest degree, so that a spinning image has only so many sprites.
-    #[inline]
-    pub fn new(degrees: f64, flip_x: bool, flip_y: bool) -> Self {
-        let degrees = if degrees == 0.0 { 0 } else { degrees.round().rem_euclid(360.0) as u16 };
-        Self { degrees, flip_x, flip_y }
-    }
-
-    pub(super) fn degrees(self) -> f64 {
-        self.degrees.into()
-    }
-}
 
 impl Image {
     fn new(kind: Kind, width: f64, height: f64) -> Self {
@@ -88,8 +73,12 @@ impl Image {
         Self::new(Kind::Text(text), width, height)
     }
 
-    pub(super) fn file(name: Rc<str>, [width, height]: [f64; 2]) -> Self {
-        Self::new(Kind::File(name), width, height)
+    pub(super) fn file(name: Rc<str>, [width, height]: [f64; 2], is_vector: bool) -> Self {
+        Self::new(Kind::File { name, is_vector }, width, height)
+    }
+
+    pub(super) fn piece(&self, region: Region) -> Self {
+        Self::new(Kind::Piece(self.clone(), region), region.width.into(), region.height.into())
     }
 
     pub fn snapshot(picture: Picture) -> Self {
@@ -184,6 +173,18 @@ impl Image {
         }
     }
 
+    /// The reverse of `locate`: which part of it lies under `part` when the whole fills `area`.
+    pub(super) fn unlocate(&self, part: &Bounds, area: &Bounds) -> Bounds {
+        let scale = |to: f64, from: f64| if from > 0.0 { to / from } else { 1.0 };
+        let (across, down) = (scale(self.width(), area.width), scale(self.height(), area.height));
+        Bounds {
+            x: (part.x - area.x) * across,
+            y: (part.y - area.y) * down,
+            width: part.width * across,
+            height: part.height * down,
+        }
+    }
+
     /// Whether the two are one and the same, which is quicker to tell than whether they are alike.
     pub(super) fn is(&self, other: &Image) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
@@ -222,7 +223,7 @@ impl Image {
             Kind::Text(text) => text.content.len(),
             Kind::Snapshot(picture) => picture.rgba().len(),
             Kind::Group { parts, .. } => parts.capacity() * size_of::<Part>(),
-            Kind::File(_) | Kind::Turned(..) | Kind::Faded(..) => 0,
+            Kind::File { .. } | Kind::Piece(..) | Kind::Turned(..) | Kind::Faded(..) => 0,
         };
         sandbox.hold(self.0.memory.get_or_init(|| sandbox.account()), size_of::<Node>() + 64 + contents)
     }
@@ -245,7 +246,7 @@ impl Kind {
     fn children(&self) -> impl Iterator<Item = &Image> {
         let (parts, only): (&[Part], _) = match self {
             Kind::Group { parts, .. } => (parts, None),
-            Kind::Turned(image, _) | Kind::Faded(image, _) => (&[], Some(image)),
+            Kind::Piece(image, _) | Kind::Turned(image, _) | Kind::Faded(image, _) => (&[], Some(image)),
             _ => (&[], None),
         };
         parts.iter().map(|part| &part.0).chain(only)
@@ -276,7 +277,8 @@ impl fmt::Display for Image {
                 Figure::Line(_) => "line",
             }),
             Kind::Text(text) => write!(f, "text \"{:.40}\"", text.content),
-            Kind::File(name) => f.write_str(name),
+            Kind::File { name, .. } => f.write_str(name),
+            Kind::Piece(..) => f.write_str("cropped image"),
             Kind::Snapshot(_) => f.write_str("picture"),
             Kind::Group { parts, .. } => write!(f, "group of {}", parts.len()),
             Kind::Turned(..) => f.write_str("turned image"),

@@ -49,31 +49,14 @@ impl Picture {
         let count = 1 + differences.filter(|differs| *differs).count();
         Some(format!("pixels that differ: {count}, the first at {}, {}", first % width, first / width))
     }
-
-    /// Paragraphs one below the other on a dark screen. A paragraph's size is multiplied by `scale`.
-    #[cfg(feature = "window")]
-    pub(crate) fn notice(
-        width: u32,
-        height: u32,
-        scale: f64,
-        paragraphs: &[(String, super::Lettering)],
-    ) -> Option<Self> {
-        let mut pixmap = Pixmap::new(width, height)?;
-        pixmap.fill(tiny_skia::Color::from_rgba8(30, 32, 44, 255));
-        let (margin, mut surface) = (16.0 * scale, super::surface::Surface::new(&mut pixmap));
-        let mut top = margin;
-        for (content, lettering) in paragraphs {
-            let (size, wrap) = (lettering.size * scale, Some(f64::from(width) - 2.0 * margin));
-            let text = super::Text::new(content, super::Lettering { size, wrap, align: 0.0, ..*lettering });
-            text.paint(&mut surface, crate::world::Bounds::from_corner(margin, top, text.width, text.height));
-            top += text.height + margin / 2.0;
-        }
-        Some(Self(pixmap))
-    }
 }
 
 impl Hash for Picture {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.rgba().hash(state);
     }
+}
+
+pub(super) fn unreadable(name: &str, cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(format!("the image `{name}` cannot be read: {cause}"))
 }

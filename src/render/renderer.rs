@@ -3,16 +3,16 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use tiny_skia::{FilterQuality, Pixmap, Transform};
+use tiny_skia::{IntRect, Pixmap, Transform};
 
 use super::blend::{Region, Sprite, blank, nearest};
 use super::cache::Cache;
 use super::files::Decoded;
 use super::image::{Kind, Part};
+use super::resample::{copy, fit, resample};
 use super::surface::{Frame, Surface};
 use super::text::Letter;
-use super::{Color, Image, Shape, Text, Turn};
+use super::{Color, Image, Shape, Store, Text, Turn};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{MEGABYTE, exceeded};
 use crate::pack::Packs;
@@ -30,10 +30,9 @@ const PIXELS_TO_A_STEP: usize = 32;
 
 pub(crate) struct Renderer {
     sandbox: Rc<Sandbox>,
-    packs: Arc<Packs>,
-    /// Each file that has been named, by its name as it was written.
-    files: FxHashMap<Box<[u8]>, Image>,
-    decoded: Cache<Rc<str>, Rc<Decoded>>,
+    pub store: Store,
+    /// How the sprites that are kept were scaled.
+    is_smooth: bool,
     /// By fingerprint, width and height.
     sprites: Cache<(u64, i32, i32), Rc<Sprite>>,
     /// The file or shape that was drawn last, its size and its sprite.
@@ -47,51 +46,24 @@ pub(crate) struct Renderer {
 impl Renderer {
     pub fn new(sandbox: Rc<Sandbox>, packs: Arc<Packs>) -> Self {
         let bytes = sandbox.limits.image_megabytes.saturating_mul(MEGABYTE);
-        let (decoded, sprites, letters) =
-            (Cache::new(bytes / 2), Cache::new(bytes / 16 * 7), Cache::new(bytes / 16));
         Self {
+            store: Store::new(sandbox.clone(), packs),
             sandbox,
-            packs,
-            files: FxHashMap::default(),
-            decoded,
-            sprites,
-            letters,
+            is_smooth: true,
+            sprites: Cache::new(bytes / 16 * 7),
+            letters: Cache::new(bytes / 16),
             latest: None,
             unfinished_bytes: 0,
             frames: 0,
         }
     }
 
-    /// A file in the packs' `content/images`, at its own size.
-    #[inline]
-    pub fn file(&mut self, name: &[u8]) -> Result<Image> {
-        self.files.get(name).cloned().map_or_else(|| self.open(name), Ok)
-    }
-
-    #[cold]
-    fn open(&mut self, written: &[u8]) -> Result<Image> {
-        let name: Rc<str> = String::from_utf8_lossy(written).to_ascii_lowercase().into();
-        let image = Image::file(name.clone(), self.decode(&name)?.size());
-        // One file has endless spellings, in capitals and small letters.
-        if self.files.len() > self.sandbox.limits.pack_files {
-            self.files.clear();
-        }
-        self.files.insert(written.into(), image.clone());
-        Ok(image)
-    }
-
-    fn decode(&mut self, name: &Rc<str>) -> Result<Rc<Decoded>> {
-        if let Some(decoded) = self.decoded.get(name) {
-            return Ok(decoded);
-        }
-        let decoded = Decoded::new(name, &self.packs.image(name)?, &self.sandbox)?;
-        let bytes = decoded.bytes();
-        self.sandbox.spend(bytes / 4)?;
-        Ok(self.decoded.keep(name.clone(), Rc::new(decoded), bytes))
-    }
-
     /// Starts a frame afresh. A background that can be seen through lies on white.
     pub fn clear(&mut self, frame: &mut Frame, background: Color) -> Result<()> {
+        if std::mem::replace(&mut self.is_smooth, !frame.is_pixel_art) == frame.is_pixel_art {
+            (0..2).for_each(|_| self.sprites.age());
+            self.latest = None;
+        }
         self.frames += 1;
         if self.frames.is_multiple_of(FRAMES_TO_A_GENERATION) {
             self.sprites.age();
@@ -108,7 +80,7 @@ impl Renderer {
         let area = frame.in_pixels(area);
         let (whole, mut surface) = (Region::snap(&area), frame.surface());
         match &self.latest {
-            // Crowds are mostly of one sprite, which then needs no looking up.
+            // Many objects are mostly of one sprite, which then needs no looking up.
             Some((latest, size, sprite)) if latest.is(image) && *size == [whole.width, whole.height] => {
                 surface.blend(sprite, [whole.left, whole.top], opacity as f32);
                 self.sandbox.spend(4 + whole.pixel_count() / PIXELS_TO_A_STEP)
@@ -119,11 +91,16 @@ impl Renderer {
 
     /// Draws a shape where its own points say. It is not kept, since its points are seldom the same twice.
     pub fn trace(&mut self, frame: &mut Frame, shape: &Shape, opacity: f64) -> Result<()> {
-        let (area, scale) = (frame.in_pixels(&shape.bounds()), frame.scale as f32);
+        let (area, (scale, [left, top])) = (frame.in_pixels(&shape.bounds()), frame.mapping());
         let Some(visible) = Region::snap(&area.grown(1.0)).within(&frame.surface().all()) else {
             return Ok(());
         };
-        shape.paint(frame.surface().pixmap(), Transform::from_scale(scale, scale), opacity as f32);
+        if area.width.max(area.height) > 64.0 * MOST_STRETCH {
+            return Err(Diagnostic::new("this shape is scaled up too far to draw"));
+        }
+        let transform =
+            Transform::from_scale(scale as f32, scale as f32).post_translate(left as f32, top as f32);
+        shape.paint(frame.surface().pixmap(), transform, opacity as f32);
         self.sandbox.spend(200 + visible.height as usize * shape.figure.points().len())
     }
 
@@ -163,7 +140,7 @@ impl Renderer {
                     (Rc::new(self.rasterise(image, &area.bounds(), visible.width, visible.height)?), visible)
                 } else {
                     let sprite = self.sprite(image, whole.width, whole.height)?;
-                    if matches!(image.kind(), Kind::File(_) | Kind::Shape(_)) {
+                    if matches!(image.kind(), Kind::File { .. } | Kind::Piece(..) | Kind::Shape(_)) {
                         self.latest = Some((image.clone(), [whole.width, whole.height], sprite.clone()));
                     }
                     (sprite, whole)
@@ -175,12 +152,21 @@ impl Renderer {
     }
 
     fn write(&mut self, surface: &mut Surface, text: &Text, area: &Bounds, opacity: f32) -> Result<()> {
-        for (letter, at) in text.letters(*area) {
-            let sprite = self.letters.get(&letter).unwrap_or_else(|| {
-                let sprite = letter.rasterise().map(Rc::new);
-                let bytes = sprite.as_ref().map_or(0, |sprite| sprite.pixmap.data().len());
-                self.letters.keep(letter, sprite, bytes)
-            });
+        for (letter, font, at) in text.letters(*area) {
+            let sprite = match self.letters.get(&letter) {
+                Some(sprite) => sprite,
+                None => {
+                    let shared = font.clone();
+                    let sprite = match &font.name {
+                        Some(name) => self.sandbox.on_worker(&format!("the font `{name}`"), move || {
+                            Ok(letter.rasterise(&shared))
+                        })?,
+                        None => letter.rasterise(font),
+                    };
+                    let bytes = sprite.as_ref().map_or(0, |sprite| sprite.pixmap.data().len());
+                    self.letters.keep(letter, sprite.map(Rc::new), bytes)
+                }
+            };
             sprite.iter().for_each(|sprite| surface.blend(sprite, at, opacity));
             self.sandbox.spend(8)?;
         }
@@ -220,9 +206,28 @@ impl Renderer {
         let from_corner = Bounds::from_corner(0.0, 0.0, image.width(), image.height());
         match image.kind() {
             Kind::Shape(shape) => shape.paint(&mut pixmap, fit(&shape.bounds(), area), 1.0),
-            Kind::Snapshot(picture) => resample(&picture.0, &mut pixmap, area)?,
-            Kind::File(name) => match &*self.decode(name)? {
-                Decoded::Pixels(picture) => resample(&picture.0, &mut pixmap, area)?,
+            Kind::Snapshot(picture) => resample(&picture.0, &mut pixmap, area, self.is_smooth)?,
+            Kind::Piece(source, region) => {
+                let decoded = if let Kind::File { name, .. } = source.kind() {
+                    Some(self.store.decode(name)?)
+                } else {
+                    None
+                };
+                if let (Kind::Snapshot(picture), _) | (_, Some(Decoded::Pixels(picture))) =
+                    (source.kind(), decoded.as_deref())
+                {
+                    let rect = IntRect::from_xywh(
+                        region.left,
+                        region.top,
+                        region.width as u32,
+                        region.height as u32,
+                    );
+                    let piece = rect.and_then(|rect| picture.0.clone_rect(rect));
+                    piece.iter().try_for_each(|piece| resample(piece, &mut pixmap, area, self.is_smooth))?;
+                }
+            }
+            Kind::File { name, .. } => match &*self.store.decode(name)? {
+                Decoded::Pixels(picture) => resample(&picture.0, &mut pixmap, area, self.is_smooth)?,
                 Decoded::Svg(svg) => {
                     return svg.clone().paint(pixmap, fit(&from_corner, area), &self.sandbox);
                 }
@@ -236,7 +241,7 @@ impl Renderer {
             {
                 let shrink = 0.5 * Letter::LARGEST / em[0].max(em[1]);
                 let smaller = self.upright(image, area.width * shrink, area.height * shrink)?;
-                resample(&smaller.pixmap, &mut pixmap, area)?;
+                resample(&smaller.pixmap, &mut pixmap, area, true)?;
             }
             Kind::Text(_) | Kind::Group { .. } | Kind::Faded(..) => {
                 self.draw_on(&mut Surface::new(&mut pixmap), image, area, 1.0)?;
@@ -261,7 +266,7 @@ impl Renderer {
             .pre_rotate(turn.degrees() as f32)
             .pre_scale(mirror(turn.flip_x), mirror(turn.flip_y))
             .pre_concat(fit(&Region::of(&upright.pixmap).bounds(), &image.at(0.0, 0.0)));
-        copy(&upright.pixmap, pixmap, transform);
+        copy(&upright.pixmap, pixmap, transform, self.is_smooth);
         Ok(())
     }
 
@@ -270,47 +275,5 @@ impl Renderer {
         let shrink = (LARGE as f64 / (width * height)).sqrt().min(1.0);
         let [width, height] = [width, height].map(|side| nearest(side * shrink).clamp(1, 1 << 14));
         self.sprite(image, width, height)
-    }
-}
-
-/// What takes the box `from` to the box `to`.
-fn fit(from: &Bounds, to: &Bounds) -> Transform {
-    let (across, down) = (to.width / from.width, to.height / from.height);
-    Transform::from_row(
-        across as f32,
-        0.0,
-        0.0,
-        down as f32,
-        (to.x - from.x * across) as f32,
-        (to.y - from.y * down) as f32,
-    )
-}
-
-/// Stretches `source` over `area`. It shrinks by halves, since a larger step would skip pixels.
-fn resample(source: &Pixmap, target: &mut Pixmap, area: &Bounds) -> Result<()> {
-    let whole = Region::of(source);
-    let halve =
-        |side: i32, wanted: f64| if f64::from(side) > 2.0 * wanted.max(1.0) { (side + 1) / 2 } else { side };
-    let half =
-        Region { width: halve(whole.width, area.width), height: halve(whole.height, area.height), ..whole };
-    if half == whole {
-        copy(source, target, fit(&whole.bounds(), area));
-        return Ok(());
-    }
-    let mut smaller = blank(half.width, half.height)?;
-    copy(source, &mut smaller, fit(&whole.bounds(), &half.bounds()));
-    resample(&smaller, target, area)
-}
-
-fn copy(source: &Pixmap, target: &mut Pixmap, transform: Transform) {
-    let pattern = tiny_skia::Pattern::new(
-        source.as_ref(),
-        tiny_skia::SpreadMode::Pad,
-        FilterQuality::Bilinear,
-        1.0,
-        Transform::identity(),
-    );
-    if let Some(rect) = tiny_skia::Rect::from_xywh(0.0, 0.0, source.width() as f32, source.height() as f32) {
-        target.fill_rect(rect, &tiny_skia::Paint { shader: pattern, ..Default::default() }, transform, None);
     }
 }

@@ -20,7 +20,23 @@ const MOST_WAITING: usize = 1 << 24;
 pub(crate) struct Frame {
     picture: Picture,
     pub scale: f64,
+    /// Whether images keep hard edges as they are scaled, and lie on whole units.
+    pub is_pixel_art: bool,
+    pub view: View,
     backlog: Backlog,
+}
+
+/// The coordinates in which something is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct View {
+    /// Where their 0, 0 is on the canvas.
+    pub corner: [f64; 2],
+    /// How many of the canvas's pixels one of their units is.
+    pub zoom: f64,
+}
+
+impl View {
+    pub const PLAIN: Self = Self { corner: [0.0; 2], zoom: 1.0 };
 }
 
 struct Backlog {
@@ -41,12 +57,12 @@ struct Stamp {
 }
 
 impl Frame {
-    pub fn new(size: [f64; 2], scale: f64) -> Result<Self> {
+    pub fn new(size: [f64; 2], scale: f64, is_pixel_art: bool) -> Result<Self> {
         let [width, height] = size.map(|side| nearest(side * scale).max(1));
         let band_bits = (PIXELS_TO_A_BAND / width as usize).max(32).ilog2();
         let bands = (0..=(height - 1) >> band_bits).map(|_| Vec::new()).collect();
         let backlog = Backlog { background: None, bands, band_bits, sprites: Vec::new(), pixels: 0 };
-        Ok(Self { picture: Picture(blank(width, height)?), scale, backlog })
+        Ok(Self { picture: Picture(blank(width, height)?), scale, is_pixel_art, view: View::PLAIN, backlog })
     }
 
     /// Covers all of it with an opaque colour, and says how many pixels that is.
@@ -67,14 +83,33 @@ impl Frame {
         Surface { backlog: Some(&mut self.backlog), ..Surface::new(&mut self.picture.0) }
     }
 
+    /// What multiplies the view's units to give pixels, and what is then added.
     #[inline]
-    pub(super) fn in_pixels(&self, &Bounds { x, y, width, height }: &Bounds) -> Bounds {
-        Bounds {
-            x: x * self.scale,
-            y: y * self.scale,
-            width: width * self.scale,
-            height: height * self.scale,
-        }
+    pub(super) fn mapping(&self) -> (f64, [f64; 2]) {
+        (self.view.zoom * self.scale, self.view.corner.map(|corner| corner * self.scale))
+    }
+
+    #[inline]
+    pub(super) fn in_pixels(&self, area: &Bounds) -> Bounds {
+        let (scale, [left, top]) = self.mapping();
+        let Bounds { x, y, width, height } = if self.is_pixel_art {
+            Bounds::from_corner(
+                (area.left() + 0.5).floor(),
+                (area.top() + 0.5).floor(),
+                area.width,
+                area.height,
+            )
+        } else {
+            *area
+        };
+        Bounds { x: x * scale + left, y: y * scale + top, width: width * scale, height: height * scale }
+    }
+
+    /// The part of the view that is on it.
+    pub fn visible(&self) -> Bounds {
+        let ((scale, [left, top]), Region { width, height, .. }) =
+            (self.mapping(), Region::of(&self.picture.0));
+        Bounds::from_corner(-left / scale, -top / scale, f64::from(width) / scale, f64::from(height) / scale)
     }
 }
 

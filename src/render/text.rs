@@ -1,59 +1,25 @@
-//! Lays out and rasterises text in the embedded font.
+//! Lays out and rasterises text.
 
 use std::hash::{Hash, Hasher};
-use std::sync::LazyLock;
+use std::sync::Arc;
 
-use ab_glyph::{Font, FontRef, GlyphId, PxScale, point};
+use ab_glyph::{Font as _, GlyphId, PxScale, point};
 use tiny_skia::Pixmap;
 
-use super::Color;
 use super::blend::{Sprite, nearest};
+use super::{Color, Font, Typeface};
 use crate::world::Bounds;
 
 /// In ems. Capitals stand midway in their line, so that centred text looks centred.
 const LINE_HEIGHT: f64 = 1.25;
 const BASELINE: f64 = 0.98;
 
-struct Face {
-    font: FontRef<'static>,
-    em: f32,
-    /// The glyph and width of each ASCII character, which is nearly all that games write.
-    ascii: Vec<(GlyphId, f64)>,
-}
-
-impl Face {
-    fn get(is_bold: bool) -> &'static Face {
-        static REGULAR: LazyLock<Face> = LazyLock::new(|| Face::new(notosans::REGULAR_TTF));
-        static BOLD: LazyLock<Face> = LazyLock::new(|| Face::new(notosans::BOLD_TTF));
-        if is_bold { &BOLD } else { &REGULAR }
-    }
-
-    fn new(bytes: &'static [u8]) -> Self {
-        let font = FontRef::try_from_slice(bytes).expect("the embedded font is valid");
-        let mut face = Self { em: font.units_per_em().unwrap_or(1000.0), font, ascii: Vec::new() };
-        face.ascii = ('\0'..='\x7f').map(|c| face.glyph(if c.is_control() { ' ' } else { c })).collect();
-        face
-    }
-
-    /// A character's glyph, and its width in ems.
-    fn glyph(&self, character: char) -> (GlyphId, f64) {
-        self.ascii.get(character as usize).copied().unwrap_or_else(|| {
-            let id = self.font.glyph_id(character);
-            (id, (self.font.h_advance_unscaled(id) / self.em).into())
-        })
-    }
-
-    fn width(&self, text: &str) -> f64 {
-        text.chars().map(|character| self.glyph(character).1).sum()
-    }
-}
-
 /// How text is set.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Lettering {
     /// Pixels to the em.
     pub size: f64,
-    pub is_bold: bool,
+    pub face: Typeface,
     pub color: Color,
     /// Where shorter lines go: 0 is left, 0.5 the middle and 1 right.
     pub align: f64,
@@ -65,7 +31,14 @@ pub(crate) struct Lettering {
 
 impl Default for Lettering {
     fn default() -> Self {
-        Self { size: 16.0, is_bold: false, color: Color::BLACK, align: 0.5, wrap: None, room: [None; 2] }
+        Self {
+            size: 16.0,
+            face: Typeface::default(),
+            color: Color::BLACK,
+            align: 0.5,
+            wrap: None,
+            room: [None; 2],
+        }
     }
 }
 
@@ -79,7 +52,9 @@ pub(crate) struct Text {
 
 impl Text {
     pub fn new(content: &str, lettering: Lettering) -> Self {
-        let face = Face::get(lettering.is_bold);
+        let face = &lettering.face;
+        // What only asks for a symbol in colour has no glyph.
+        let content = &content.replace(['\u{fe0e}', '\u{fe0f}'], "");
         let content = lettering
             .wrap
             .map_or_else(|| content.to_owned(), |width| wrap(content, width / lettering.size, face));
@@ -100,42 +75,43 @@ impl Text {
         [area.width / self.width, area.height / self.height].map(|scale| scale * self.lettering.size)
     }
 
-    /// Each letter that shows when it fills `area`, and the pixel on the baseline where it starts.
-    pub(super) fn letters(&self, area: Bounds) -> impl Iterator<Item = (Letter, [i32; 2])> {
-        let Lettering { is_bold, color, align, .. } = self.lettering;
-        let (face, em) = (Face::get(is_bold), self.em_in(&area));
+    /// Each letter that shows when it fills `area`, its font, and the pixel on the baseline where it starts.
+    pub(super) fn letters(&self, area: Bounds) -> impl Iterator<Item = (Letter, &Arc<Font>, [i32; 2])> {
+        let Lettering { ref face, color, align, .. } = self.lettering;
+        let em = self.em_in(&area);
         let size = em.map(|em| nearest(em * 16.0) as u16);
         self.content.split('\n').zip(0..).flat_map(move |(line, row)| {
             let mut pen = f64::from(nearest(area.left() + (area.width - face.width(line) * em[0]) * align));
             let baseline = nearest(area.top() + (f64::from(row) * LINE_HEIGHT + BASELINE) * em[1]);
             line.chars().filter_map(move |character| {
-                let (glyph, width) = face.glyph(character);
+                let (font, glyph, width) = face.glyph(character);
                 let quarters = nearest(pen * 4.0);
                 pen += width * em[0];
-                let letter = Letter { glyph: glyph.0, is_bold, color, size, quarter: (quarters & 3) as u8 };
-                (!character.is_whitespace()).then_some((letter, [quarters >> 2, baseline]))
+                let letter =
+                    Letter { glyph: glyph.0, font: font.number, color, size, quarter: (quarters & 3) as u8 };
+                (!character.is_whitespace()).then_some((letter, font, [quarters >> 2, baseline]))
             })
         })
-    }
-
-    /// Draws it with no cache, for a screen that is shown once.
-    #[cfg(feature = "window")]
-    pub(super) fn paint(&self, surface: &mut super::surface::Surface, area: Bounds) {
-        for (letter, at) in self.letters(area) {
-            letter.rasterise().into_iter().for_each(|sprite| surface.blend(&sprite.into(), at, 1.0));
-        }
     }
 }
 
 impl Hash for Text {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Lettering { size, is_bold, color, align, .. } = self.lettering;
-        (&self.content, is_bold, color, size.to_bits(), align.to_bits()).hash(state);
+        let Lettering { size, ref face, color, align, .. } = self.lettering;
+        (
+            &self.content,
+            face.is_bold,
+            face.own.as_ref().map(|font| font.number),
+            color,
+            size.to_bits(),
+            align.to_bits(),
+        )
+            .hash(state);
     }
 }
 
 /// Turns a space into a line break wherever the next word would pass `most` ems.
-fn wrap(content: &str, most: f64, face: &Face) -> String {
+fn wrap(content: &str, most: f64, face: &Typeface) -> String {
     let mut wrapped = String::with_capacity(content.len());
     for (row, line) in content.split('\n').enumerate() {
         wrapped.extend((row > 0).then_some('\n'));
@@ -152,7 +128,7 @@ fn wrap(content: &str, most: f64, face: &Face) -> String {
 }
 
 /// Keeps what fits in a box of these ems, but always one line, and puts `…` wherever some is left out.
-fn cut(content: &str, [width, height]: [f64; 2], face: &Face) -> String {
+fn cut(content: &str, [width, height]: [f64; 2], face: &Typeface) -> String {
     let rows = ((height / LINE_HEIGHT) as usize).max(1);
     let has_more_rows = content.split('\n').nth(rows).is_some();
     let lines = content.split('\n').zip(1..=rows).map(|(line, row)| {
@@ -161,7 +137,7 @@ fn cut(content: &str, [width, height]: [f64; 2], face: &Face) -> String {
         }
         let mut used = face.width("…");
         let fitting = line.chars().take_while(|&character| {
-            used += face.glyph(character).1;
+            used += face.glyph(character).2;
             used <= width
         });
         format!("{}…", fitting.collect::<String>().trim_end())
@@ -173,7 +149,7 @@ fn cut(content: &str, [width, height]: [f64; 2], face: &Face) -> String {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Letter {
     glyph: u16,
-    is_bold: bool,
+    font: u32,
     color: Color,
     /// Sixteenths of a pixel to the em, across and down.
     size: [u16; 2],
@@ -185,13 +161,15 @@ impl Letter {
     /// The largest em that is rasterised directly.
     pub const LARGEST: f64 = 1024.0;
 
-    pub fn rasterise(&self) -> Option<Sprite> {
-        let face = Face::get(self.is_bold);
-        let [x, y] = self.size.map(|size| f32::from(size) / 16.0 * face.font.height_unscaled() / face.em);
+    pub fn rasterise(&self, font: &Font) -> Option<Sprite> {
+        let [x, y] = self.size.map(|size| f32::from(size) / 16.0 * font.outlines.height_unscaled() / font.em);
         let start = point(f32::from(self.quarter) / 4.0, 0.0);
-        let outline =
-            face.font.outline_glyph(GlyphId(self.glyph).with_scale_and_position(PxScale { x, y }, start))?;
-        let bounds = outline.px_bounds();
+        let outline = font
+            .outlines
+            .outline_glyph(GlyphId(self.glyph).with_scale_and_position(PxScale { x, y }, start))?;
+        // No real glyph is several ems wide and high, but a damaged font can say so.
+        let bounds = Some(outline.px_bounds())
+            .filter(|bounds| f64::from(bounds.width().max(bounds.height())) <= 4.0 * Self::LARGEST)?;
         let width = bounds.width() as u32;
         let mut pixmap = Pixmap::new(width, bounds.height() as u32)?;
         let pixels = pixmap.data_mut().as_chunks_mut().0;

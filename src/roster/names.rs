@@ -74,9 +74,12 @@ impl<'a> Reader<'a> {
                 .into_iter()
                 .chain(stats.map(|stat| stat.name.clone()))
                 .collect(),
-            NameKind::Image => {
-                self.packs.list.iter().flat_map(|pack| pack.folder.images.keys().cloned()).collect()
-            }
+            NameKind::Image => self
+                .packs
+                .list
+                .iter()
+                .flat_map(|pack| pack.asset_names(crate::pack::Asset::Image).map(str::to_owned))
+                .collect(),
             NameKind::ChoiceOf(name) => {
                 let choices = stats.filter(|stat| stat.name == *name).flat_map(|stat| &stat.choices);
                 choices.flat_map(Node::text).map(str::to_owned).collect()

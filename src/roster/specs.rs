@@ -118,7 +118,9 @@ impl Reader<'_> {
         let MonsterKeys { max_hp, speed_score, ref moves, ref effects, ref strategy, ref image, ref tags } =
             values.keys;
         let image_name = |node: &Node| -> Result<_> {
-            self.packs.image(node.text()?).map_err(|fault| fault.at(&node.place))?;
+            self.packs
+                .asset(crate::pack::Asset::Image, node.text()?)
+                .map_err(|fault| fault.at(&node.place))?;
             Ok(self.scripts.name(node.text()?).symbol)
         };
         let mut faults = Diagnostics::default();

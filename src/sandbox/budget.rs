@@ -38,6 +38,10 @@ pub(super) struct Budget {
     stack_floor: Cell<usize>,
     beat: Cell<u32>,
     started: Cell<Option<ThreadTime>>,
+    /// What other threads have used for the job, for its loading, and for the series.
+    elsewhere: Cell<Duration>,
+    loading: Cell<Duration>,
+    series_elsewhere: Cell<Duration>,
     /// When a series of jobs began, whose number is up to a pack.
     series_started: Cell<Option<ThreadTime>>,
     is_series_over: Cell<bool>,
@@ -58,6 +62,9 @@ impl Budget {
             stack_floor: Cell::new(0),
             beat: Cell::new(0),
             started: Cell::new(None),
+            elsewhere: Cell::default(),
+            loading: Cell::default(),
+            series_elsewhere: Cell::default(),
             series_started: Cell::new(None),
             is_series_over: Cell::new(false),
             overrun: RefCell::new(None),
@@ -90,6 +97,7 @@ impl Sandbox {
     /// From now on all jobs together are bounded too, for a command in which a pack decides how many there are.
     pub fn begin_series(&self) {
         self.budget.series_started.set(ThreadTime::try_now().ok());
+        self.budget.series_elsewhere.take();
         self.budget.is_series_over.set(false);
     }
 
@@ -111,6 +119,8 @@ impl Sandbox {
                 budget.steps_left.set(-1);
             }
             budget.started.set(None);
+            budget.elsewhere.take();
+            budget.loading.take();
             if budget.overrun.take().is_some() {
                 self.clear_up();
             }
@@ -187,6 +197,22 @@ impl Sandbox {
         self.spend(0)
     }
 
+    /// Counts processor time that another thread has used for the job.
+    pub(super) fn spend_time(&self, used: Duration) -> Result<()> {
+        self.budget.elsewhere.update(|before| before + used);
+        self.budget.series_elsewhere.update(|before| before + used);
+        self.spend(0)
+    }
+
+    pub(super) fn spend_loading_time(&self, used: Duration) -> Result<()> {
+        let most = self.limits.load_milliseconds;
+        self.budget.loading.update(|before| before + used);
+        if self.budget.loading.get() > Duration::from_millis(most as u64) {
+            return Err(self.stop(exceeded("reading these files takes too long", "load_milliseconds", most)));
+        }
+        Ok(())
+    }
+
     #[cold]
     fn audit(&self) -> Result<()> {
         let (budget, limits) = (&self.budget, &self.limits);
@@ -211,11 +237,10 @@ impl Sandbox {
         budget.beat.set(BEAT.load(Ordering::Relaxed));
         // The processor's time, not the wall's: a busy machine or a slow pipe is not the script's fault.
         let Ok(now) = ThreadTime::try_now() else { return Ok(()) };
-        if budget
-            .series_started
-            .get()
-            .is_some_and(|started| now.duration_since(started).as_secs() >= limits.total_seconds as u64)
-        {
+        if budget.series_started.get().is_some_and(|started| {
+            (now.duration_since(started) + budget.series_elsewhere.get()).as_secs()
+                >= limits.total_seconds as u64
+        }) {
             budget.is_series_over.set(true);
             return Err(too_long_in_all());
         }
@@ -223,7 +248,7 @@ impl Sandbox {
         budget.started.set(Some(started));
         let allowed = Duration::from_millis(limits.milliseconds as u64)
             + Duration::from_micros(budget.turns.get() as u64);
-        if now.duration_since(started) > allowed {
+        if now.duration_since(started) + budget.elsewhere.get() > allowed {
             Err(endless("milliseconds", limits.milliseconds))
         } else {
             Ok(())

@@ -2,8 +2,9 @@
 
 use mlua::{Error, Value};
 
-use super::Sandbox;
 use super::hints::{colon_hint, read_only_fault};
+use super::nil_field::NilField;
+use super::{Sandbox, Slot, Stack};
 use crate::diagnostic::{Diagnostic, Place, Result};
 
 /// A function that was running when an error was raised.
@@ -12,10 +13,26 @@ pub(super) struct Frame {
     pub function: Option<String>,
     /// How many frames it has below it, and itself.
     pub depth: i32,
+    /// How many frames it had above it.
+    pub level: i32,
+    pub nil_field: Option<NilField>,
 }
 
 impl Frame {
     pub const MOST: usize = 8;
+
+    /// Finds the nil that the error at position 1 complains of, while the function's variables are still there.
+    pub fn look_for_nil(&mut self, stack: &mut Stack) {
+        // Luau has no other way to tell its errors apart than by their words.
+        const SIGNS: [&str; 4] = ["attempt to ", "invalid argument", "invalid 'for'", ", not nil"];
+        let Slot::Text(text) = stack.get(1) else { return };
+        let text = String::from_utf8_lossy(&text[..text.len().min(500)]);
+        if SIGNS.iter().any(|sign| text.contains(sign))
+            && (text.contains(" nil") || text.contains("missing method"))
+        {
+            self.nil_field = NilField::find(stack, self.level, self.place.text());
+        }
+    }
 }
 
 const OUT_OF_MEMORY: &str = "not enough memory";
@@ -66,9 +83,12 @@ impl Sandbox {
 
     /// The diagnostic for the value of an error, raised while `trace` was running.
     pub(super) fn diagnose(&self, value: &Value, trace: &[Frame]) -> Diagnostic {
-        let (mut fault, _) = self.read_error(value);
+        let (mut fault, is_from_host) = self.read_error(value);
         if let Some(innermost) = trace.first() {
-            fault = fault.at(&innermost.place);
+            fault = innermost
+                .nil_field
+                .iter()
+                .fold(fault.at(&innermost.place), |fault, nil| nil.explain(fault, is_from_host));
         }
         let is_only_the_place =
             |frame: &Frame| fault.place().is_some_and(|place| place.to_string() == frame.place.to_string());

@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::rounding::snap;
 
 /// What scripts get as Luau has it. The prelude adds the rest.
-const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen rawset select tonumber type \
+const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawlen select tonumber type \
     typeof unpack \
     bit32.arshift bit32.band bit32.bnot bit32.bor bit32.btest bit32.bxor bit32.extract bit32.lrotate bit32.lshift \
     bit32.replace bit32.rrotate bit32.rshift \
@@ -23,14 +23,25 @@ const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen r
     math.round math.sign math.sin math.sqrt math.tan \
     string.byte string.char string.len string.lower string.reverse \
     string.sub string.upper \
-    table.clear table.clone table.concat table.create table.find table.freeze table.insert table.isfrozen \
+    table.clone table.concat table.create table.find table.freeze table.insert table.isfrozen \
     table.move table.pack table.remove table.unpack \
     utf8.char utf8.charpattern utf8.codepoint utf8.codes utf8.len utf8.offset";
 
 /// The compiler would call Luau's own versions of these directly: past the prelude's, or though
 /// they are left out.
-pub(super) const NOT_LUAUS: [&str; 9] =
-    ["buffer", "next", "pairs", "pcall", "setmetatable", "tostring", "typeof", "vector", "xpcall"];
+pub(super) const NOT_LUAUS: [&str; 11] = [
+    "buffer",
+    "next",
+    "pairs",
+    "pcall",
+    "rawget",
+    "rawset",
+    "setmetatable",
+    "tostring",
+    "typeof",
+    "vector",
+    "xpcall",
+];
 
 /// The same, within libraries. Luau's own `math.atan` ignores a second argument.
 pub(super) const NOT_LUAUS_MEMBERS: &str = "bit32.byteswap bit32.countlz bit32.countrz math.atan math.cosh \
@@ -61,6 +72,12 @@ impl Sandbox {
         host.set("find_plain", self.function(|_, (text, part, start)| Ok(find_plain(&text, &part, start)))?)?;
         host.set("has_tostring", self.native(|stack| has_metafield(stack, &[c"__tostring"]))?)?;
         host.set("is_iterator", self.native(|stack| has_metafield(stack, &[c"__iter", c"__call"]))?)?;
+        let reveal = |stack: &mut Stack| {
+            let had_hidden = stack.reveal(1);
+            stack.push_bool(had_hidden);
+            Ok(1)
+        };
+        host.set("reveal", self.native(reveal)?)?;
         host.set("weak_keys", self.function(|sandbox, ()| weak_table(&sandbox.lua(), "k"))?)?;
         // With no lines of its own, an error in it points at the script that called it.
         let prelude =

@@ -5,11 +5,13 @@ mod errors;
 mod freeze;
 mod globals;
 mod hints;
+mod nil_field;
 mod order;
 mod raw;
 mod syntax;
+mod worker;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{CStr, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
@@ -22,7 +24,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use budget::Account;
 pub(crate) use globals::names;
 pub(crate) use raw::{Lender, Pinned, Slot, Stack, View};
-pub(crate) use syntax::{Mention, Script, Usage, makes_class};
+pub(crate) use syntax::{Mention, Script, Usage, makes_class, tokens};
 
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use crate::limits::{Limits, MEGABYTE};
@@ -54,7 +56,11 @@ pub(crate) struct Sandbox {
     /// The locals that frozen functions have captured, by name.
     frozen_locals: RefCell<FxHashMap<Vec<u8>, Vec<raw::Upvalue>>>,
     is_pure: Cell<bool>,
+    revealer: OnceCell<Revealer>,
 }
+
+/// Puts back the fields that the host has taken out of the table at a position, and says whether it had.
+type Revealer = Box<dyn Fn(&mut Stack, usize) -> bool>;
 
 impl Vm {
     /// `atom_of` numbers the names of members, below 32,768. Luau keeps the number in the string,
@@ -85,6 +91,7 @@ impl Vm {
             frozen: RefCell::default(),
             frozen_locals: RefCell::default(),
             is_pure: Cell::new(false),
+            revealer: OnceCell::new(),
         });
         sandbox.attach()?;
         sandbox.hide_weak_mode()?;
@@ -189,6 +196,15 @@ impl Sandbox {
             Ok(())
         })?;
         method.as_function().map(|method| self.call(method, value)).transpose()
+    }
+
+    /// Lets the host keep some of a table's fields behind its metatable: whatever looks past that reveals it first.
+    pub fn on_reveal(&self, revealer: impl Fn(&mut Stack, usize) -> bool + 'static) {
+        self.revealer.get_or_init(|| Box::new(revealer));
+    }
+
+    pub fn reveal(&self, table: &Table) -> Result<()> {
+        self.run_on_stack(table, |stack| Ok(stack.reveal(1))).map(drop)
     }
 
     /// The line of the script that is running, for a `function` to ask.

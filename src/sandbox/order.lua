@@ -2,6 +2,8 @@
 
 local globals, host = ...
 local first_key, is_iterator, sorted_keys = host.first_key, host.is_iterator, host.sorted_keys
+-- A loop's body may make the host hide a key that is yet to come.
+local own_value = globals.rawget
 
 ---@param name string
 local function check_table(name, value)
@@ -15,7 +17,7 @@ end
 ---@return integer?
 local function skip_removed(object, keys, start)
   for index = start, #keys do
-    if rawget(object, keys[index]) ~= nil then
+    if rawget(object, keys[index]) ~= nil or own_value(object, keys[index]) ~= nil then
       return index
     end
   end
@@ -44,7 +46,7 @@ local function walk(object, keys)
     end
     while index < #keys do
       index = index + 1
-      local value = rawget(object, keys[index])
+      local value = rawget(object, keys[index]) or own_value(object, keys[index])
       if value ~= nil then
         return keys[index], value
       end
@@ -95,6 +97,7 @@ local traversals = host.weak_keys()
 --- `key` has its place even if the script has removed it on the way.
 local function begin_traversal(object, key)
   local whole = object
+  host.reveal(object)
   if rawget(object, key) == nil then
     whole = { [key] = true }
     for known in next, object do
@@ -144,7 +147,7 @@ local function has_key(object, key)
   if key ~= nil or type(object) ~= "table" then
     return ordered_next(object, key)
   end
-  return (first_queued(object) ~= nil or next(object) ~= nil) or nil
+  return (first_queued(object) ~= nil or next(object) ~= nil or host.reveal(object)) or nil
 end
 
 local function test(callee)

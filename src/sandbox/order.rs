@@ -41,6 +41,7 @@ impl Sandbox {
 /// Pushes a list of the keys of the table at position 1, in order. A number at position 2 leaves
 /// out the items of its list up to that one.
 pub(super) fn sorted_keys(stack: &mut Stack) -> Result<usize> {
+    stack.reveal(1);
     let seen = if let Slot::Number(seen) = stack.get(2) { seen } else { 0.0 };
     stack.push_table(stack.length(1).saturating_sub(seen as usize));
     let (found, mut ranks, mut cursor) = (stack.top(), Vec::new(), 0);
@@ -67,6 +68,7 @@ pub(super) fn sorted_keys(stack: &mut Stack) -> Result<usize> {
 
 /// Pushes the first key of the table at position 1, or nil; and how many keys it has.
 pub(super) fn first_key(stack: &mut Stack) -> Result<usize> {
+    stack.reveal(1);
     stack.push_nil();
     let (first, mut lowest, mut cursor, mut count) = (stack.top(), None, 0, 0.0);
     while stack.push_entry(1, &mut cursor) {

@@ -96,6 +96,28 @@ function globals.setmetatable(object, metatable)
   return setmetatable(object, metatable)
 end
 
+-- What goes past a table's metatable first gets back any fields that the host keeps behind it.
+
+local reveal = host.reveal
+
+function globals.rawget(object, key)
+  local value = rawget(object, key)
+  if value == nil and reveal(object) then
+    return rawget(object, key)
+  end
+  return value
+end
+
+function globals.rawset(object, key, value)
+  reveal(object)
+  return rawset(object, key, value)
+end
+
+function globals.table.clear(object)
+  reveal(object)
+  table.clear(object)
+end
+
 -- No built-in runs long without passing the step counter.
 
 --- Luau can scan a whole string against one item of a pattern between two steps.

@@ -64,11 +64,18 @@ impl Bounds {
         Self { width: self.width + 2.0 * margin, height: self.height + 2.0 * margin, ..*self }
     }
 
-    /// The nearest centre at which all of it is on a canvas. What is too large for that is centred.
-    pub fn kept_inside(&self, width: f64, height: f64) -> [f64; 2] {
-        let keep = |centre: f64, size: f64, room: f64| {
-            if size > room { room / 2.0 } else { centre.max(size / 2.0).min(room - size / 2.0) }
+    /// The nearest centre at which all of it is in `room`. What is too large for that is centred.
+    pub fn kept_inside(&self, room: &Self) -> [f64; 2] {
+        let keep = |centre: f64, size: f64, from: f64, to: f64| {
+            if size > to - from {
+                (from + to) / 2.0
+            } else {
+                centre.max(from + size / 2.0).min(to - size / 2.0)
+            }
         };
-        [keep(self.x, self.width, width), keep(self.y, self.height, height)]
+        [
+            keep(self.x, self.width, room.left(), room.right()),
+            keep(self.y, self.height, room.top(), room.bottom()),
+        ]
     }
 }

@@ -1,91 +1,140 @@
-//! Finds the objects near a box without looking at all of them.
+//! Finds the boxes that overlap a box without looking at all of them.
 
 use super::Bounds;
 
-/// How far an object can move before the grid has to be told.
-const MARGIN: f64 = 8.0;
-/// A box over more cells than this is cheaper to test than to file.
-const MOST_CELLS: f64 = 64.0;
+/// Along each side, how many times larger each size of cell is than the last, and how many sizes there are.
+const GROWTH: f64 = 4.0;
+const LEVELS: usize = 16;
+const NONE: u32 = u32::MAX;
 
-/// Square cells over an endless plane, hashed into buckets. Objects are numbered from 0.
+/// Numbered boxes on an endless plane. Each is filed by its centre, among cells that are at least its size.
 pub(crate) struct Grid {
-    cell_size: f64,
-    /// Each bucket's latest link.
-    buckets: Vec<Option<u32>>,
-    links: Vec<Link>,
-    large: Vec<usize>,
-    /// Where each object was filed, with the margin.
-    rooms: Vec<Option<Bounds>>,
+    smallest_cell: f64,
+    levels: Vec<Level>,
+    entries: Vec<Entry>,
 }
 
-struct Link {
-    object: u32,
-    earlier: Option<u32>,
+#[derive(Clone, Copy)]
+struct Entry {
+    bounds: Bounds,
+    /// Its level, and the next box in its bucket.
+    level: u32,
+    next: u32,
+}
+
+/// Cells of one size, hashed into buckets.
+struct Level {
+    cell: [f64; 2],
+    /// The most that one of its boxes has reached from its centre.
+    reach: [f64; 2],
+    buckets: Vec<u32>,
+    count: usize,
 }
 
 impl Grid {
-    pub fn new(objects: &[Option<Bounds>]) -> Self {
-        let mut sizes: Vec<f64> = objects.iter().flatten().map(|one| one.width.max(one.height)).collect();
+    /// An empty grid that suits boxes of about these sizes.
+    pub fn new(mut sizes: Vec<f64>) -> Self {
+        sizes.retain(|size| *size > 0.0);
         let middle = sizes.len() / 2;
-        let usual_size =
-            if sizes.is_empty() { 0.0 } else { *sizes.select_nth_unstable_by(middle, f64::total_cmp).1 };
-        let mut grid = Self {
-            cell_size: usual_size + 2.0 * MARGIN,
-            buckets: vec![None; (objects.len() * 4).next_power_of_two()],
-            links: Vec::with_capacity(objects.len() * 4),
-            large: Vec::new(),
-            rooms: Vec::with_capacity(objects.len()),
-        };
-        for (object, bounds) in objects.iter().enumerate() {
-            bounds.inspect(|bounds| grid.file(object, bounds));
-        }
-        grid
+        let usual =
+            if sizes.is_empty() { 8.0 } else { *sizes.select_nth_unstable_by(middle, f64::total_cmp).1 };
+        Self { smallest_cell: 2.0 * usual.min(1e100), levels: Vec::new(), entries: Vec::new() }
     }
 
-    /// Notes where an object is now. One that is new, or has left its margin, is filed again.
-    pub fn file(&mut self, object: usize, bounds: &Bounds) {
-        if self.rooms.len() <= object {
-            self.rooms.resize(object + 1, None);
-        }
-        if self.rooms[object].is_some_and(|room| room.encloses(bounds)) {
-            return;
-        }
-        let room = bounds.grown(MARGIN);
-        self.rooms[object] = Some(room);
-        let Some(buckets) = self.buckets_under(&room) else { return self.large.push(object) };
-        for bucket in buckets {
-            let earlier = self.buckets[bucket].replace(self.links.len() as u32);
-            self.links.push(Link { object: object as u32, earlier });
-        }
+    /// Where the box `number` was last put.
+    pub fn bounds(&self, number: usize) -> Bounds {
+        self.entries[number].bounds
     }
 
-    /// The objects that may overlap `bounds`, in order.
-    pub fn near(&self, bounds: &Bounds) -> Vec<usize> {
-        let is_near = |object: &usize| self.rooms[*object].is_some_and(|room| room.overlaps(bounds));
-        let Some(buckets) = self.buckets_under(bounds) else {
-            return (0..self.rooms.len()).filter(is_near).collect();
-        };
-        let mut found = Vec::with_capacity(32);
-        found.extend(self.large.iter().copied().filter(is_near));
-        for bucket in buckets {
-            let link = |at: Option<u32>| at.map(|at| &self.links[at as usize]);
-            let chain = std::iter::successors(link(self.buckets[bucket]), |later| link(later.earlier));
-            found.extend(chain.map(|link| link.object as usize).filter(is_near));
+    /// Files the box `number`, or moves it.
+    pub fn put(&mut self, number: usize, bounds: Bounds) {
+        if self.entries.len() <= number {
+            self.entries.resize(number + 1, Entry { bounds, level: NONE, next: NONE });
+        }
+        self.remove(number);
+        let index = self.level_for(&bounds);
+        let level = &mut self.levels[index];
+        level.reach = [level.reach[0].max(bounds.width / 2.0), level.reach[1].max(bounds.height / 2.0)];
+        level.count += 1;
+        if level.count * 2 > level.buckets.len() {
+            let filed: Vec<_> = level.all(&self.entries).collect();
+            level.buckets = vec![NONE; level.buckets.len() * 4];
+            filed.into_iter().for_each(|other| level.link(other, &mut self.entries));
+        }
+        self.entries[number] = Entry { bounds, level: index as u32, next: NONE };
+        level.link(number, &mut self.entries);
+    }
+
+    pub fn remove(&mut self, number: usize) {
+        let Some(&Entry { bounds, level, next }) = self.entries.get(number) else { return };
+        let Some(level) = self.levels.get_mut(level as usize) else { return };
+        let bucket = level.bucket(level.cell_at([bounds.x, bounds.y]));
+        let before = level.chain(bucket, &self.entries).take_while(|other| *other != number).last();
+        *before.map_or(&mut level.buckets[bucket], |before| &mut self.entries[before].next) = next;
+        level.count -= 1;
+        self.entries[number].level = NONE;
+    }
+
+    /// The numbers of the boxes that overlap `bounds`, in order.
+    pub fn overlapping(&self, bounds: &Bounds) -> Vec<usize> {
+        let mut found = Vec::new();
+        let overlaps = |number: &usize| self.entries[*number].bounds.overlaps(bounds);
+        for level in self.levels.iter().filter(|level| level.count > 0) {
+            // A little more, so that no rounding leaves a cell out.
+            let [across, down] = [0, 1].map(|axis| level.reach[axis] + level.cell[axis] / 1024.0);
+            let [left, top] = level.cell_at([bounds.left() - across, bounds.top() - down]);
+            let [right, bottom] = level.cell_at([bounds.right() + across, bounds.bottom() + down]);
+            let span = |from: i32, to: i32| f64::from(to) - f64::from(from) + 1.0;
+            if span(left, right) * span(top, bottom) > level.buckets.len() as f64 {
+                found.extend(level.all(&self.entries).filter(overlaps));
+                continue;
+            }
+            for row in top..=bottom {
+                for column in left..=right {
+                    found.extend(level.chain(level.bucket([column, row]), &self.entries).filter(overlaps));
+                }
+            }
         }
         found.sort_unstable();
         found.dedup();
         found
     }
 
-    fn buckets_under(&self, bounds: &Bounds) -> Option<impl Iterator<Item = usize> + use<>> {
-        let [left, right, top, bottom] = [bounds.left(), bounds.right(), bounds.top(), bounds.bottom()]
-            .map(|edge| (edge / self.cell_size).floor());
-        let is_small = (right - left + 1.0) * (bottom - top + 1.0) <= MOST_CELLS;
-        let mask = self.buckets.len() - 1;
-        let bucket = move |column: i32, row: i32| {
-            (column as usize).wrapping_add((row as usize).wrapping_mul(40_503)) & mask
-        };
-        let row = move |row| (left as i32..=right as i32).map(move |column| bucket(column, row));
-        is_small.then(|| (top as i32..=bottom as i32).flat_map(row))
+    fn level_for(&mut self, bounds: &Bounds) -> usize {
+        let cell = [bounds.width, bounds.height].map(|side| {
+            (1..LEVELS).fold(self.smallest_cell, |cell, _| if cell < side { cell * GROWTH } else { cell })
+        });
+        self.levels.iter().position(|level| level.cell == cell).unwrap_or_else(|| {
+            self.levels.push(Level { cell, reach: [0.0; 2], buckets: vec![NONE; 4], count: 0 });
+            self.levels.len() - 1
+        })
+    }
+}
+
+impl Level {
+    /// The cells on either side of 0 are one, which spares rounding down.
+    fn cell_at(&self, point: [f64; 2]) -> [i32; 2] {
+        [0, 1].map(|axis| (point[axis] / self.cell[axis]) as i32)
+    }
+
+    /// Neighbours in a row are neighbours in memory.
+    fn bucket(&self, [column, row]: [i32; 2]) -> usize {
+        let start = (row as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.buckets.len().ilog2());
+        (start as usize).wrapping_add(column as usize) & (self.buckets.len() - 1)
+    }
+
+    fn link(&mut self, number: usize, entries: &mut [Entry]) {
+        let Bounds { x, y, .. } = entries[number].bounds;
+        let bucket = self.bucket(self.cell_at([x, y]));
+        entries[number].next = std::mem::replace(&mut self.buckets[bucket], number as u32);
+    }
+
+    fn chain<'a>(&self, bucket: usize, entries: &'a [Entry]) -> impl Iterator<Item = usize> + use<'a> {
+        let number = |link: u32| (link != NONE).then_some(link as usize);
+        std::iter::successors(number(self.buckets[bucket]), move |&last| number(entries[last].next))
+    }
+
+    fn all(&self, entries: &[Entry]) -> impl Iterator<Item = usize> {
+        (0..self.buckets.len()).flat_map(move |bucket| self.chain(bucket, entries))
     }
 }

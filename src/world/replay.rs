@@ -3,23 +3,27 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Input, Key};
+use super::{Input, Key, Save};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::limits::{Limits, exceeded};
-use crate::pack::{Fields, Node, toml};
+use crate::pack::{Data, Fields, Node, toml};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Replay {
     pub seed: u64,
     /// How long it lasts, if it says.
     pub ticks: Option<u64>,
+    /// The name and the checksum of each pack that it was recorded with, if it says.
+    pub content: Option<Vec<(String, String)>>,
+    /// What the game found saved, which may be nothing, if it says.
+    pub save: Option<Option<Save>>,
     /// Each input with the number of ticks played before it, in order.
     pub events: Vec<(u64, Input)>,
 }
 
 type ReadAction = fn(&Node) -> Result<Vec<Input>>;
 
-const ACTIONS: [(&str, ReadAction); 7] = [
+const ACTIONS: [(&str, ReadAction); 12] = [
     ("down", |node| Ok(vec![Input::KeyDown(key(node)?)])),
     ("up", |node| Ok(vec![Input::KeyUp(key(node)?)])),
     ("key", |node| Ok(Input::tap(key(node)?).into())),
@@ -27,22 +31,38 @@ const ACTIONS: [(&str, ReadAction); 7] = [
     ("mouse_down", |node| Ok(vec![Input::MouseDown(point(node)?)])),
     ("mouse_up", |node| Ok(vec![Input::MouseUp(point(node)?)])),
     ("move", |node| Ok(vec![Input::MouseMove(point(node)?)])),
+    ("right_click", |node| Ok(Input::right_click(point(node)?).into())),
+    ("right_down", |node| Ok(vec![Input::RightDown(point(node)?)])),
+    ("right_up", |node| Ok(vec![Input::RightUp(point(node)?)])),
+    ("wheel", |node| Ok(vec![Input::Wheel(node.number()?)])),
+    ("text", |node| Ok(node.text()?.chars().map(Input::Text).collect())),
 ];
 
 impl Replay {
     /// The largest seed that TOML's readers keep exact.
     pub const LAST_SEED: u64 = (1 << 53) - 1;
+    pub const KEYS: &[&str] = &["seed", "ticks", "content", "save", "events"];
 
     pub fn parse(source: &Arc<Source>, limits: &Limits) -> Result<Self, Diagnostics> {
         let (table, place) = (toml::parse(source)?, source.line(1));
         let mut fields = Fields::new(&"a replay", &table, &place);
         let seed = fields.optional("seed", seed).unwrap_or_default();
         let ticks = fields.optional("ticks", |node| tick(node, limits));
+        let content = fields.optional("content", |node| {
+            node.table()?
+                .iter()
+                .map(|(pack, sum)| Ok((pack.clone(), sum.text()?.to_owned())))
+                .collect::<Result<_>>()
+        });
+        let save = fields.optional("save", |node| match node.data {
+            Data::Bool(false) => Ok(None),
+            _ => Save::new(node, limits).map(Some).map_err(|fault| fault.at(&node.key_place)),
+        });
         let listed = fields.required("events", Node::list);
         let mut events: Vec<_> =
             listed.iter().filter_map(|node| fields.faults.keep(event(node, limits))).flatten().collect();
         events.sort_by_key(|(tick, _)| *tick);
-        fields.finish().map(|()| Self { seed, ticks, events })
+        fields.finish().map(|()| Self { seed, ticks, content, save, events })
     }
 }
 
@@ -50,6 +70,7 @@ fn event(node: &Node, limits: &Limits) -> Result<Vec<(u64, Input)>, Diagnostics>
     let mut fields = Fields::new(&"an event", node.table()?, &node.place);
     let tick = fields.required("tick", |node| tick(node, limits));
     let actions: Vec<_> = ACTIONS.iter().filter_map(|(name, read)| fields.optional(name, read)).collect();
+    let position = fields.optional("at", key);
     fields.finish()?;
     let [inputs] = actions.as_slice() else {
         let names = ACTIONS.map(|(name, _)| name).join("`, `");
@@ -57,7 +78,13 @@ fn event(node: &Node, limits: &Limits) -> Result<Vec<(u64, Input)>, Diagnostics>
             .at(&node.place)
             .into());
     };
-    Ok(inputs.iter().map(|input| (tick, *input)).collect())
+    let placed = |input: &Input| match (*input, position) {
+        (_, None) => Ok((tick, *input)),
+        (Input::KeyDown(key), Some(position)) => Ok((tick, Input::KeyDown(key.at(position)))),
+        (Input::KeyUp(key), Some(position)) => Ok((tick, Input::KeyUp(key.at(position)))),
+        _ => Err(Diagnostic::new("only a key has an `at`").at(&node.place).into()),
+    };
+    inputs.iter().map(placed).collect()
 }
 
 fn seed(node: &Node) -> Result<u64> {
@@ -93,8 +120,21 @@ impl fmt::Display for Replay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "seed = {}", self.seed)?;
         self.ticks.iter().try_for_each(|ticks| writeln!(f, "ticks = {ticks}"))?;
+        if let Some(content) = &self.content {
+            let sums = content
+                .iter()
+                .map(|(pack, sum)| format!("{} = {}", toml::write_key(pack), toml::write_quoted(sum)));
+            writeln!(f, "content = {{ {} }}", sums.collect::<Vec<_>>().join(", "))?;
+        }
+        self.save
+            .iter()
+            .try_for_each(|save| writeln!(f, "save = {}", save.as_ref().map_or("false", Save::text)))?;
         writeln!(f, "events = [")?;
-        let key = |key: &Key| toml_edit::Value::from(key.to_string()).to_string();
+        let quoted = |text: &dyn ToString| toml::write_quoted(&text.to_string());
+        let key = |key: &Key| match key.is_moved() {
+            true => format!("{}, at = {}", quoted(key), quoted(&key.position())),
+            false => quoted(key),
+        };
         for (tick, input) in &self.events {
             let action = match input {
                 Input::KeyDown(down) => format!("down = {}", key(down)),
@@ -102,6 +142,10 @@ impl fmt::Display for Replay {
                 Input::MouseDown([x, y]) => format!("mouse_down = [{x}, {y}]"),
                 Input::MouseUp([x, y]) => format!("mouse_up = [{x}, {y}]"),
                 Input::MouseMove([x, y]) => format!("move = [{x}, {y}]"),
+                Input::RightDown([x, y]) => format!("right_down = [{x}, {y}]"),
+                Input::RightUp([x, y]) => format!("right_up = [{x}, {y}]"),
+                Input::Wheel(notches) => format!("wheel = {notches:?}"),
+                Input::Text(character) => format!("text = {}", quoted(character)),
             };
             writeln!(f, "  {{ tick = {tick}, {action} }},")?;
         }

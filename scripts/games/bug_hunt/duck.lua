@@ -1,5 +1,6 @@
 --- The player of Bug Hunt, and the bubbles that it blows.
 local Bug = require("games/bug_hunt/bugs").Bug
+local sounds = require("games/sounds")
 
 ---@class Bubble: GameObject
 ---@field dx number
@@ -21,34 +22,38 @@ end
 
 ---@class Duck: GameObject
 ---@field reload integer Ticks until the next bubble.
+---@field breath number The bubbles that it can blow. Swimming brings them back far sooner than resting.
 ---@field coffee integer Ticks of triple bubbles.
 ---@field safe integer Ticks in which it cannot be hurt again.
 local Duck = GameObject:extend("duck", {
   image = "duck.svg",
   width = 48,
   height = 44,
-  state = { reload = 0, coffee = 0, safe = 0 },
+  state = { reload = 0, breath = 0, coffee = 0, safe = 0 },
 })
 
---- 1 while the arrow or the letter is down, else 0.
+--- 1 while the arrow or the key in the letter's place is down, else 0.
 ---@param world World
 ---@param arrow string
 ---@param letter string
 local function pushed(world, arrow, letter)
-  return (world:is_key_down(arrow) or world:is_key_down(letter)) and 1 or 0
+  return (world:is_key_down(arrow) or world:is_key_down_at(letter)) and 1 or 0
 end
 
 ---@param world BugHunt
 function Duck:update(world)
   local dx = pushed(world, "right", "d") - pushed(world, "left", "a")
   local dy = pushed(world, "down", "s") - pushed(world, "up", "w")
-  self.x, self.y = self.x + dx * world.duck_speed, self.y + dy * world.duck_speed
+  local x, y = self.x, self.y
+  self.x, self.y = x + dx * world.duck_speed, y + dy * world.duck_speed
   self:keep_inside(world)
+  local pace = (self.x ~= x or self.y ~= y) and "swimming" or "resting"
+  self.breath = math.min(self.breath + 1 / world.breath_ticks[pace], world.breath)
 
   self.reload, self.coffee, self.safe = self.reload - 1, self.coffee - 1, self.safe - 1
   self.rotation = dy * 12 + math.sin(world.tick / 9) * 4
   self.opacity = self.safe > 0 and self.safe % 12 < 6 and 0.35 or 1
-  if world:is_mouse_down() and self.reload <= 0 then
+  if world:is_mouse_down() and self.reload <= 0 and self.breath >= 1 then
     self:blow(world, world:mouse_position())
   end
   for _, thing in ipairs(world:touching(self)) do
@@ -68,7 +73,8 @@ function Duck:blow(world, x, y)
     local dx, dy = math.cos(aim + turn) * speed, math.sin(aim + turn) * speed
     world:add(Bubble.new({ x = self.x, y = self.y, dx = dx, dy = dy }))
   end
-  self.reload = world.reload_ticks
+  self.reload, self.breath = world.reload_ticks, self.breath - 1
+  world:play_sound(sounds.pop, 0.6)
 end
 
 return Duck

@@ -34,6 +34,13 @@ function screen.scores(world, canvas)
   local style = { size = 18, bold = true, color = seconds > 10 and "white" or "#ff7b72", anchor = "right" }
   canvas:text(seconds .. " s", world.width - 14, 18, style)
 
+  for bubble = 1, math.min(world.breath, 12) do
+    local opacity = bubble <= world.duck.breath and 1 or 0.2
+    canvas:image("bubble.svg", middle + 122 + bubble * 15, 18, { width = 13, opacity = opacity })
+  end
+  if world.duck.breath < 1 then
+    canvas:text("Swim to get your breath back", middle, 52, { bold = true, color = "#bff3ff" })
+  end
   local x, y = world:mouse_position()
   canvas:circle(x, y, 11, { border_color = "#bff3ff", opacity = 0.7 })
 end
@@ -52,7 +59,7 @@ function screen.title(world, canvas)
     canvas:text(label, column, y + 24, { bold = true, color = "white" })
   end
   local rules =
-    "Arrows or WASD swim. The mouse blows bubbles at bugs.\nBeetles and wasps bite. Score %d in %d seconds."
+    "Arrows or WASD swim. The mouse blows bubbles at bugs,\nand swimming gives you the breath for more.\nBeetles and wasps bite. Score %d in %d seconds."
   canvas:text(rules:format(world.goal, world.seconds), x, y + 76, "#a9d6dc")
   local pulse = 0.75 + math.sin(world.tick / 10) / 4
   canvas:text("Click to start", x, y + 132, { size = 24, bold = true, color = "#5ff0a5", opacity = pulse })

@@ -1,4 +1,5 @@
 --- What scrolls by in Bug Hunt: good things, bad things and pick-ups.
+local sounds = require("games/sounds")
 
 ---@class Drifter: GameObject
 local Drifter = GameObject:extend("drifter", { width = 32, height = 32 })
@@ -41,6 +42,7 @@ local Heart = PickUp:extend("heart", { image = "heart.svg" })
 
 function Heart:meet(world)
   world.lives = world.lives + 1
+  world:play_sound(sounds.heal)
   world:pop_up(self, "1 up", "#ff8fa3")
   self:leave(world)
 end
@@ -50,6 +52,7 @@ local Coffee = PickUp:extend("coffee", { image = "coffee.svg", width = 36, heigh
 
 function Coffee:meet(world)
   world.duck.coffee = world.coffee_ticks
+  world:play_sound(sounds.heal)
   world:pop_up(self, "Triple!", "#ffe2b8")
   self:leave(world)
 end

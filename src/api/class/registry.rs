@@ -50,6 +50,11 @@ impl Classes {
         self.get(id(table).or_else(|| id(&table.metatable()?))?)
     }
 
+    /// Makes a table that has this metatable an instance of `class` too.
+    pub fn add_metatable(&self, metatable: &Table, class: &Class) {
+        self.by_table.borrow_mut().insert(metatable.to_pointer(), class.id);
+    }
+
     /// The classes of a family that have a name in force.
     pub fn named(&self, family: &str) -> Vec<Rc<Class>> {
         self.in_packs.borrow().values().filter(|class| class.family.name == family).cloned().collect()

@@ -20,8 +20,18 @@ use crate::{Engine, Limits, Options, Packs, Source};
 type Surface = BTreeMap<String, BTreeSet<String>>;
 
 /// What has a stub but no object: parents that share members, and the types of arguments.
-const ABSTRACT: [&str; 7] =
-    ["Anchor", "BattleOptions", "BookKeys", "Class", "ClassOptions", "Holder", "Style"];
+const ABSTRACT: [&str; 10] = [
+    "Anchor",
+    "BattleOptions",
+    "BookKeys",
+    "Class",
+    "ClassOptions",
+    "Holder",
+    "MapKeys",
+    "MapObject",
+    "Style",
+    "Wave",
+];
 
 /// Luau's names that the editor knows from Lua itself.
 const STANDARD: &str = "assert coroutine error getmetatable ipairs math next pairs pcall print rawequal rawget \
@@ -88,10 +98,17 @@ fn registered(api: &Api) -> Surface {
             add(owner, has(object, &stat.name).then(|| stat.name.clone()).into_iter().collect());
         }
     }
-    add(
-        "Image",
-        owned(&["width", "height"]).into_iter().filter(|field| has("Image.circle(1)", field)).collect(),
-    );
+    for (owner, object, fields) in [
+        ("Image", "Image.circle(1)", "width height"),
+        ("Sound", "Sound.silence(1)", "seconds"),
+        (
+            "TileMap",
+            "TileMap.new({ rows = '', tile_size = 1 })",
+            "width height left top columns rows tile_width tile_height properties",
+        ),
+    ] {
+        add(owner, fields.split(' ').filter(|field| has(object, field)).map(str::to_owned).collect());
+    }
     for (owner, instance) in [
         ("Book", "Book.new({ title = 'T', author = 'A', borrower = 'B', day_taken = 1 })"),
         ("GameObject", "GameObject.new({ image = Image.circle(1), border_color = 'red' })"),
@@ -102,6 +119,11 @@ fn registered(api: &Api) -> Surface {
     add(
         "GameObject",
         LOOKS.iter().filter(|look| changes_picture(api, look)).map(|look| look.0.to_owned()).collect(),
+    );
+    let bad_margin = "World.new():touching(GameObject.new({ overlaps = print, overlap_margin = -1 }))";
+    add(
+        "GameObject",
+        evaluate::<()>(api, bad_margin).err().map(|_| "overlap_margin".into()).into_iter().collect(),
     );
     let canvas =
         "local W, seen = World:extend('probe') function W:draw(c) seen = c end W.new():picture() return seen";

@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::rc::Rc;
 
-use super::Stage;
+use super::game_api::GameApi;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::render::{Color, Image};
 use crate::sandbox::{Slot, Stack};
@@ -69,6 +69,12 @@ pub(super) fn field<T>(
     value
 }
 
+/// The `width` and the `height` of the table at `position`.
+pub(super) fn size(stack: &mut Stack, position: usize) -> Result<[f64; 2]> {
+    let width = field(stack, position, c"width", |slot| length(slot, "width"))?;
+    Ok([width, field(stack, position, c"height", |slot| length(slot, "height"))?])
+}
+
 /// Checks that a method of `owner` was given one, as a colon does.
 #[inline]
 pub(super) fn receiver(stack: &Stack, owner: &str) -> Result<()> {
@@ -87,7 +93,7 @@ pub(super) fn take(stack: &mut Stack, count: usize) {
     (stack.top()..count).for_each(|_| stack.push_nil());
 }
 
-impl Stage {
+impl GameApi {
     pub fn color(&self, slot: Slot, name: &str) -> Result<Color> {
         const MOST_KEPT: usize = 4096;
         let Slot::Text(text) = slot else {
@@ -97,7 +103,8 @@ impl Stage {
         if let Some(color) = colors.get(text) {
             return Ok(*color);
         }
-        let color = Color::parse(&String::from_utf8_lossy(text))?;
+        let color =
+            Color::parse(&String::from_utf8_lossy(text)).map_err(|fault| self.where_written(slot, fault))?;
         if colors.len() >= MOST_KEPT {
             colors.clear();
         }
@@ -109,12 +116,30 @@ impl Stage {
     #[inline]
     pub fn image(&self, stack: &Stack, position: usize) -> Result<Image> {
         match stack.get(position) {
-            Slot::Text(name) => self.renderer.borrow_mut().file(name),
+            Slot::Text(name) => self.renderer.borrow_mut().store.image(name),
             other => {
                 let image = stack.object::<Image>(position).map(Rc::unwrap_or_clone);
                 image.ok_or_else(|| wrong("image", "an Image or the name of a file", other))
             }
         }
+    }
+
+    /// Points a fault to the line that has the text `slot` in quotes, if only one in the user's scripts has.
+    /// A field's value is often found to be wrong long after the line that set it.
+    #[cold]
+    pub fn where_written(&self, slot: Slot, fault: Diagnostic) -> Diagnostic {
+        let Slot::Text(text) = slot else { return fault };
+        let quoted = ['"', '\''].map(|quote| format!("{quote}{}{quote}", String::from_utf8_lossy(text)));
+        let scripts = self.api.packs.own_packs().flat_map(|pack| pack.folder.scripts.values());
+        let mut places = scripts.flat_map(|script| {
+            let found = quoted.iter().flat_map(|quoted| script.text.match_indices(quoted));
+            found.map(|(start, quoted)| script.place(start..start + quoted.len()))
+        });
+        fault.maybe_at(places.next().filter(|_| places.next().is_none()).as_ref())
+    }
+
+    pub fn image_value(&self, image: Image) -> Result<mlua::Value> {
+        self.api.sandbox.with_stack((), |stack| self.push_image(stack, image).map(drop))
     }
 
     pub fn push_image(&self, stack: &Stack, image: Image) -> Result<usize> {

@@ -1,7 +1,7 @@
 //! What can be drawn. `Image.circle(radius, style)` and `canvas:circle(x, y, radius, style)` are one entry.
 
-use super::Stage;
 use super::arguments::{field, length, number, point, wrong};
+use super::game_api::GameApi;
 use super::style::{INKED, PLACED, Style};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
@@ -10,9 +10,11 @@ use crate::sandbox::{Slot, Stack};
 
 /// Points are single-precision numbers when they are drawn.
 const FARTHEST: f64 = 1e6;
+/// The characters that no font has, of which `check` is told.
+const MOST_MISSING: usize = 10;
 
 /// Reads the arguments from a position on. Its image is as yet unturned and unfaded.
-pub(super) type Read<T> = fn(&Stage, &mut Stack, usize) -> Result<(T, Style)>;
+pub(super) type Read<T> = fn(&GameApi, &mut Stack, usize) -> Result<(T, Style)>;
 
 /// What has a size, and is put at a point.
 pub(super) const SIZED: [(&str, Read<Image>); 7] = [
@@ -36,43 +38,43 @@ fn size(stack: &Stack, at: usize) -> Result<(f64, f64)> {
     Ok((length(stack.get(at), "width")?, length(stack.get(at + 1), "height")?))
 }
 
-fn circle(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+fn circle(games: &GameApi, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
     let width = 2.0 * length(stack.get(at), "radius")?;
-    inked(Figure::Ellipse { width, height: width }, Style::read(stage, stack, at + 1, &[INKED, PLACED])?)
+    inked(Figure::Ellipse { width, height: width }, Style::read(games, stack, at + 1, &[INKED, PLACED])?)
 }
 
-fn ellipse(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+fn ellipse(games: &GameApi, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
     let (width, height) = size(stack, at)?;
-    inked(Figure::Ellipse { width, height }, Style::read(stage, stack, at + 2, &[INKED, PLACED])?)
+    inked(Figure::Ellipse { width, height }, Style::read(games, stack, at + 2, &[INKED, PLACED])?)
 }
 
-fn rectangle(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+fn rectangle(games: &GameApi, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
     let (width, height) = size(stack, at)?;
-    let style = Style::read(stage, stack, at + 2, &[INKED, &["radius"], PLACED])?;
+    let style = Style::read(games, stack, at + 2, &[INKED, &["radius"], PLACED])?;
     inked(Figure::Rectangle { width, height, radius: style.radius.unwrap_or(0.0) }, style)
 }
 
-fn triangle(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+fn triangle(games: &GameApi, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
     let (width, height) = size(stack, at)?;
-    inked(Figure::triangle(width, height), Style::read(stage, stack, at + 2, &[INKED, PLACED])?)
+    inked(Figure::triangle(width, height), Style::read(games, stack, at + 2, &[INKED, PLACED])?)
 }
 
-fn star(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+fn star(games: &GameApi, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
     let radius = length(stack.get(at), "radius")?;
-    let style = Style::read(stage, stack, at + 1, &[INKED, &["points"], PLACED])?;
+    let style = Style::read(games, stack, at + 1, &[INKED, &["points"], PLACED])?;
     match style.points.unwrap_or(5.0) {
         points @ 3.0..=100.0 if points.fract() == 0.0 => inked(Figure::star(radius, points as usize), style),
         points => Err(wrong("points", "a whole number from 3 to 100", Slot::Number(points))),
     }
 }
 
-fn text(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+fn text(games: &GameApi, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
     let kilobytes = stack.sandbox.limits.text_kilobytes;
     let mut style = Style::read(
-        stage,
+        games,
         stack,
         at + 1,
-        &[&["color", "size", "bold", "align", "wrap", "width", "height"], PLACED],
+        &[&["color", "font", "size", "bold", "align", "wrap", "width", "height"], PLACED],
     )?;
     let content = match stack.get(at) {
         Slot::Text(text) if text.len() <= kilobytes.saturating_mul(1024) => String::from_utf8_lossy(text),
@@ -81,20 +83,29 @@ fn text(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
         other => return Err(wrong("text", "a string or a number", other)),
     };
     stack.sandbox.spend(content.len())?;
-    Ok((Image::text(Text::new(&content, style.take_lettering())), style))
+    let lettering = style.take_lettering();
+    if let Some(missing) =
+        content.chars().find(|character| !character.is_ascii() && !lettering.face.has(*character))
+    {
+        let mut noted = games.missing_glyphs.borrow_mut();
+        if noted.len() < MOST_MISSING && noted.iter().all(|(known, _)| *known != missing) {
+            noted.extend(stack.place().map(|place| (missing, place)));
+        }
+    }
+    Ok((Image::text(Text::new(&content, lettering)), style))
 }
 
-fn image(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
-    Ok((stage.image(stack, at)?, Style::read(stage, stack, at + 1, &[&["width", "height"], PLACED])?))
+fn image(games: &GameApi, stack: &mut Stack, at: usize) -> Result<(Image, Style)> {
+    Ok((games.image(stack, at)?, Style::read(games, stack, at + 1, &[&["width", "height"], PLACED])?))
 }
 
-fn line(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Shape, Style)> {
+fn line(games: &GameApi, stack: &mut Stack, at: usize) -> Result<(Shape, Style)> {
     let figure = Figure::Line([near(point(stack, at)?)?, near(point(stack, at + 2)?)?]);
-    let style = Style::read(stage, stack, at + 4, &[&["color", "thickness"]])?;
+    let style = Style::read(games, stack, at + 4, &[&["color", "thickness"]])?;
     Ok((Shape { figure, ink: style.pen() }, style))
 }
 
-fn polygon(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Shape, Style)> {
+fn polygon(games: &GameApi, stack: &mut Stack, at: usize) -> Result<(Shape, Style)> {
     let most = stack.sandbox.limits.polygon_corners;
     let usage = || {
         Diagnostic::new(format!("a polygon takes a list of 3 to {most} points"))
@@ -122,7 +133,7 @@ fn polygon(stage: &Stage, stack: &mut Stack, at: usize) -> Result<(Shape, Style)
     });
     let figure = Figure::Polygon(corners.collect::<Result<_>>()?);
     stack.truncate(top);
-    let style = Style::read(stage, stack, at + 1, &[INKED])?;
+    let style = Style::read(games, stack, at + 1, &[INKED])?;
     Ok((Shape { figure, ink: style.ink() }, style))
 }
 

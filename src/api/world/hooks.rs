@@ -5,32 +5,16 @@ use std::rc::Rc;
 
 use mlua::{FromLuaMulti, IntoLuaMulti, MultiValue, Table, Value};
 
-use super::Stage;
-use super::arguments::{field, length};
-use super::worlds::WORLD;
+use super::arguments::field;
+use super::camera;
+use super::families::{STATUS, WORLD};
+use super::game_api::{Easel, GameApi};
+use super::status::{Ending, WorldStatus};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::render::{Color, Figure, Frame, Image, Ink, Lettering, Shape, Text};
-use crate::sandbox::Stack;
-use crate::world::{Controls, Input};
+use crate::render::{Color, Figure, Frame, Image, Ink, Lettering, Shape, Text, Typeface, View};
+use crate::world::Input;
 
-/// The key of a world's [`Status`].
-pub(super) const STATUS: &str = "_status";
-
-/// What the host knows of a world. It is replaced and never changed, so that copies of a world can share it.
-#[derive(Clone, Default)]
-pub(super) struct Status {
-    pub controls: Controls,
-    pub ending: Option<Ending>,
-}
-
-/// What `stop_when` returned.
-#[derive(Clone, Default)]
-pub(crate) struct Ending {
-    pub message: Option<Rc<str>>,
-    image: Option<Image>,
-}
-
-impl Stage {
+impl GameApi {
     pub fn start(&self, world: Table) -> Result<Table> {
         self.judge(self.hook(world, "on_start", ())?)
     }
@@ -42,19 +26,27 @@ impl Stage {
         }
         status.controls.apply(input);
         self.set_status(&world, status)?;
+        let [left, top] = self.api.sandbox.run_on_stack(&world, |stack| camera::position(stack, 1))?;
+        let seen = |[x, y]: [f64; 2]| (x + left, y + top);
         self.judge(match input {
             Input::KeyDown(key) => self.hook(world, "on_key_event", key.to_string()),
             Input::KeyUp(key) => self.hook(world, "on_key_released", key.to_string()),
-            Input::MouseDown([x, y]) => self.hook(world, "on_mouse_pressed", (x, y)),
-            Input::MouseUp([x, y]) => {
-                self.hook(self.hook(world, "on_mouse_released", (x, y))?, "on_mouse_clicked", (x, y))
+            Input::MouseDown(at) => self.hook(world, "on_mouse_pressed", seen(at)),
+            Input::MouseUp(at) => {
+                self.hook(self.hook(world, "on_mouse_released", seen(at))?, "on_mouse_clicked", seen(at))
             }
-            Input::MouseMove([x, y]) => self.hook(world, "on_mouse_moved", (x, y)),
+            Input::MouseMove(at) => self.hook(world, "on_mouse_moved", seen(at)),
+            Input::RightDown(at) => self.hook(world, "on_right_pressed", seen(at)),
+            Input::RightUp(at) => self.hook(world, "on_right_released", seen(at)),
+            Input::Wheel(notches) => self.hook(world, "on_wheel", notches),
+            Input::Text(character) => self.hook(world, "on_text", character.to_string()),
         }?)
     }
 
     pub fn tick(&self, mut world: Table) -> Result<Table> {
-        let Status { mut controls, ending: None } = self.status(&world)? else { return Ok(world) };
+        let WorldStatus { mut controls, ending: None, is_pixel_art } = self.status(&world)? else {
+            return Ok(world);
+        };
         if world.get("key_repeat")? {
             world = controls
                 .repeating()
@@ -67,17 +59,27 @@ impl Stage {
             .map_err(|_| Diagnostic::new("a world's `tick` must stay a number"))?;
         world.raw_set("tick", played + 1.0)?;
         controls.end_tick();
-        self.set_status(&world, Status { controls, ending: None })?;
+        self.set_status(&world, WorldStatus { controls, ending: None, is_pixel_art })?;
         self.judge(world)
     }
 
     /// Draws the world, or its end, on a canvas of `size`. With no frame, it only runs the hooks.
     pub fn draw(&self, world: &Table, size: [f64; 2], frame: &mut Option<Frame>) -> Result<()> {
         let Ending { message, image } = self.status(world)?.ending.unwrap_or_default();
-        let background =
-            self.read(world, |stack| field(stack, 1, c"background", |slot| self.color(slot, "background")))?;
-        let centred = |image: &Image| self.stamp(image, &image.at(size[0] / 2.0, size[1] / 2.0), 1.0);
-        self.with_canvas(frame, size, |canvas| {
+        let (background, camera) = self.api.sandbox.run_on_stack(world, |stack| {
+            Ok((
+                field(stack, 1, c"background", |slot| self.color(slot, "background"))?,
+                camera::position(stack, 1)?,
+            ))
+        })?;
+        let number = |key| world.raw_get::<f64>(key).unwrap_or_default();
+        let easel = Easel { frame: frame.take(), camera, seconds: number("tick") * number("tick_seconds") };
+        let centred = |image: &Image| {
+            self.set_view(View::PLAIN, false);
+            self.stamp(image, &image.at(size[0] / 2.0, size[1] / 2.0), 1.0)
+        };
+        let outcome;
+        (*frame, outcome) = self.with_canvas(easel, size, |canvas| {
             self.on_frame(|renderer, frame| renderer.clear(frame, background))?;
             if let Some(last) = &image {
                 return centred(last);
@@ -88,24 +90,15 @@ impl Stage {
                 .chain(&message.map(|message| banner(&message, size[0])))
                 .try_for_each(centred)
                 .map_err(|fault| self.at_hook(world, "draw", fault))
-        })
-    }
-
-    /// A world's own `width` and `height`.
-    pub fn size_of(&self, world: &Table) -> Result<[f64; 2]> {
-        self.read(world, |stack| {
-            Ok([
-                field(stack, 1, c"width", |slot| length(slot, "width"))?,
-                field(stack, 1, c"height", |slot| length(slot, "height"))?,
-            ])
-        })
+        });
+        outcome
     }
 
     fn call<R: FromLuaMulti>(&self, world: &Table, name: &str, arguments: impl IntoLuaMulti) -> Result<R> {
         let Value::Function(hook) = world.get(name)? else {
             return Err(Diagnostic::new(format!("the world's `{name}` must be a function")));
         };
-        self.with_lookout(world, || self.api.sandbox.call(&hook, (world, arguments)))
+        self.then_drop_index(self.api.sandbox.call(&hook, (world, arguments)))
     }
 
     fn hook(&self, world: Table, name: &str, arguments: impl IntoLuaMulti) -> Result<Table> {
@@ -152,7 +145,7 @@ impl Stage {
                 }
             }
         }
-        self.set_status(&world, Status { ending: Some(ending), ..self.status(&world)? })?;
+        self.set_status(&world, WorldStatus { ending: Some(ending), ..self.status(&world)? })?;
         Ok(world)
     }
 
@@ -163,12 +156,13 @@ impl Stage {
             .is_some_and(|class| class.family.name == WORLD.name && class.table != *table)
     }
 
-    pub fn status(&self, world: &Table) -> Result<Status> {
-        let status = self.read(world.raw_get::<Value>(STATUS)?, |stack| Ok(stack.object(1)))?;
+    pub fn status(&self, world: &Table) -> Result<WorldStatus> {
+        let status =
+            self.api.sandbox.run_on_stack(world.raw_get::<Value>(STATUS)?, |stack| Ok(stack.object(1)))?;
         Ok(status.map(Rc::unwrap_or_clone).unwrap_or_default())
     }
 
-    fn set_status(&self, world: &Table, status: Status) -> Result<()> {
+    pub fn set_status(&self, world: &Table, status: WorldStatus) -> Result<()> {
         let status: Value = self.api.sandbox.with_stack((), |stack| {
             stack.push_object(Rc::new(status), &self.no_metatable);
             Ok(())
@@ -177,12 +171,7 @@ impl Stage {
     }
 
     pub fn as_image(&self, value: &Value) -> Result<Option<Image>> {
-        self.read(value, |stack| Ok(stack.object(1).map(Rc::unwrap_or_clone)))
-    }
-
-    /// What `read` makes of `value`, which it finds at position 1.
-    fn read<T>(&self, value: impl IntoLuaMulti, read: impl FnOnce(&mut Stack) -> Result<T>) -> Result<T> {
-        self.api.sandbox.run_on_stack(value, read)
+        self.api.sandbox.run_on_stack(value, |stack| Ok(stack.object(1).map(Rc::unwrap_or_clone)))
     }
 }
 
@@ -191,7 +180,7 @@ fn banner(message: &str, canvas_width: f64) -> Image {
     let size = (canvas_width / 16.0).clamp(14.0, 32.0).round();
     let lettering = Lettering {
         size,
-        is_bold: true,
+        face: Typeface { own: None, is_bold: true },
         color: Color::WHITE,
         wrap: Some(canvas_width - 3.0 * size),
         ..Lettering::default()

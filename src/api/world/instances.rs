@@ -2,17 +2,18 @@
 
 use mlua::{Table, Value};
 
-use super::{Native, Stage};
+use super::game_api::{GameApi, Native};
 use crate::api::class::Class;
 use crate::api::convert::to_lua;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::pack::{self, Data};
 use crate::sandbox::{Slot, Stack};
 
-impl Stage {
+impl GameApi {
     /// A shallow copy, with the same metatable.
     pub fn copy_of(&self, table: &Table) -> Result<Table> {
         self.api.sandbox.with_stack(table, |stack| {
+            stack.reveal(1);
             stack.push_clone(1);
             stack.remove(1);
             Ok(())
@@ -31,9 +32,12 @@ impl Stage {
         const INSTANCE: usize = 4;
         let sandbox = &self.api.sandbox;
         let instance = sandbox.with_stack((fields, &class.table, &class.instances), |stack| {
+            stack.reveal(1);
             stack.push_clone(1);
             stack.set_metatable(INSTANCE, None);
-            for (key, default) in params.iter().chain(&class.state) {
+            // A key that is only the host's is no field, so that a script can have a field or a method of its name.
+            let is_field = |(key, _): &(&String, _)| class.key(key).is_none_or(|key| !key.yields);
+            for (key, default) in params.iter().filter(is_field).chain(&class.state) {
                 stack.truncate(INSTANCE);
                 stack.push_text(key);
                 if look_up(stack, INSTANCE) {
@@ -65,6 +69,7 @@ impl Stage {
             || Diagnostic::new("`with` is a method").hint("write `thing:with({ x = 10 })`, with a colon");
         let copy = self.copy_of(original.ok_or_else(usage)?)?;
         if let Some(changes) = changes {
+            self.api.sandbox.reveal(&changes)?;
             changes.for_each(|key: Value, value: Value| copy.raw_set(key, value))?;
         }
         self.api.sandbox.enrol(&copy)?;

@@ -3,56 +3,19 @@
 
 use std::ffi::c_void;
 
-use mlua::MultiValue;
-use strum::{IntoStaticStr, VariantArray};
+use strum::VariantArray;
 
-use super::Stage;
 use super::arguments::{is_true, length, number, opacity, optional};
+use super::game_api::{GameApi, ObjectField as Field};
 use super::images::border_around;
 use crate::diagnostic::Result;
 use crate::render::{Image, Ink, Turn, check_size};
-use crate::sandbox::{Sandbox, Stack};
+use crate::sandbox::Stack;
 use crate::world::Bounds;
 
 const BORDER_THICKNESS: f64 = 2.0;
 
-#[derive(Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-enum Field {
-    X,
-    Y,
-    Width,
-    Height,
-    Image,
-    BorderColor,
-    Opacity,
-    Rotation,
-    FlipX,
-    FlipY,
-    Draw,
-}
-
 const FIELDS: &[Field] = Field::VARIANTS;
-
-/// The fields' names. Lua keeps one copy of each string, so a key is known by its address.
-pub(super) struct Names {
-    addresses: [*const c_void; FIELDS.len()],
-    _kept: MultiValue,
-}
-
-impl Names {
-    pub fn new(sandbox: &Sandbox) -> Result<Self> {
-        let mut addresses = [std::ptr::null(); FIELDS.len()];
-        let kept = sandbox.with_stack((), |stack| {
-            for (field, address) in FIELDS.iter().zip(&mut addresses) {
-                stack.push_text(field.into());
-                *address = stack.address(stack.top());
-            }
-            Ok(())
-        })?;
-        Ok(Self { addresses, _kept: kept })
-    }
-}
 
 /// What an object's fields say, checked.
 #[derive(Clone, Default)]
@@ -68,26 +31,27 @@ pub(super) struct Look {
 }
 
 /// Reads one object after another. No script may run while it is in use, since it remembers addresses.
-pub(super) struct Reader<'a> {
-    stage: &'a Stage,
+pub(super) struct LookReader<'a> {
+    games: &'a GameApi,
     /// The last object's metatable, which of its fields were its own, and where its image was.
     last: Option<(*const c_void, u16, *const c_void)>,
     look: Look,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(stage: &'a Stage) -> Self {
-        Self { stage, last: None, look: Look::default() }
+impl<'a> LookReader<'a> {
+    pub fn new(games: &'a GameApi) -> Self {
+        Self { games, last: None, look: Look::default() }
     }
 
     /// The look of the object at `position`. It leaves values on the stack.
     #[inline(always)]
     pub fn read(&mut self, stack: &mut Stack, position: usize) -> Result<&Look> {
+        self.games.index.let_go(stack, position);
         let class = stack.metatable_address(position);
         let (last_class, last_own, mut image) =
             self.last.take().unwrap_or((std::ptr::null(), u16::MAX, std::ptr::null()));
         let mut own = 0;
-        let is_whole = stack.visit_fields(position, &self.stage.names.addresses, |stack, index, value| {
+        let is_whole = stack.visit_fields(position, &self.games.field_names, |stack, index, value| {
             let field = FIELDS[index];
             own |= 1 << index;
             if field == Field::Image
@@ -96,7 +60,7 @@ impl<'a> Reader<'a> {
             {
                 return Ok(());
             }
-            self.look.set(self.stage, stack, field, value)
+            self.look.set(self.games, stack, field, value)
         })?;
         // What it inherits is still in `look` if the last object inherited the same.
         if is_whole && (class, own) == (last_class, last_own) {
@@ -107,7 +71,7 @@ impl<'a> Reader<'a> {
                 stack.truncate(top);
                 stack.push_text(field.into());
                 stack.look_up(position);
-                self.look.set(self.stage, stack, field, top + 1)?;
+                self.look.set(self.games, stack, field, top + 1)?;
             }
             self.last = is_whole.then_some((
                 class,
@@ -121,16 +85,20 @@ impl<'a> Reader<'a> {
 
 impl Look {
     #[inline(always)]
-    fn set(&mut self, stage: &Stage, stack: &Stack, field: Field, position: usize) -> Result<()> {
+    fn set(&mut self, games: &GameApi, stack: &Stack, field: Field, position: usize) -> Result<()> {
         let value = || stack.get(position);
         match field {
             Field::X => self.bounds.x = number(value(), "x")?,
             Field::Y => self.bounds.y = number(value(), "y")?,
             Field::Width => self.bounds.width = length(value(), "width")?,
             Field::Height => self.bounds.height = length(value(), "height")?,
-            Field::Image => self.image = optional(value(), |_| stage.image(stack, position))?,
+            Field::Image => {
+                self.image = optional(value(), |slot| {
+                    games.image(stack, position).map_err(|fault| games.where_written(slot, fault))
+                })?
+            }
             Field::BorderColor => {
-                let color = optional(value(), |slot| stage.color(slot, "border_color"))?;
+                let color = optional(value(), |slot| games.color(slot, "border_color"))?;
                 self.border = color.map(|_| Ink { fill: None, border: color, thickness: BORDER_THICKNESS });
             }
             Field::Opacity => self.opacity = optional(value(), opacity)?.unwrap_or(1.0),
@@ -146,12 +114,12 @@ impl Look {
 
     /// What the base class's `draw` does.
     #[inline(always)]
-    pub fn draw(&self, stage: &Stage) -> Result<()> {
+    pub fn draw(&self, games: &GameApi) -> Result<()> {
         let Self { bounds, opacity, .. } = self;
-        check_size("an object", bounds.width, bounds.height, &stage.api.sandbox.limits)?;
-        let centred = |image: Image| stage.stamp(&image, &image.at(bounds.x, bounds.y), *opacity);
+        check_size("an object", bounds.width, bounds.height, &games.api.sandbox.limits)?;
+        let centred = |image: Image| games.stamp(&image, &image.at(bounds.x, bounds.y), *opacity);
         match (&self.image, Turn::new(self.degrees, self.flips[0], self.flips[1])) {
-            (Some(image), turn) if turn == Turn::default() => stage.stamp(image, bounds, *opacity)?,
+            (Some(image), turn) if turn == Turn::default() => games.stamp(image, bounds, *opacity)?,
             (Some(image), turn) => centred(image.resized(bounds.width, bounds.height).turned(turn))?,
             (None, _) => {}
         }

@@ -4,32 +4,25 @@ use std::rc::Rc;
 
 use mlua::Value;
 
-use super::arguments::{field, length, point, receiver, wrong};
-use super::looks::Reader;
-use super::{Native, Stage};
-use crate::api::class::{Family, Params};
+use super::arguments::{length, point, receiver, size, wrong};
+use super::families::GAME_OBJECT;
+use super::game_api::{GameApi, Native};
+use super::index::BOX;
+use super::looks::LookReader;
+use super::{camera, maps};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::render::View;
 use crate::sandbox::{Slot, Stack};
 use crate::world::Bounds;
 
-pub(super) static GAME_OBJECT: Family = Family {
-    name: "GameObject",
-    noun: "kind of object",
-    base_type: None,
-    summary: "An image that can move and collide.",
-    hooks: &["update", "draw"],
-    is_reserved: |name| matches!(name, "new" | "extend"),
-    params: Params::Toml("x = 0\ny = 0\nwidth = 50\nheight = 50\nimage = ''\nborder_color = ''"),
-    is_pure: false,
-};
-
-const METHODS: [(&str, Native); 13] = [
+const METHODS: [(&str, Native); 14] = [
     ("update", |_, _| Ok(0)),
     ("draw", draw),
     ("overlaps", overlaps),
     ("is_inside", is_inside),
     ("distance_to", distance_to),
     ("keep_inside", keep_inside),
+    ("slide", slide),
     ("is_a", is_a),
     ("left_x", |_, stack| measure(stack, Bounds::left)),
     ("right_x", |_, stack| measure(stack, Bounds::right)),
@@ -39,17 +32,17 @@ const METHODS: [(&str, Native); 13] = [
     ("center_y", |_, stack| measure(stack, |bounds| bounds.y)),
 ];
 
-pub(super) fn install(stage: &Rc<Stage>) -> Result<()> {
-    let methods = stage.api.sandbox.lua().create_table()?;
-    stage.add_natives(&methods, &METHODS)?;
+pub(super) fn install(games: &Rc<GameApi>) -> Result<()> {
+    let methods = games.api.sandbox.lua().create_table()?;
+    games.add_natives(&methods, &METHODS)?;
     methods.raw_set("rotation", 0).and(methods.raw_set("opacity", 1))?;
-    stage.add_natives(&stage.routines, &[("check_object", check)])?;
-    stage.add_function(&methods, "with", |stage, (object, changes)| {
-        let copy = stage.changed_copy(&object, changes)?;
-        stage.run_routine::<()>("check_object", &copy).map(|()| copy)
+    games.add_natives(&games.routines, &[("check_object", check)])?;
+    games.add_function(&methods, "with", |games, (object, changes)| {
+        let copy = games.changed_copy(&object, changes)?;
+        games.run_routine::<()>("check_object", &copy).map(|()| copy)
     })?;
-    let shared = stage.clone();
-    stage.api.define_family(&GAME_OBJECT, methods, move |_, class, fields| {
+    let shared = games.clone();
+    games.api.define_family(&GAME_OBJECT, methods, move |_, class, fields| {
         shared.instance(class, &class.params, &fields, check).map(Value::Table)
     })?;
     Ok(())
@@ -59,7 +52,7 @@ pub(super) fn install(stage: &Rc<Stage>) -> Result<()> {
 #[inline]
 pub(super) fn bounds(stack: &mut Stack, position: usize) -> Result<Bounds> {
     let top = stack.top();
-    [c"x", c"y", c"width", c"height"].into_iter().for_each(|name| stack.push_field(position, name));
+    BOX.into_iter().for_each(|name| stack.push_field(position, name));
     let [x, y] = point(stack, top + 1)?;
     let (width, height) = (length(stack.get(top + 3), "width")?, length(stack.get(top + 4), "height")?);
     stack.truncate(top);
@@ -83,13 +76,16 @@ pub(super) fn given_bounds(stack: &mut Stack, position: usize) -> Result<Bounds>
 }
 
 /// Finds what is wrong with an object where it is made, and not later where it is drawn.
-fn check(stage: &Stage, stack: &mut Stack) -> Result<usize> {
-    Reader::new(stage).read(stack, 1).map(|_| 0)
+fn check(games: &GameApi, stack: &mut Stack) -> Result<usize> {
+    LookReader::new(games).read(stack, 1).map(|_| 0)
 }
 
-fn draw(stage: &Stage, stack: &mut Stack) -> Result<usize> {
+fn draw(games: &GameApi, stack: &mut Stack) -> Result<usize> {
     receiver(stack, "an object")?;
-    Reader::new(stage).read(stack, 1)?.draw(stage).map(|()| 0)
+    if games.aim(stack, 2).is_err() {
+        games.set_view(View::PLAIN, true);
+    }
+    LookReader::new(games).read(stack, 1)?.draw(games).map(|()| 0)
 }
 
 fn measure(stack: &mut Stack, part: fn(&Bounds) -> f64) -> Result<usize> {
@@ -98,45 +94,59 @@ fn measure(stack: &mut Stack, part: fn(&Bounds) -> f64) -> Result<usize> {
     Ok(1)
 }
 
-fn overlaps(_: &Stage, stack: &mut Stack) -> Result<usize> {
+fn overlaps(_: &GameApi, stack: &mut Stack) -> Result<usize> {
     let overlaps = own_bounds(stack)?.overlaps(&given_bounds(stack, 2)?);
     stack.push_bool(overlaps);
     Ok(1)
 }
 
-fn is_inside(_: &Stage, stack: &mut Stack) -> Result<usize> {
+fn is_inside(_: &GameApi, stack: &mut Stack) -> Result<usize> {
     let (bounds, [x, y]) = (own_bounds(stack)?, point(stack, 2)?);
     stack.push_bool(bounds.contains(x, y));
     Ok(1)
 }
 
-fn distance_to(_: &Stage, stack: &mut Stack) -> Result<usize> {
+fn distance_to(_: &GameApi, stack: &mut Stack) -> Result<usize> {
     let (own, other) = (own_bounds(stack)?, given_bounds(stack, 2)?);
     stack.push_number(((own.x - other.x).powi(2) + (own.y - other.y).powi(2)).sqrt());
     Ok(1)
 }
 
-fn keep_inside(_: &Stage, stack: &mut Stack) -> Result<usize> {
-    if stack.get(2) != Slot::Table {
-        return Err(
-            Diagnostic::new("`keep_inside` needs the world").hint("write `object:keep_inside(world)`")
-        );
-    }
+fn keep_inside(_: &GameApi, stack: &mut Stack) -> Result<usize> {
+    let room = match stack.get(2) {
+        Slot::Table => {
+            let ([left, top], [width, height]) = (camera::position(stack, 2)?, size(stack, 2)?);
+            Bounds::from_corner(left, top, width, height)
+        }
+        Slot::Userdata => maps::map_at(stack, 2)?.map.borrow().bounds(),
+        _ => {
+            return Err(
+                Diagnostic::new("`keep_inside` needs the world").hint("write `object:keep_inside(world)`")
+            );
+        }
+    };
     let bounds = own_bounds(stack)?;
-    let width = field(stack, 2, c"width", |slot| length(slot, "width"))?;
-    let height = field(stack, 2, c"height", |slot| length(slot, "height"))?;
-    let [x, y] = bounds.kept_inside(width, height);
-    for (name, kept) in [("x", x), ("y", y)] {
-        stack.push_text(name);
-        stack.push_number(kept);
-        stack.store(1);
-    }
-    stack.push_bool(x != bounds.x);
-    stack.push_bool(y != bounds.y);
-    Ok(2)
+    let [x, y] = bounds.kept_inside(&room);
+    Ok(move_to(stack, [x, y], [x != bounds.x, y != bounds.y]))
 }
 
-fn is_a(_: &Stage, stack: &mut Stack) -> Result<usize> {
+fn slide(_: &GameApi, stack: &mut Stack) -> Result<usize> {
+    let bounds = own_bounds(stack)?;
+    let (centre, is_stopped) = maps::slide(stack, &bounds)?;
+    Ok(move_to(stack, centre, is_stopped))
+}
+
+/// Puts the object at position 1 there, and returns `answers`.
+fn move_to(stack: &mut Stack, centre: [f64; 2], answers: [bool; 2]) -> usize {
+    for (name, coordinate) in ["x", "y"].into_iter().zip(centre) {
+        stack.push_text(name);
+        stack.push_number(coordinate);
+        stack.store(1);
+    }
+    answers.map(|answer| stack.push_bool(answer)).len()
+}
+
+fn is_a(_: &GameApi, stack: &mut Stack) -> Result<usize> {
     if stack.get(2) != Slot::Table {
         return Err(wrong("class", "a class", stack.get(2)).hint("write `object:is_a(Class)`"));
     }
@@ -149,7 +159,11 @@ fn is_a(_: &Stage, stack: &mut Stack) -> Result<usize> {
 pub(super) fn is_of_class(stack: &mut Stack, position: usize, class: usize) -> bool {
     let (top, wanted) = (stack.top(), stack.address(class));
     let mut ancestors = (top + 1..=stack.sandbox.limits.nesting.saturating_add(top + 1)).map_while(|next| {
-        stack.push_metafield(if next == top + 1 { position } else { next - 1 }, c"__index");
+        if next == top + 1 {
+            push_class(stack, position)
+        } else {
+            stack.push_metafield(next - 1, c"__index")
+        }
         (stack.get(next) == Slot::Table).then(|| stack.address(next))
     });
     let is_found = ancestors.any(|ancestor| ancestor == wanted);
@@ -157,11 +171,21 @@ pub(super) fn is_of_class(stack: &mut Stack, position: usize, class: usize) -> b
     is_found
 }
 
-impl Stage {
+/// Pushes the table in which the value at `position` finds its methods.
+fn push_class(stack: &mut Stack, position: usize) {
+    stack.push_metafield(position, c"__index");
+    // An object that the index holds has a function there.
+    if stack.get(stack.top()) == Slot::Function {
+        stack.truncate(stack.top() - 1);
+        stack.push_metafield(position, c"__metatable");
+    }
+}
+
+impl GameApi {
     /// Points a fault that the host found in the object at `position` to the object's class.
     #[cold]
-    pub fn blame(&self, stack: &Stack, position: usize, fault: Diagnostic) -> Diagnostic {
-        stack.push_metafield(position, c"__index");
+    pub fn blame(&self, stack: &mut Stack, position: usize, fault: Diagnostic) -> Diagnostic {
+        push_class(stack, position);
         let address = stack.address(stack.top());
         match self.api.classes.all().iter().find(|class| class.table.to_pointer() == address) {
             Some(class) => fault

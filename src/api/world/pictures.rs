@@ -1,34 +1,35 @@
 //! Takes the picture of a world or an image, and compares it with a stored one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mlua::Value;
 
-use super::Stage;
+use super::game_api::GameApi;
+use crate::api::Api;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
 use crate::pack::extension;
-use crate::pack::files::{cannot, display_name, write_atomically};
+use crate::pack::files::display_name;
 use crate::render::{Color, Frame, Picture, check_size};
 
-impl Stage {
+impl GameApi {
     /// A world as it would be shown, or an image on white.
     pub fn picture_of(&self, subject: &Value) -> Result<Picture> {
-        let frame = |size: [f64; 2]| {
+        let frame = |size: [f64; 2], is_pixel_art| {
             check_size("a canvas", size[0], size[1], &self.api.sandbox.limits)
-                .and_then(|()| Frame::new(size, 1.0))
+                .and_then(|()| Frame::new(size, 1.0, is_pixel_art))
         };
         if let Some(image) = self.as_image(subject)? {
             let (mut frame, mut renderer) =
-                (frame([image.width().ceil(), image.height().ceil()])?, self.renderer.borrow_mut());
+                (frame([image.width().ceil(), image.height().ceil()], false)?, self.renderer.borrow_mut());
             renderer.clear(&mut frame, Color::WHITE)?;
             renderer.draw(&mut frame, &image, &image.at(image.width() / 2.0, image.height() / 2.0), 1.0)?;
             return Ok(frame.picture().clone());
         }
         let neither = || Diagnostic::new("only a world or an image has a picture");
         let world = subject.as_table().filter(|table| self.is_world(table)).ok_or_else(neither)?;
-        let size = self.size_of(world)?;
-        let mut frame = Some(frame(size)?);
+        let size = self.api.sandbox.run_on_stack(world, |stack| super::arguments::size(stack, 1))?;
+        let mut frame = Some(frame(size, self.status(world)?.is_pixel_art)?);
         self.draw(world, size, &mut frame)?;
         frame.map(|mut frame| frame.picture().clone()).ok_or_else(neither)
     }
@@ -69,12 +70,15 @@ impl Stage {
 
     fn store(&self, picture: &Picture, path: &Path) -> Result<()> {
         let most = self.api.sandbox.limits.stored_pictures;
-        if self.stored_pictures.replace(self.stored_pictures.get() + 1) >= most {
+        if self.picture_count.replace(self.picture_count.get() + 1) >= most {
             return Err(exceeded("these tests store too many pictures", "stored_pictures", most));
         }
-        path.parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .map_err(|error| cannot("write", path, &error))?;
-        write_atomically(path, &picture.to_png()?)
+        self.unstored_pictures.borrow_mut().push((path.to_owned(), picture.to_png()?));
+        Ok(())
     }
+}
+
+/// The PNG files that tests have asked to have stored since this was last called.
+pub(crate) fn take_pictures(api: &Api) -> Vec<(PathBuf, Vec<u8>)> {
+    GameApi::of(api).map(|games| games.unstored_pictures.take()).unwrap_or_default()
 }

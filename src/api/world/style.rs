@@ -1,9 +1,9 @@
 //! The last argument of whatever draws: a colour, or a table of options.
 
-use super::Stage;
 use super::arguments::{is_true, length, number, opacity, wrong};
+use super::game_api::GameApi;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::render::{Color, Image, Ink, Lettering, Turn};
+use crate::render::{Color, Image, Ink, Lettering, Turn, Typeface};
 use crate::sandbox::{Slot, Stack};
 use crate::world::Bounds;
 
@@ -46,7 +46,7 @@ pub(super) struct Style {
     width: Option<f64>,
     height: Option<f64>,
     size: Option<f64>,
-    is_bold: bool,
+    face: Typeface,
     align: Option<Anchor>,
     wrap: Option<f64>,
     opacity: Option<f64>,
@@ -58,13 +58,13 @@ pub(super) struct Style {
 
 impl Style {
     /// The style at `position`, which may have the keys in the lists `allowed`.
-    pub fn read(stage: &Stage, stack: &mut Stack, position: usize, allowed: &[&[&str]]) -> Result<Self> {
+    pub fn read(games: &GameApi, stack: &mut Stack, position: usize, allowed: &[&[&str]]) -> Result<Self> {
         let mut style = Self::default();
         let keys = || allowed.iter().copied().flatten().chain(COMMON);
         match stack.get(position) {
             Slot::Nil => {}
             Slot::Text(_) if keys().any(|key| *key == "color") => {
-                style.set(stage, "color", stack.get(position))?
+                style.set(games, "color", stack.get(position))?
             }
             Slot::Table => {
                 let (top, mut cursor) = (stack.top(), 0);
@@ -74,7 +74,7 @@ impl Style {
                     };
                     let unknown = || Diagnostic::unknown("style", &String::from_utf8_lossy(given), keys());
                     let key = keys().find(|key| key.as_bytes() == given).ok_or_else(unknown)?;
-                    style.set(stage, key, stack.get(top + 2))?;
+                    style.set(games, key, stack.get(top + 2))?;
                     stack.truncate(top);
                 }
             }
@@ -83,19 +83,23 @@ impl Style {
         Ok(style)
     }
 
-    fn set(&mut self, stage: &Stage, key: &str, value: Slot) -> Result<()> {
+    fn set(&mut self, games: &GameApi, key: &str, value: Slot) -> Result<()> {
         match key {
-            "color" => self.color = Some(stage.color(value, key)?),
-            "border_color" => self.border_color = Some(stage.color(value, key)?),
+            "color" => self.color = Some(games.color(value, key)?),
+            "border_color" => self.border_color = Some(games.color(value, key)?),
             "thickness" => {
-                self.thickness = Some(length(value, key)?.min(stage.api.sandbox.limits.image_side as f64))
+                self.thickness = Some(length(value, key)?.min(games.api.sandbox.limits.image_side as f64))
             }
             "radius" => self.radius = Some(length(value, key)?),
             "points" => self.points = Some(length(value, key)?),
             "width" => self.width = Some(length(value, key)?),
             "height" => self.height = Some(length(value, key)?),
             "size" => self.size = Some(length(value, key)?),
-            "bold" => self.is_bold = is_true(value),
+            "bold" => self.face.is_bold = is_true(value),
+            "font" => {
+                let Slot::Text(name) = value else { return Err(wrong(key, "the name of a file", value)) };
+                self.face.own = Some(games.renderer.borrow_mut().store.font(&String::from_utf8_lossy(name))?);
+            }
             "align" => self.align = Some(Anchor::read(value)?),
             "wrap" => self.wrap = Some(length(value, key)?),
             "opacity" => self.opacity = Some(opacity(value)?),
@@ -122,7 +126,7 @@ impl Style {
         let usual = Lettering::default();
         Lettering {
             size: self.size.unwrap_or(usual.size),
-            is_bold: self.is_bold,
+            face: std::mem::take(&mut self.face),
             color: self.color.unwrap_or(usual.color),
             align: self.align.unwrap_or(self.anchor()).0[0],
             wrap: self.wrap,

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use mlua::{Table, Value};
 
 use super::arguments::{needs_colon, number, wrong};
-use super::{Setup, Stage};
+use super::game_api::GameApi;
+use super::settings::GameSettings;
 use crate::diagnostic::Result;
 use crate::render::Image;
 use crate::sandbox::Slot;
@@ -14,23 +15,23 @@ use crate::world::{Input, Key};
 /// A method's name, and the input that it makes of its argument.
 type Sender<T> = (&'static str, fn(T) -> Vec<Input>);
 
-pub(super) fn install(stage: &Rc<Stage>, methods: &Table) -> Result<()> {
-    stage.add_function(methods, "named", |stage, (name, fields): (String, Option<Table>)| {
-        stage.api.sandbox.refuse_if_pure("`World.named`")?;
-        stage.start_game(&Rc::new(Setup::find(&stage.api, &name)?), fields)
+pub(super) fn install(games: &Rc<GameApi>, methods: &Table) -> Result<()> {
+    games.add_function(methods, "named", |games, (name, fields): (String, Option<Table>)| {
+        games.api.sandbox.refuse_if_pure("`World.named`")?;
+        games.start_game(&Rc::new(GameSettings::find(&games.api, &name)?), fields)
     })?;
-    stage.add_function(methods, "send_start", |stage, world| stage.start(stage.world(world)?))?;
-    stage.add_function(methods, "send_ticks", |stage, (world, count): (Value, Option<f64>)| {
-        let (mut world, count) = (stage.world(world)?, count.unwrap_or(1.0));
+    games.add_function(methods, "send_start", |games, world| games.start(games.world(world)?))?;
+    games.add_function(methods, "send_ticks", |games, (world, count): (Value, Option<f64>)| {
+        let (mut world, count) = (games.world(world)?, count.unwrap_or(1.0));
         if count < 0.0 || count.fract() != 0.0 {
             return Err(wrong("count", "a whole number of 0 or more", Slot::Number(count)));
         }
         for _ in 0..count as u64 {
-            stage.api.sandbox.spend(100)?;
-            if stage.status(&world)?.ending.is_some() {
+            games.api.sandbox.spend(100)?;
+            if games.status(&world)?.ending.is_some() {
                 break;
             }
-            world = stage.tick(world)?;
+            world = games.tick(world)?;
         }
         Ok(world)
     })?;
@@ -40,38 +41,56 @@ pub(super) fn install(stage: &Rc<Stage>, methods: &Table) -> Result<()> {
         ("send_key_up", |key| vec![Input::KeyUp(key)]),
     ];
     for (name, inputs) in keys {
-        stage.add_function(methods, name, move |stage, (world, key): (Value, Option<String>)| {
-            stage.send_all(stage.world(world)?, inputs(key.unwrap_or_default().parse()?))
-        })?;
+        games.add_function(
+            methods,
+            name,
+            move |games, (world, key, at): (Value, Option<String>, Option<String>)| {
+                let (world, key): (_, Key) = (games.world(world)?, key.unwrap_or_default().parse()?);
+                games.send_all(
+                    world,
+                    inputs(at.map(|at| at.parse()).transpose()?.map_or(key, |at| key.at(at))),
+                )
+            },
+        )?;
     }
-    let mouse: [Sender<[f64; 2]>; 4] = [
+    games.add_function(methods, "send_text", |games, (world, text): (Value, Option<String>)| {
+        let (world, text) = (games.world(world)?, text.ok_or_else(|| wrong("text", "a string", Slot::Nil))?);
+        games.send_all(world, text.chars().map(Input::Text).collect())
+    })?;
+    games.add_function(methods, "send_wheel", |games, (world, notches): (Value, Option<f64>)| {
+        games.send(
+            games.world(world)?,
+            Input::Wheel(number(notches.map_or(Slot::Nil, Slot::Number), "notches")?),
+        )
+    })?;
+    let mouse: [Sender<[f64; 2]>; 5] = [
+        ("send_right_click", |point| Input::right_click(point).into()),
         ("send_click", |point| Input::click(point).into()),
         ("send_mouse_down", |point| vec![Input::MouseDown(point)]),
         ("send_mouse_up", |point| vec![Input::MouseUp(point)]),
         ("send_mouse_move", |point| vec![Input::MouseMove(point)]),
     ];
     for (name, inputs) in mouse {
-        stage.add_function(
+        games.add_function(
             methods,
             name,
-            move |stage, (world, x, y): (Value, Option<f64>, Option<f64>)| {
+            move |games, (world, x, y): (Value, Option<f64>, Option<f64>)| {
                 let coordinate =
                     |value: Option<f64>, name| number(value.map_or(Slot::Nil, Slot::Number), name);
-                stage.send_all(stage.world(world)?, inputs([coordinate(x, "x")?, coordinate(y, "y")?]))
+                games.send_all(games.world(world)?, inputs([coordinate(x, "x")?, coordinate(y, "y")?]))
             },
         )?;
     }
-    stage.add_function(methods, "picture", |stage, world| {
-        let image = Image::snapshot(stage.picture_of(&Value::Table(stage.world(world)?))?);
-        stage.api.sandbox.with_stack::<Value>((), |stack| stage.push_image(stack, image).map(drop))
+    games.add_function(methods, "picture", |games, world| {
+        games.image_value(Image::snapshot(games.picture_of(&Value::Table(games.world(world)?))?))
     })?;
-    let shared = stage.clone();
-    stage.api.add_check("check_picture", move |_, (subject, name): (Value, String)| {
+    let shared = games.clone();
+    games.api.add_check("check_picture", move |_, (subject, name): (Value, String)| {
         shared.check_picture(&subject, &name)
     })
 }
 
-impl Stage {
+impl GameApi {
     fn world(&self, value: Value) -> Result<Table> {
         value.as_table().filter(|table| self.is_world(table)).cloned().ok_or_else(|| needs_colon("a world"))
     }

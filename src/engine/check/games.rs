@@ -12,6 +12,11 @@ use crate::sandbox::{Mention, Usage};
 impl Engine {
     pub(super) fn try_games(&self, faults: &mut Diagnostics) {
         let games = || self.packs().content.entries(Section::Games);
+        let lints = self.game_lints();
+        let is_news = |warning: &Diagnostic| {
+            let line = |fault: &Diagnostic| fault.place().map(ToString::to_string);
+            lints.iter().all(|lint| line(lint) != line(warning))
+        };
         let mut unlisted = String::new();
         let mut names = Vec::new();
         for class in self.api.classes.named("World").iter().filter(|class| self.is_own(class.pack)) {
@@ -20,7 +25,7 @@ impl Engine {
             let mut entries = games().filter(|game| is_of_class(game.table["type"].text().ok())).peekable();
             if entries.peek().is_some() {
                 names.extend(entries.map(|game| game.name.as_str()));
-                faults.extend(self.has_no_hook(class));
+                faults.extend(self.has_no_hook(class).filter(is_news));
             } else if let Some(place) = class.place.as_ref().filter(|_| self.stands_alone(class)) {
                 let heading = format!("[games.{}]", write_key(&class.name));
                 let warning = Diagnostic::warning(format!("the game `{}` has no entry", class.name))
@@ -28,12 +33,14 @@ impl Engine {
                 faults.push(
                     warning.at(place).hint(format!("to play it, add `{heading}` to a TOML file in content/")),
                 );
-                faults.extend(self.has_no_hook(class));
+                faults.extend(self.has_no_hook(class).filter(is_news));
                 unlisted += &format!("{heading}\n");
             }
         }
         let own = games().filter(|game| self.is_own(Some(game.pack)) || names.contains(&game.name.as_str()));
         self.gather(own.map(|game| self.try_game(&game.name)), faults);
+        faults.extend(lints);
+        self.try_assets(faults);
         if !unlisted.is_empty() {
             self.try_added_games(unlisted, faults);
         }

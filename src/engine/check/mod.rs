@@ -1,5 +1,7 @@
 //! Loads all that the packs define, tries it briefly, and gathers every fault.
 
+mod assets;
+mod game_lints;
 mod games;
 mod lints;
 mod sparring;

@@ -38,7 +38,9 @@ impl Sandbox {
     pub(in crate::sandbox) fn attach(self: &Rc<Self>) -> Result<()> {
         let lua = self.lua();
         let on_error = self.native(|stack| {
-            *stack.sandbox.trace.borrow_mut() = stack.frames().take(Frame::MOST).collect();
+            let mut trace: Vec<_> = stack.frames().take(Frame::MOST).collect();
+            trace.iter_mut().take(1).for_each(|innermost| innermost.look_for_nil(stack));
+            stack.sandbox.trace.replace(trace);
             Ok(1)
         })?;
         let (hatch, thread) = (lua.create_registry_value([false])?, lua.create_thread(on_error)?);
@@ -232,6 +234,8 @@ impl Stack<'_> {
                 place,
                 function: name.map(|name| name.to_string_lossy().into()),
                 depth: depth - level,
+                level,
+                nil_field: None,
             })
         })
     }

@@ -107,6 +107,34 @@ impl Stack<'_> {
         unsafe { ffi::lua_rawgeti_(self.state, index(position), index(number)) == ffi::LUA_TTABLE }
     }
 
+    /// Whether the table at `position` has the field `name` itself, and can be changed.
+    #[inline]
+    pub fn has_writable_field(&self, position: usize, name: &CStr) -> bool {
+        // SAFETY: the value is a table, and what is pushed is popped again.
+        self.is_table(position)
+            && unsafe {
+                let is_there =
+                    ffi::lua_rawgetfield(self.state, index(position), name.as_ptr()) != ffi::LUA_TNIL;
+                ffi::lua_pop(self.state, 1);
+                is_there && ffi::lua_getreadonly(self.state, index(position)) == 0
+            }
+    }
+
+    /// Pops a value into the table at `position`, as its field `name`.
+    #[inline]
+    pub fn set_own_field(&mut self, position: usize, name: &CStr) {
+        if position < self.top() && self.is_table(position) {
+            // SAFETY: the target is a table, and there is a value above it. A read-only one raises an error.
+            unsafe { ffi::lua_rawsetfield(self.state, index(position), name.as_ptr()) }
+        }
+    }
+
+    /// Puts back any fields of the table at `position` that the host keeps, and says whether it kept some.
+    #[inline]
+    pub fn reveal(&mut self, position: usize) -> bool {
+        self.sandbox.revealer.get().is_some_and(|revealer| revealer(self, position))
+    }
+
     /// Pushes a shallow copy of the table at `position`, with the same metatable; or nil.
     pub fn push_clone(&self, position: usize) {
         if self.is_table(position) {

@@ -40,6 +40,36 @@ impl Stack<'_> {
         }
     }
 
+    /// Pushes the local or the upvalue `name` of the function at `level` of the call stack, if it has one.
+    /// It leaves other values below it.
+    pub(in crate::sandbox) fn push_variable(&mut self, level: c_int, name: &str) -> bool {
+        let (state, top) = (self.state, self.top());
+        // SAFETY: zeros are a valid `lua_Debug`, and "f" pushes the function if the level exists.
+        if unsafe { ffi::lua_getinfo(state, level, c"f".as_ptr(), &mut std::mem::zeroed()) } == 0 {
+            return false;
+        }
+        // A later variable hides an earlier one of its name.
+        for is_local in [false, true] {
+            for number in 1.. {
+                // SAFETY: the function is above `top`. Each call gives null, or pushes one value and names it.
+                let is_wanted = unsafe {
+                    let found = match is_local {
+                        true => ffi::lua_getlocal(state, level, number),
+                        false => ffi::lua_getupvalue(state, top as c_int + 1, number),
+                    };
+                    (!found.is_null()).then(|| CStr::from_ptr(found).to_bytes() == name.as_bytes())
+                };
+                match is_wanted {
+                    Some(true) if self.top() > top + 2 => self.remove(top + 2),
+                    Some(true) => {}
+                    Some(false) => self.truncate(self.top() - 1),
+                    None => break,
+                }
+            }
+        }
+        self.top() > top + 1
+    }
+
     /// The one of `others` that is the same variable as the upvalue `name` of the calling script's function.
     pub(in crate::sandbox) fn shared_with_caller<'a>(
         &mut self,

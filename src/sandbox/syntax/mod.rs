@@ -11,7 +11,7 @@ use full_moon::LuaVersion;
 use mlua::chunk::Compiler;
 pub(crate) use outline::{Mention, Outline, Usage};
 pub(super) use rewrite::{ASSIGN, ITERATE, TEST};
-pub(crate) use tokens::makes_class;
+pub(crate) use tokens::{makes_class, tokens};
 
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::{Limits, MEGABYTE, exceeded};

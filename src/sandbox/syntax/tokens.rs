@@ -7,14 +7,14 @@ use full_moon::tokenizer::{Lexer, LexerResult};
 
 use crate::diagnostic::Source;
 
-pub(super) struct Token<'a> {
+pub(crate) struct Token<'a> {
     pub text: &'a str,
     pub span: Range<usize>,
     pub starts_line: bool,
 }
 
 /// All but the comments and the spaces. A character that is no part of Luau is a token too, and the last is empty.
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let (mut lexer, mut done) = (Lexer::new_lazy(text, LuaVersion::luau()), 0);
     std::iter::from_fn(move || {
         let (start, end) = loop {

@@ -32,6 +32,35 @@ fn position_that_stops_being_a_number_points_to_the_class() {
 }
 
 #[test]
+fn nil_is_named_with_the_nearest_field() {
+    let cases = [
+        ("self.x = self.x + self.sped", "`self.sped` is nil", "did you mean `speed`?"),
+        ("self.y = self.bonus or world.scor * 2", "`world.scor` is nil", "did you mean `score`?"),
+        ("world.player.x = 3", "`world.player` is nil", ""),
+        ("print('self.a ' .. self.nme) -- self.b", "`self.nme` is nil", "did you mean `name`?"),
+        ("if self.sped > 3 then end", "`self.sped` is nil", ""),
+        ("self:keep_insde(world)", "`self:keep_insde` is nil", "did you mean `keep_inside`?"),
+        ("local step = self.sped self.x += step", "is nil", ""),
+        ("self.x = math.abs(self.sped)", "`self.sped` is nil", ""),
+        ("self:is_inside(self.xx, 3)", "`self.xx` is nil", "must be a number"),
+    ];
+    for (line, what, hint) in cases {
+        let pack = game(&format!(
+            "local Ball = GameObject:extend('ball', {{ state = {{ speed = 1, name = 'b' }} }})
+            function Ball:update(world)\n{line}\nend
+            function Game:on_start() self.score = 0 self:add(Ball.new()) end"
+        ));
+        play(&pack, "").fails(&[what, hint, "mine.lua:4"]);
+    }
+}
+
+#[test]
+fn missing_image_is_blamed_on_the_line_that_names_it() {
+    let pack = game("function Game:on_start()\nself:add(GameObject.new()).image = 'images/Duck.png'\nend");
+    play(&pack, "").fails(&["mine.lua:3", "did you mean `duck.svg`?"]);
+}
+
+#[test]
 fn damaged_replay_is_refused_at_its_line() {
     let cases = [
         ("", "needs the key `events`"),
@@ -92,12 +121,21 @@ fn svg_cannot_reach_other_files_or_unfold() {
     svg("<image href='../pack.toml' width='9' height='9'/>").fails(&["<image>"]);
     let doubling = (1..30).map(|n| format!("<g id='g{n}'><use href='#g{0}'/><use href='#g{0}'/></g>", n - 1));
     svg(&format!("<path id='g0' d='M0 0h9v9'/>{}", doubling.collect::<String>())).fails(&["`svg_kilobytes`"]);
-    svg("<mask id='m'><path d='M0 0h9v9' mask='url(#m)'/></mask>").fails(&["contains itself"]);
+    svg("<mask id='m'><path d='M0 0h9v9' mask='url(#m)'/></mask><g mask='url(#m)'/>")
+        .fails(&["contains itself"]);
     svg(&format!("{}{}", "<g>".repeat(100_000), "</g>".repeat(100_000))).fails(&["a.svg"]);
     let blurs = "<feGaussianBlur stdDeviation='2'/>".repeat(200);
     svg(&format!("<filter id='f'>{blurs}</filter><rect width='900' height='900' filter='url(#f)'/>"))
         .fails(&["too many layers"]);
-    show("a.svg", "<!DOCTYPE svg [<!ENTITY a 'b'>]><svg/>").fails(&["entities"]);
+    show("a.svg", "<!DOCTYPE svg [<!ENTITY a 'b'><!ENTITY c '&a;&a;'>]><svg/>").fails(&["entities"]);
+    svg("<style>path{mask:url(#m)}</style><mask id='m'><path d='M0 0h9v9'/></mask><path d='M0 0h9v9'/>")
+        .fails(&["contains itself"]);
+    let markers = (1..20).map(|n| {
+        format!("<marker id='m{n}'><path d='M0 0h1v1h1v1h1v1h1v1' marker-mid='url(#m{})'/></marker>", n - 1)
+    });
+    svg(&format!("{}<g marker-mid='url(#m19)'><path d='M0 0h9v9'/></g>", markers.collect::<String>()))
+        .fails(&["`svg_kilobytes`"]);
+    svg("<pattern id='p' width='90000' height='90000' patternUnits='userSpaceOnUse'><path d='M0 0h9v9'/></pattern><rect width='9' height='9' fill='url(#p)'/>").fails(&["too many layers"]);
 }
 
 #[test]
@@ -126,9 +164,9 @@ fn canvas_is_of_no_use_after_draw() {
 }
 
 /// Calls everything with arguments picked from odd values, and counts the calls that were accepted.
-const ODD_CALLS: &str = r#"
+const ODD_CALLS: &str = r##"
 local numbers = { 0, 1, 3, 20, -7, 0.3, 1e-9, 500, 8192, 1e6, -1e300, 1e308, 0 / 0, math.huge }
-local values = { "duck.svg", "red", "top", "a\0\255\nb", {}, true, Image.text("Hi"), GameObject.new(), GameObject, World.new() }
+local values = { "duck.svg", "red", "top", "a\0\255\nb", {}, true, Image.text("Hi"), GameObject.new(), GameObject, World.new(), Sound.noise(1), TileMap.new({ rows = "#", tile_size = 8, tiles = { ["#"] = { solid = true } } }) }
 local keys = { "thickness", "radius", "size", "wrap", "width", "rotation", "opacity", "points" }
 local function odd()
   local n = random.pick(numbers)
@@ -136,7 +174,7 @@ local function odd()
 end
 local Odd, accepted = World:extend("odd", { width = 30, height = 20 }), 0
 function Odd:draw(canvas)
-  for _, owner in ipairs({ Image, GameObject, World }) do
+  for _, owner in ipairs({ Image, GameObject, World, Sound, TileMap }) do
     for name, method in pairs(owner) do
       if type(method) == "function" and name ~= "send_ticks" and name ~= "extend" then
         local arguments = { random.pick({ odd(), random.pick(values) }), odd(), odd(), odd(), odd() }
@@ -154,7 +192,7 @@ function Odd:draw(canvas)
   end
 end
 for _ = 1, 60 do pcall(World.picture, Odd.new()) end
-print(accepted)"#;
+print(accepted)"##;
 
 proptest! {
     #![proptest_config(seeded(6))]

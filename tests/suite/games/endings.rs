@@ -45,5 +45,5 @@ fn bug_hunt_is_lost_to_the_bugs() {
 
 #[test]
 fn bug_hunt_is_lost_to_the_clock() {
-    ends("bug_hunt", "late", 3600, "Out of time at 505 points");
+    ends("bug_hunt", "late", 3600, "Out of time at 455 points");
 }

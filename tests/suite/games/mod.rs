@@ -3,8 +3,13 @@
 mod arena;
 mod bad_input;
 mod endings;
+mod keeping;
+mod lints;
+pub mod maps;
 mod pictures;
 mod playing;
+mod sounds;
+mod touching;
 
 use crate::support::{Ran, Scratch};
 

@@ -42,6 +42,68 @@ fn large_photo_is_scaled_to_fit_without_skipping_pixels() {
 }
 
 #[test]
+fn nothing_outside_a_crop_bleeds_into_it() {
+    let sheet = RgbImage::from_fn(24, 24, |x, y| {
+        Rgb(if (x / 8, y / 8) == (0, 1) { [255, 0, 0] } else { [0, 0, 255] })
+    });
+    let frames = [
+        "sheet:crop(0, 8, 8, 8)",
+        "sheet:crop(0, 4, 20, 20):crop(0, 4, 8, 8)",
+        "sheet:scale(3):crop(0, 24, 24, 24)",
+        "sheet:flip_x():crop(16, 8, 8, 8)",
+        "sheet:rotate(90):crop(8, 0, 8, 8)",
+        "sheet:crop(0, 8, 8, 8):rotate(180)",
+        "sheet:crop(0.5, 8.5, 7, 7)",
+        "sheet:beside(sheet):crop(24, 8, 8, 8)",
+    ];
+    for frame in frames {
+        let draw = format!(
+            "local sheet = Image.file('sheet.png') function Game:draw() return {frame}:resize(40, 30) end"
+        );
+        let pack = game(&draw).with("content/images/sheet.png", "");
+        sheet.save(pack.path("content/images/sheet.png")).unwrap();
+        assert!(screenshot(&pack, "--ticks 0").pixels().all(|pixel| pixel.0 == [255, 0, 0]), "{frame}");
+    }
+}
+
+#[test]
+fn svg_is_drawn_as_editors_save_it() {
+    let red = "<rect width='40' height='30' fill='red'/>";
+    let mut png = std::io::Cursor::new(Vec::new());
+    RgbImage::from_pixel(4, 3, Rgb([255, 0, 0])).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let png = base64::Engine::encode(&base64::prelude::BASE64_STANDARD, png.into_inner());
+    let svg =
+        |body: &str| format!("<svg xmlns='http://www.w3.org/2000/svg' width='40' height='30'>{body}</svg>");
+    let bodies = [
+        format!(
+            "<style>.a{{clip-path:url(#c)}}</style><clipPath id='c'>{red}</clipPath><g class='a'>{red}</g>"
+        ),
+        format!(
+            "<pattern id='p' width='1' height='1'>{red}</pattern><g fill='url(#p)'><rect width='40' height='30'/></g>"
+        ),
+        format!(
+            "<marker id='m' overflow='visible'>{red}</marker><path d='M0 0h1' stroke='red' marker-start='url(#m)'/>"
+        ),
+        "<text x='-30' y='50' font-family='Nowhere' font-size='100' fill='red'>█</text>".to_owned(),
+        format!("<image width='40' height='30' href='data:image/png;base64,{png}'/>"),
+        format!("<switch><foreignObject requiredExtensions='x'><p/></foreignObject>{red}</switch>"),
+    ];
+    let mut files: Vec<_> = bodies.iter().map(|body| svg(body).into_bytes()).collect();
+    files.push(format!("<!DOCTYPE svg [<!ENTITY c 'red'>]>{}", svg(&red.replace("red", "&c;"))).into_bytes());
+    files.push([b"<?xml version='1.0' encoding='ISO-8859-1'?><!-- \xe7 -->", svg(red).as_bytes()].concat());
+    for file in files {
+        let pack =
+            game("function Game:draw() return Image.file('a.svg') end").with("content/images/a.svg", &file);
+        assert_eq!(
+            screenshot(&pack, "--ticks 0")[(20, 15)].0,
+            [255, 0, 0],
+            "{}",
+            String::from_utf8_lossy(&file)
+        );
+    }
+}
+
+#[test]
 fn each_object_is_drawn_by_its_own_fields_and_its_own_class() {
     let pack = game(
         "local function square(color) return Image.rectangle(1, 1, color) end
@@ -62,6 +124,18 @@ fn each_object_is_drawn_by_its_own_fields_and_its_own_class() {
     let (red, white) = ([255, 0, 0], [255; 3]);
     let expected = [red, white, red, white, [0, 0, 255], [127, 127, 255], [0, 255, 0], red, [0; 3]];
     assert_eq!((0..9).map(|place| shot[(place * 2, 0)].0).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn text_is_set_in_a_packs_font_and_has_symbols() {
+    let pack = game(
+        "local function width(text, font) return Image.text(text, { font = font }).width end
+        print(width('iiii', 'mono.ttf') == width('WWWW', 'mono.ttf'), width('iiii') == width('WWWW'))
+        function Game:draw() return Image.text(self.tick == 0 and '█' or '■', { size = 60, font = self.tick == 0 and 'mono.ttf' or nil }) end",
+    )
+    .with("content/fonts/mono.ttf", dejavu::sans_mono::regular());
+    assert_eq!(play(&pack, "--ticks 0").stderr, "true\tfalse\n");
+    assert!(["--ticks 0", "--ticks 1"].iter().all(|ticks| screenshot(&pack, ticks)[(20, 15)] == Rgb([0; 3])));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::support::{Scratch, seeded};
 
 /// Prints all that it hears, and shows dice and the mouse in its picture.
 const ECHO: &str = r#"
-for _, hook in ipairs({ "key_event", "key_released", "mouse_pressed", "mouse_clicked", "mouse_moved" }) do
+for _, hook in ipairs({ "key_event", "key_released", "mouse_pressed", "mouse_clicked", "mouse_moved", "right_pressed", "right_released", "wheel", "text" }) do
   Game["on_" .. hook] = function(self, ...) print(self.tick, hook, ...) end
 end
 function Game:on_tick() self.size = math.random(5, 25) end
@@ -17,10 +17,23 @@ function Game:draw(canvas) canvas:circle(math.random(40), 15, self.size or 1, "r
 fn event() -> impl Strategy<Value = String> {
     let key = (
         prop::sample::select(vec!["down", "up", "key"]),
-        prop::sample::select(vec!["'left'", "'É'", "'\"'", "'\\'", "\"'\"", "' '"]),
+        prop::sample::select(vec!["'left'", "'É'", "'\"'", "'\\'", "\"'\"", "' '", "'ц', at = 'w'"]),
     );
-    let mouse = (prop::sample::select(vec!["click", "mouse_down", "mouse_up", "move"]), -50.0..50.0, 0..30);
+    let mouse = (
+        prop::sample::select(vec![
+            "right_click",
+            "right_down",
+            "right_up",
+            "click",
+            "mouse_down",
+            "mouse_up",
+            "move",
+        ]),
+        -50.0..50.0,
+        0..30,
+    );
     let action = prop_oneof![
+        prop::sample::select(vec!["wheel = -2", "wheel = 0.5", "text = 'é \"'"]).prop_map(str::to_owned),
         key.prop_map(|(name, key)| format!("{name} = {key}")),
         mouse.prop_map(|(name, x, y): (_, f64, _)| format!("{name} = [{x}, {y}]")),
     ];
@@ -40,6 +53,25 @@ proptest! {
         prop_assert_eq!(first.ok(), again.ok());
         prop_assert_eq!(std::fs::read(pack.path("1.png")).unwrap(), std::fs::read(pack.path("2.png")).unwrap());
     }
+}
+
+#[test]
+fn key_is_known_by_its_position_too() {
+    let pack = game(
+        "function Game:on_key_event(key) print(key, self:key_position(key), self:is_key_down('w'), self:is_key_down_at('w')) end
+        function Game:on_right_pressed() print(self:is_mouse_down(), self:is_mouse_down('right')) end",
+    );
+    let events = [
+        "key = 'ц', at = 'w'",
+        "key = 'z', at = 'w'",
+        "key = 'w', at = 'z'",
+        "key = 'W'",
+        "right_click = [1, 1]",
+    ];
+    let events = events.iter().zip(0..).map(|(event, tick)| format!("{{ tick = {tick}, {event} }},"));
+    pack.write("keys.toml", format!("events = [{}]", events.collect::<String>()));
+    let heard = play(&pack, "--replay keys.toml --ticks 5").stderr.replace('\t', " ");
+    assert_eq!(heard, "ц w true true\nz w false true\nw z true false\nW w true true\nfalse true\n");
 }
 
 #[test]
@@ -63,6 +95,28 @@ fn fault_names_its_line_and_tick_and_is_recorded() {
     let pack = game("function Game:on_tick()\n  if self.tick == 7 then self.nothing.x = 1 end\nend");
     play(&pack, "--record fault.toml").fails(&["scripts/mine.lua:3", "at tick 7"]);
     play(&pack, "--replay fault.toml").fails(&["at tick 7"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn interrupted_game_keeps_its_recording() {
+    use std::io::Read;
+    use std::process::{Command, Stdio};
+
+    for signal in ["-INT", "-TERM", "-HUP"] {
+        let pack = game("function Game:on_tick() if self.tick == 3 then print('playing') end end");
+        let arguments = "play mine --headless --seed 5 --ticks 1000000 --record best.toml".split(' ');
+        let mut child = crate::support::command(pack.path(""))
+            .args(arguments)
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert!(pack.read("best.toml").contains("seed = 5"));
+    }
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn fuzz(cases: u64, mut attempt: impl FnMut(u64)) {
 }
 
 /// `sample` with a few of its words replaced, lines repeated, or bytes cut, swapped or put in.
-fn damage(sample: &str, seed: u64) -> Vec<u8> {
+fn damage(original: &[u8], seed: u64) -> Vec<u8> {
     const PIECES: &[&str] = &[
         "0",
         "-1",
@@ -62,9 +62,19 @@ fn damage(sample: &str, seed: u64) -> Vec<u8> {
         "name",
     ];
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let sample = String::from_utf8_lossy(original);
     let words: Vec<&str> =
         sample.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
-    let mut bytes = sample.as_bytes().to_vec();
+    let mut bytes = original.to_vec();
+    // A binary file is mostly offsets and counts, near its start, which anything put in or cut out only shifts.
+    if str::from_utf8(original).is_err() && !seed.is_multiple_of(4) {
+        for _ in 0..dice.random_range(1..30) {
+            let reach = 64 << dice.random_range(0..14);
+            let at = dice.random_range(0..bytes.len().min(reach));
+            bytes[at] = *[0, 0xff, 0x7f, 0x80, dice.random()].choose(&mut dice).unwrap();
+        }
+        return bytes;
+    }
     for _ in 0..dice.random_range(1..4) {
         let at = dice.random_range(0..=bytes.len());
         let is_break = |byte: &u8| !byte.is_ascii_alphanumeric() && *byte != b'_';
@@ -87,12 +97,16 @@ fn damage(sample: &str, seed: u64) -> Vec<u8> {
 
 /// Gives a command damaged copies of `sample`. It must read the sample, and succeed or refuse the rest.
 fn fuzz_file(name: &str, sample: &str, commands: &[&str]) {
-    let scratch = Scratch::new().with(name, sample);
+    fuzz_in(Scratch::new(), name, sample.as_bytes(), commands);
+}
+
+fn fuzz_in(scratch: Scratch, name: &str, sample: &[u8], commands: &[&str]) {
+    scratch.write(name, sample);
     commands.iter().for_each(|command| drop(capped(&scratch, command).ok()));
     fuzz(25, |seed| {
         scratch.write(name, damage(sample, seed));
         let ran = capped(&scratch, commands[seed as usize % commands.len()]);
-        assert!(matches!(ran.code, Some(0 | 1)), "seed {seed}: {ran:?}");
+        assert!(matches!(ran.code, Some(0 | 1)) && !ran.stderr.contains("panicked"), "seed {seed}: {ran:?}");
     });
 }
 
@@ -160,6 +174,50 @@ fn replays() {
             "play blob --headless --ticks 6 --replay r.toml",
         ],
     );
+}
+
+/// A pack whose game runs `body` as it draws.
+fn game_that(body: &str) -> Scratch {
+    let script =
+        format!("local Game = World:extend('mine') function Game:draw(canvas) {body} end return Game");
+    Scratch::pack()
+        .with("content/games.toml", "[games.mine]\nwidth = 64\nheight = 32")
+        .with("scripts/mine.lua", script)
+}
+
+const PLAY: &str = "play mine --headless --ticks 2 --wav mix.wav --save s.toml";
+
+#[test]
+fn maps() {
+    let level = include_str!("../games/files/level.tmx");
+    let body = "local map = TileMap.file('level.tmx') map:draw(canvas) map:objects() GameObject.new():slide(map, 99, 9)";
+    for (name, sample) in [("level.tmx", level), ("tiles.tsx", include_str!("../games/files/tiles.tsx"))] {
+        let pack = crate::games::maps::with_level(game_that(body), level);
+        fuzz_in(pack, &format!("content/maps/{name}"), sample.as_bytes(), &[PLAY]);
+    }
+}
+
+#[test]
+fn sounds() {
+    let recorded = game_that("self:play_sound(Sound.noise(1))");
+    recorded.run(PLAY).ok();
+    let wav = std::fs::read(recorded.path("mix.wav")).unwrap();
+    for sample in [&wav[..], include_bytes!("../games/files/left.ogg")] {
+        fuzz_in(game_that("self:play_music('a')"), "content/sounds/a", sample, &[PLAY]);
+    }
+}
+
+#[test]
+fn fonts() {
+    let pack = game_that("canvas:text('Åg é½ ♥', 30, 15, { font = 'a.ttf', wrap = 40 })");
+    fuzz_in(pack, "content/fonts/a.ttf", dejavu::sans_mono::regular(), &[PLAY]);
+}
+
+#[test]
+fn saves() {
+    let sample =
+        "game = \"mine\"\nsave = { best = 12, name = \"Zoë\", \"[3]\" = true, party = [{ hp = 0.5 }, []] }\n";
+    fuzz_in(game_that("self:save({ self:load() })"), "s.toml", sample.as_bytes(), &[PLAY]);
 }
 
 #[test]

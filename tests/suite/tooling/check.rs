@@ -231,6 +231,6 @@ fn world_with_a_method_but_no_hook_gets_a_warning() {
     let pack = with_class(Scratch::pack(), "World", "idle", "function C:update() end");
     finds(
         &pack.with("content/g.toml", "[games.idle]"),
-        &["warning scripts/idle.lua:2 game script `idle` has no hook"],
+        &["warning scripts/idle.lua:2 `update` is not a hook of World"],
     );
 }

@@ -1,0 +1,10 @@
+test("the hero lands, and jumps from the ground", function(t)
+  local world = World.named("my_pack"):send_ticks(10)
+  t:check_expect(world.hero:bottom_y(), 160)
+  t:check_range(world:send_key("space"):send_ticks(15).hero:bottom_y(), 90, 120)
+end)
+
+test("running on without a jump ends in the gap", function(t)
+  local world = World.named("my_pack"):send_key_down("right"):send_ticks(200)
+  t:check_expect(world:end_message(), "You fell")
+end)
