@@ -1,4 +1,4 @@
-//! Whole `sim`, `tournament`, `tune` and `compare` commands. Counts are of turns or battles.
+//! Whole `sim`, `tournament`, `best`, `tune` and `compare` commands. Counts are of turns or battles.
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
@@ -53,4 +53,17 @@ fn tournament_of_1000(bencher: Bencher) {
 fn roster_of_20(bencher: Bencher, command: &str) {
     let scratch = roster(20);
     bencher.bench(|| scratch.run(command).ok());
+}
+
+const TWELVE_MOVES: &str =
+    "goroutines,fast_build,eval,venom,footgun,defer,cut,regex,macro,commit,warm_up,monkey_patch";
+
+#[divan::bench(sample_count = 3)]
+fn best_4_of_12_moves_against_the_base(bencher: Bencher) {
+    bencher.bench(|| Scratch::new().run(&format!("best moves Go --from {TWELVE_MOVES} --choose 4")).ok());
+}
+
+#[divan::bench(sample_count = 3)]
+fn best_team_of_3_in_the_base(bencher: Bencher) {
+    bencher.bench(|| Scratch::new().run("best team").ok());
 }

@@ -49,7 +49,7 @@ enum Command {
     Battle(battle::Battle),
     Run(run::Run),
     #[command(flatten)]
-    Balance(balance::Command),
+    Balance(Box<balance::Command>),
     Play(play::Play),
     Bundle(bundle::MakeBundle),
     #[command(subcommand)]
