@@ -6,6 +6,8 @@ use crate::diagnostic::{Diagnostic, Result};
 
 /// Payoffs and shares that differ by less than this are equal.
 const TOLERANCE: f64 = 1e-7;
+/// A linear program's time grows with the cube of its size, and is seconds at this many choices.
+const MOST_CHOICES: usize = 500;
 
 /// A game with at least one row and one column.
 pub(crate) struct MatrixGame<F> {
@@ -43,6 +45,7 @@ impl<F: Fn(usize, usize) -> f64> MatrixGame<F> {
             if add_replies(rows, &row_gains) + add_replies(columns, &column_gains) == 0 {
                 return Ok(play);
             }
+            check_size(rows.len().min(columns.len()))?;
             play = self.solve_among(rows, columns)?;
         }
     }
@@ -56,8 +59,10 @@ impl<F: Fn(usize, usize) -> f64> MatrixGame<F> {
         if is_picked(&rows, &play.rows) && is_picked(&columns, &play.columns) {
             return Ok(play.rows);
         }
+        check_size(rows.len())?;
         // Each pass lowers the largest of the shares that have no cap yet, and caps those that can go no lower.
-        let mut caps = vec![None; rows.len()];
+        // Any pass leaves a best mix, so a large game can do with few.
+        let (mut caps, mut passes) = (vec![None; rows.len()], 0..(MOST_CHOICES / rows.len()).pow(2));
         loop {
             let mut problem = Problem::new(OptimizationDirection::Minimize);
             let largest = problem.add_var(1.0, (0.0, 1.0));
@@ -78,7 +83,8 @@ impl<F: Fn(usize, usize) -> f64> MatrixGame<F> {
             let mut bounds: Vec<_> = free.map(under_largest).collect();
             let (solution, free_count) = (optimum(&problem)?, bounds.len());
             bounds.retain(|&(_, bound)| solution.dual(bound).is_some_and(|price| price.abs() > TOLERANCE));
-            if bounds.is_empty() || bounds.len() == free_count || solution.objective() < TOLERANCE {
+            let is_even = bounds.is_empty() || bounds.len() == free_count || solution.objective() < TOLERANCE;
+            if is_even || passes.next().is_none() {
                 let shares = shares.iter().map(|&share| solution.var_value(share));
                 return Ok(mix(self.rows, rows.iter().copied().zip(shares)));
             }
@@ -123,6 +129,12 @@ impl<F: Fn(usize, usize) -> f64> MatrixGame<F> {
         let gains = rows.iter().map(|&row| (self.payoff)(row, column) - base);
         shares.iter().copied().zip(gains).filter(|(_, gain)| gain.abs() > 1e-9).collect()
     }
+}
+
+fn check_size(choices: usize) -> Result<()> {
+    let fault =
+        || Diagnostic::new(format!("more than {MOST_CHOICES} choices are in the running for the best mix"));
+    if choices > MOST_CHOICES { Err(fault()) } else { Ok(()) }
 }
 
 /// Variables that add up to 1, each from 0 to its cap.
@@ -188,6 +200,14 @@ mod tests {
             shares.iter().map(|share| (share * 18e3).round() / 1e3).collect::<Vec<_>>(),
             [3., 3., 6., 2., 2., 2.]
         );
+    }
+
+    #[test]
+    fn large_game_is_solved_if_few_choices_matter_and_else_refused() {
+        let ladder =
+            MatrixGame { rows: 900, columns: 900, payoff: |row: usize, at: usize| row.cmp(&at) as i8 as f64 };
+        assert_eq!(ladder.most_even_rows().unwrap()[899], 1.0);
+        assert!(MatrixGame { rows: 900, columns: 900, payoff: |_, _| 0.0 }.most_even_rows().is_err());
     }
 
     #[test]

@@ -39,7 +39,7 @@ pub(crate) struct Candidate {
 
 const FINALISTS: usize = 10;
 /// No candidate is dropped on fewer battles than this, unless the final itself has fewer.
-const FEWEST_BATTLES: usize = 200;
+const FEWEST_BATTLES: usize = 100;
 /// Candidates are played a few at a time, so that no more scores than this are held at once.
 const MOST_SCORES: usize = 1 << 16;
 
@@ -140,8 +140,8 @@ impl Lab {
         Ok(combinations(from, choose).into_iter().map(contender).collect())
     }
 
-    /// Successive halving: each heat drops the worse half by all its battles so far, and the next plays
-    /// the rest twice as often. Within a heat, all meet the same foes.
+    /// Successive halving: each heat drops the worse half by all its battles so far, and any others that
+    /// are surely out of the final. The next plays the rest more often. Within a heat, all meet the same foes.
     fn race<'a>(
         &self,
         candidates: Vec<&'a Contender>,
@@ -150,6 +150,7 @@ impl Lab {
         plan: &Plan,
     ) -> Result<Vec<&'a Contender>> {
         let mut leads: Vec<_> = candidates.into_iter().map(|candidate| (candidate, 0.0)).collect();
+        let mut played = 0.0;
         while leads.len() > FINALISTS {
             let seed = named_seed(plan.seed, &format!("heat of {}", leads.len()));
             let battles = heat_battles(leads.len(), in_final);
@@ -164,6 +165,10 @@ impl Lab {
             }
             leads.sort_by(|one, two| two.1.total_cmp(&one.1));
             leads.truncate(leads.len().div_ceil(2).max(FINALISTS));
+            // A battle moves a lead by 1 at most, so this is three standard errors of a gap, or more.
+            played += f64::from(plan.battles) * foes.len() as f64;
+            let least = leads[FINALISTS - 1].1 - 3.0 * f64::sqrt(2.0 * played);
+            leads.retain(|&(_, lead)| lead >= least);
         }
         Ok(leads.into_iter().map(|(candidate, _)| candidate).collect())
     }
@@ -207,7 +212,7 @@ impl Lab {
 
 /// How many battles each of the candidates that are `left` gets in a heat.
 fn heat_battles(left: usize, in_final: usize) -> usize {
-    (in_final * FINALISTS / left).max(FEWEST_BATTLES).min(in_final)
+    (in_final * FINALISTS / 4 / left).max(FEWEST_BATTLES).min(in_final)
 }
 
 /// How many candidates start each heat.

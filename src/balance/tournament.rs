@@ -4,7 +4,7 @@ use super::field::Field;
 use super::statistics::Confidence;
 use super::{Conditions, Estimate, Lab, Performance, Plan, Score, Version};
 use crate::battle::Side;
-use crate::diagnostic::{Diagnostics, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::matrix_game::MatrixGame;
 
 /// Who did how well in all the match-ups among some monsters or teams.
@@ -15,6 +15,8 @@ pub struct Tournament {
     /// If the entrants met these and not each other: the strongest first.
     pub(crate) foes: Vec<Standing>,
     pub(crate) conditions: Conditions,
+    /// Why there are no pick rates, if there are none.
+    pub(crate) pick_fault: Option<Diagnostic>,
     field: Field,
     /// In the order of the field's pairs.
     scores: Vec<Score>,
@@ -29,7 +31,8 @@ pub struct Standing {
     /// The mean of its win rates against each of the others.
     pub win_rate: Estimate,
     /// How often players who want to win, and cannot see each other's pick, would pick it.
-    pub pick_rate: f64,
+    /// There is none if hundreds are so even that it would take too long to work out.
+    pub pick_rate: Option<f64>,
     /// Its members' together.
     max_hp: i64,
     /// Its place among the names that were given.
@@ -143,16 +146,19 @@ impl Lab {
             standings.push(Standing {
                 name: contender.name.clone(),
                 win_rate,
-                pick_rate: 0.0,
+                pick_rate: None,
                 max_hp,
                 number,
             });
         }
         let (foes, conditions) =
             (standings.split_off(field.entrant_count), self.conditions(&self.version, &field.contenders)?);
-        let mut tournament = Tournament { standings, foes, conditions, field, scores };
-        for (number, pick_rate) in tournament.pick_rates()?.into_iter().enumerate() {
-            tournament.standings[number].pick_rate = pick_rate;
+        let mut tournament = Tournament { standings, foes, conditions, pick_fault: None, field, scores };
+        match tournament.pick_rates() {
+            Ok(rates) => {
+                tournament.standings.iter_mut().zip(rates).for_each(|(one, rate)| one.pick_rate = Some(rate))
+            }
+            Err(fault) => tournament.pick_fault = Some(fault),
         }
         for standings in [&mut tournament.standings, &mut tournament.foes] {
             standings.sort_by(|one, two| two.win_rate.value.total_cmp(&one.win_rate.value));

@@ -147,10 +147,16 @@ impl TournamentReport {
     pub(super) fn remarks(&self) -> Vec<String> {
         let standings = &self.tournament.standings;
         let mut lines = Vec::from_iter(words::within_luck(standings.iter().map(|one| one.win_rate)));
-        let mut picks: Vec<_> =
-            standings.iter().filter(|one| one.pick_rate > 0.0 && standings.len() > 1).collect();
-        picks.sort_by(|one, two| two.pick_rate.total_cmp(&one.pick_rate));
-        let picks = picks.iter().map(|one| format!("{} ({})", one.name, percent(one.pick_rate)));
+        let picks = standings.iter().filter_map(|one| Some((&one.name, one.pick_rate?)));
+        let mut picks: Vec<_> = picks.filter(|&(_, rate)| rate > 0.0 && standings.len() > 1).collect();
+        picks.sort_by(|one, two| two.1.total_cmp(&one.1));
+        let picks = picks.into_iter().map(|(name, rate)| format!("{name} ({})", percent(rate)));
+        lines.extend(
+            self.tournament
+                .pick_fault
+                .iter()
+                .map(|fault| format!("There are no pick rates: {}.", fault.message())),
+        );
         lines.extend(sentence("Players who want to win would pick", picks));
         for [under, not_under] in self.earlier.iter().flat_map(|earlier| [[earlier, self], [self, earlier]]) {
             let differing = under.ranked().filter_map(|(one, here)| {

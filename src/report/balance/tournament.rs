@@ -43,7 +43,7 @@ impl TournamentReport {
         let earlier = self.earlier.iter().map(|report| Some(report.result_of(standing).0.win_rate.value));
         let rest =
             (self.outlier_count() > 0).then_some((!judgement.is_outlier).then_some(judgement.win_rate.value));
-        rest.into_iter().chain(earlier).chain([Some(standing.pick_rate).filter(|&rate| rate > 0.0)]).collect()
+        rest.into_iter().chain(earlier).chain([standing.pick_rate.filter(|&rate| rate > 0.0)]).collect()
     }
 
     fn standings_table(&self) -> Table {
@@ -238,7 +238,12 @@ impl Report for TournamentReport {
                 foes.iter().map(|foe| if foe.number == one.number { "".into() } else { against(foe) });
             let under = strategies.clone().map(|report| figure(report.result_of(one).0.win_rate.value));
             let verdict = <&str>::from(judgement.verdict).into();
-            table.push(own.chain([verdict]).chain(against).chain([figure(one.pick_rate)]).chain(under));
+            table.push(
+                own.chain([verdict])
+                    .chain(against)
+                    .chain([one.pick_rate.map_or("".into(), figure)])
+                    .chain(under),
+            );
         }
         table
     }

@@ -47,7 +47,7 @@ impl Tuning {
         let (verb, link) = if is_kept { ("Keep", "at") } else { ("Set", "to") };
         let settings =
             numbers.iter().zip(values).map(|(number, value)| format!("{} {link} {value}", number.path));
-        let advice = format!("{verb} {}", settings.collect::<Vec<_>>().join(" and "));
+        let advice = format!("{verb} {}", list(settings));
         let shown = |point: &Point| list(point.values.iter().map(f64::to_string));
         let mut lines = match &self.finding {
             Finding::Reached => vec![format!("{advice}: {measured}.")],
