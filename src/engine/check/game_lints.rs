@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::api::class::Class;
 use crate::diagnostic::{Diagnostic, Place, did_you_mean};
 use crate::engine::Engine;
+use crate::pack::Form;
 use crate::sandbox::{Mention, Script, Usage, names, tokens};
 use crate::world::Key;
 
@@ -44,12 +45,17 @@ impl Engine {
             .flat_map(|script| tokens(&script.source.text))
             .filter_map(|token| unquoted(token.text));
         let used: FxHashSet<_> = uses.chain(strings).collect();
+        // The built-in scripts are not parsed, so nothing is known to call their methods.
+        let is_built_in = |class: &Class| {
+            class.pack.is_some_and(|pack| self.packs().list[pack].folder.form == Form::BuiltIn)
+        };
         let classes = self.api.classes.all();
         let classes = classes
             .iter()
             .filter(|class| matches!(class.family.name, "World" | "GameObject") && class.parent.is_some());
-        let idle =
-            classes.filter(|class| self.is_own(class.pack)).flat_map(|class| self.idle_hooks(class, &used));
+        let idle = classes
+            .filter(|class| self.is_own(class.pack) && !is_built_in(class))
+            .flat_map(|class| self.idle_hooks(class, &used));
         idle.chain(scripts.iter().flat_map(|script| unknown_keys(script))).take(MOST_LINTS).collect()
     }
 

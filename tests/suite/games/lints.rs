@@ -29,6 +29,14 @@ fn hook_of_another_engine_or_class_is_never_called() {
 }
 
 #[test]
+fn shipped_game_plays_without_a_warning() {
+    assert_eq!(
+        crate::support::Scratch::new().run("play apple_orchard --headless --ticks 0 --seed 1").stderr,
+        ""
+    );
+}
+
+#[test]
 fn key_that_never_comes_is_named() {
     for (test, hint) in [
         ("key == 'return'", "`enter`"),
