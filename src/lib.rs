@@ -67,8 +67,8 @@ pub use balance::{
     Estimate, Example, Lab, MatchUp, MoveUse, Odds, Plan, Score, Standing, Tournament, Verdict,
 };
 pub use battle::{
-    Battle, Choice, DrawReason, Event, Fighter, Moment, Outcome, Pace, Side, SkillStatus, Status, Tally,
-    Team, Terms,
+    Battle, Choice, Decision, DrawReason, Event, Fighter, HookCost, Moment, Outcome, Pace, Position, Side,
+    SkillStatus, Status, Tally, Team, Terms,
 };
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Source};
 pub use engine::games::Game;

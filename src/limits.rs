@@ -54,7 +54,7 @@ limits! {
     hook_depth = 32,
     /// Effects held at once in one battle. It counts as 65,535 at most.
     effects = 2_000,
-    /// Monsters in a team, and moves of a monster. It counts as 700 at most.
+    /// Monsters on a side, summoned ones too, and moves of a monster.
     team_size = 250,
     /// Monsters or teams in a tournament.
     entrants = 2_000,

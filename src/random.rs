@@ -5,6 +5,9 @@ use std::fmt;
 use rand::rngs::{SysRng, Xoshiro256PlusPlus};
 use rand::{Rng, SeedableRng, TryRng};
 
+use crate::diagnostic::{Diagnostic, Result, number_text};
+use crate::rounding::snap;
+
 /// What a script can ask of the dice.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(u32)]
@@ -15,6 +18,31 @@ pub(crate) enum Roll {
     Between(i32, i32),
     /// 1 with this probability, else 0.
     Chance(f64),
+}
+
+impl Roll {
+    #[inline]
+    pub fn between(low: f64, high: f64) -> Result<Self> {
+        let (low, high) = (snap(low), snap(high));
+        if let Some(odd) = [low, high].into_iter().find(|&end| f64::from(end as i32) != end) {
+            Err(Diagnostic::new(format!(
+                "`math.random` takes whole numbers of 32 bits, not {}",
+                number_text(odd)
+            )))
+        } else if low > high {
+            Err(Diagnostic::new(format!("there is no number from {low} to {high}")))
+        } else {
+            Ok(Roll::Between(low as i32, high as i32))
+        }
+    }
+
+    #[inline]
+    pub fn chance(odds: f64) -> Result<Self> {
+        let fault = || {
+            Diagnostic::new(format!("`random.chance` takes a number from 0 to 1, not {}", number_text(odds)))
+        };
+        if (0.0..=1.0).contains(&odds) { Ok(Roll::Chance(odds)) } else { Err(fault()) }
+    }
 }
 
 impl fmt::Display for Roll {
@@ -42,6 +70,7 @@ impl Dice {
         Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), was_rolled: false }
     }
 
+    #[inline(always)]
     pub fn roll(&mut self, roll: Roll) -> f64 {
         match roll {
             Roll::Fraction => self.fraction(),

@@ -4,10 +4,11 @@
 --- What a battle takes besides its sides.
 ---@class BattleOptions
 ---@field seed? integer Drawn from the script's own dice, if left out.
+---@field carry? boolean Whether the monsters that are given keep their health, uses and effects.
 ---@field rules? string|Rules|table A name, a class, a table of keys with a `type`, or a list of these.
 ---@field strategy? string|Strategy|table The same for every monster's strategy; a list of two is one for each side.
 
---- A side is a monster, the name of a monster or a team, or a list of monsters that may have a `name`.
+--- A side is a monster, the name of a monster or a team, or a list of monsters that may have a `name` and `active`.
 --- The monsters that are given start afresh, and from then on show how they stand in this battle.
 ---@class Battle
 ---@field turn integer How many turns have been played.
@@ -17,7 +18,7 @@
 ---@field seed integer
 ---@field one CodeMonster|Side The first side.
 ---@field two CodeMonster|Side The second side.
----@field actor? CodeMonster The monster that acts next.
+---@field actor? CodeMonster The monster that chooses next.
 ---@field field Field
 Battle = {}
 
@@ -28,10 +29,12 @@ Battle = {}
 ---@return Battle
 function Battle.new(one, two, options) end
 
---- Plays one turn, with a choice for `actor` as a strategy would give it. Returns whether it goes on.
+--- Makes a choice for `actor`, as a strategy would give it, and plays the turn; in rounds, the last
+--- choice plays the round. Returns whether the battle goes on.
 ---@param choice? Skill|CodeMonster|integer|string
+---@param target? CodeMonster
 ---@return boolean
-function Battle:step(choice) end
+function Battle:step(choice, target) end
 
 --- Plays to the end, and returns the winner or nil.
 ---@return CodeMonster|Side|nil

@@ -5,19 +5,22 @@
 ---@class Event
 ---@field amount number Damage or healing, always positive. Writable in the `before_` hooks, and rounded after them all. In the `after_` hooks it is the real change.
 ---@field source? CodeMonster Who is behind it: the skill's user, or whoever attached the effect.
----@field target? CodeMonster Who it is aimed at.
+---@field target? CodeMonster Who it is aimed at. Writable in `before_skill` and `before_targeting`.
 ---@field skill? Skill The skill behind it; an effect's damage has none. In `before_skill`, set it to another of `me.moves` to replace it.
 ---@field effect? Effect The effect behind it; in `before_effect`, the one that is about to be attached.
 ---@field is_reaction boolean Whether a hook that answers damage made it.
----@field stat? string In `stat`, which one is asked for: `speed_score`, `strength` or a declared one.
+---@field stat? string In `stat`, which one is asked for: `speed_score`, `strength`, `max_hp` (once, at the start) or a declared one.
 ---@field value number In `stat`, its value so far. Writable.
+---@field priority number In `order_action`: the skill's, or `math.huge` for a switch. The higher acts first. Writable.
+---@field speed_score number In `order_action`: among equal priorities, the smaller acts first. Writable.
 local Event = {}
 
 --- In a `before_` hook, stops what is about to happen. No later hook hears of it.
 function Event:cancel() end
 
 --- A status, an item, a passive or weather. `me` is its holder or, on a side or the field, the
---- monster concerned; `foe` faces `me`. Its params and state are fields too. Every effect has the
+--- monster concerned; `foe` is the opponent in the event, or else the first that is in.
+--- Its params and state are fields too. Every effect has the
 --- params `turns` (0 for no end), `stacking` (`refresh`, `stack` or `ignore`), `priority` and `tags`.
 ---@class Effect: Class
 ---@field name string
@@ -73,6 +76,13 @@ function Effect:after_turn(me, foe, event) end
 ---@param foe CodeMonster
 ---@param event Event
 function Effect:before_skill(me, foe, event) end
+
+--- Hook: `foe` has aimed `event.skill` at `event.target`, on the side of `me`. Every effect on that
+--- side or on a member that is in hears of it, and may set another target.
+---@param me CodeMonster
+---@param foe CodeMonster
+---@param event Event
+function Effect:before_targeting(me, foe, event) end
 
 --- Hook: `event.skill` of `me` has acted.
 ---@param me CodeMonster
@@ -146,8 +156,21 @@ function Effect:on_switch_out(me, foe, event) end
 ---@param event Event
 function Effect:stat(me, foe, event) end
 
+--- Hook: in a round, changes when `me` acts by `event.priority` and `event.speed_score`. `event.skill`
+--- is its choice, or nil for a switch. It may only look.
+---@param me CodeMonster
+---@param foe CodeMonster
+---@param event Event
+function Effect:order_action(me, foe, event) end
+
+--- Hook: a round is over. It runs once for each effect on the field, a side, or a monster that is in and alive.
+---@param me CodeMonster
+---@param foe CodeMonster
+---@param event Event
+function Effect:after_round(me, foe, event) end
+
 --- An effect on the field for the whole battle, which can also end it. Its param `turn_limit`
---- (10,000 by default) is the turn at which the battle is a draw.
+--- (10,000 by default) is the turn at which the battle is a draw, and `in_rounds = true` has all choose at once.
 ---@class Rules: Effect
 Rules = {}
 
@@ -171,8 +194,9 @@ Strategy = {}
 function Strategy.new(keys) end
 
 --- Hook: returns one of `me.moves` (or its number or name), a member of the bench to switch to,
---- or nil for the next move in order.
+--- or nil for the next move in order. After a move it may return a target.
 ---@param me CodeMonster
 ---@param foe CodeMonster
 ---@return Skill|CodeMonster|integer|string|nil
+---@return CodeMonster?
 function Strategy:choose(me, foe) end

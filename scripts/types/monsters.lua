@@ -10,6 +10,7 @@
 ---@field strength integer As `stat` hooks make it. For `self` it is settled when the hook starts.
 ---@field usage_limit integer
 ---@field usage_left integer Writable.
+---@field targets CodeMonster[] Those that its `aim` lets its owner choose among now. If it is aimed at all, the first of them.
 Skill = {}
 
 --- Makes a skill from the same keys as TOML, and `name`.
@@ -17,12 +18,12 @@ Skill = {}
 ---@return Skill
 function Skill.new(keys) end
 
---- Hook: what the skill does. The base class takes its strength from the foe's health.
+--- Hook: what the skill does to one target, which is its `foe`. The base class takes its strength from the foe's health.
 ---@param me CodeMonster
 ---@param foe CodeMonster
 function Skill:apply_changes(me, foe) end
 
---- Hook: spends a use and calls `apply_changes`, or does nothing if there is no use left.
+--- Hook: spends a use and calls `apply_changes` for each target, or does nothing if there is no use left.
 ---@param me CodeMonster
 ---@param foe CodeMonster
 function Skill:use_skill(me, foe) end
@@ -34,7 +35,7 @@ function Skill:refresh() end
 ---@return string
 function Skill:tostring() end
 
---- Whether it has uses left, and no `before_skill` hook is sure to cancel it.
+--- Whether it has uses left and a target, and no `before_skill` hook is sure to cancel it.
 ---@return boolean
 function Skill:is_usable() end
 
@@ -60,7 +61,7 @@ function Holder:attach(effect, params) end
 ---@return boolean
 function Holder:detach(effect) end
 
---- The first effect of that name that it holds, with its state writable; or nil.
+--- The first effect of that name that it holds, with its state writable; or nil. The field finds rules too.
 ---@param name string|Effect
 ---@return Effect?
 function Holder:effect(name) end
@@ -85,7 +86,7 @@ function Holder:narrate(words) end
 CodeMonster = {}
 
 --- Makes a monster from the same keys as TOML, and `name`. Its moves may also be skills made with
---- `new`, of which it gets copies, and its effects and strategy may be classes.
+--- `new`: it takes over one that has no owner, and copies one that has. And its effects and strategy may be classes.
 ---@param keys table
 ---@return CodeMonster
 function CodeMonster.new(keys) end
@@ -109,6 +110,15 @@ function CodeMonster.own_names() end
 ---@return integer
 function CodeMonster:adjust_health(amount) end
 
+--- Raises it with this health if it has fallen, as healing that hooks can change. Returns whether it rose.
+---@param hp integer
+---@return boolean
+function CodeMonster:revive(hp) end
+
+--- Sets its health, with no hook and no event. A hook cannot call it.
+---@param hp integer
+function CodeMonster:set_health(hp) end
+
 --- Whether its health is above 0.
 ---@return boolean
 function CodeMonster:is_alive() end
@@ -120,19 +130,20 @@ function CodeMonster:delay(time) end
 --- Applies another's skill, or one in `[skills]` by name, as its own and without spending a use.
 --- Casting nil does nothing, nor does a cast from inside a cast. Returns whether it was cast.
 ---@param skill Skill|string|nil
----@param foe? CodeMonster The one that faces it, if left out.
+---@param foe? CodeMonster Whom the skill's `aim` picks, if left out.
 ---@return boolean
 function CodeMonster:cast(skill, foe) end
 
---- For a strategy: plays `choice` on a copy of the battle, and more turns with `cycle` up to
---- `turns` in all (1 if left out). Returns what `judge` returns, which it calls while all
---- handles show the copy. The copy has dice of its own.
+--- For a strategy: plays `choice` on a copy of the battle, and returns what `judge` returns, which it
+--- calls while all handles show the copy. The copy has dice of its own. The options are a number of
+--- `turns` to play in all (1 if left out; a round is played whole), or a table of `turns`, the
+--- choice's `target`, and the name of the `strategy` by which all play on (`cycle` if left out).
 ---@generic T
 ---@param choice Skill|CodeMonster|nil
 ---@param judge fun(): T
----@param turns? number
+---@param options? number|table
 ---@return T
-function CodeMonster:try(choice, judge, turns) end
+function CodeMonster:try(choice, judge, options) end
 
 --- Whether its `tags` include this one.
 ---@param tag string
@@ -155,7 +166,8 @@ function CodeMonster:tostring() end
 ---@field name string
 ---@field hp integer Of all its members together.
 ---@field max_hp integer Of all its members together.
----@field active CodeMonster The one that is in.
+---@field active CodeMonster The first that is in.
+---@field actives CodeMonster[] Those that are in and alive.
 ---@field members CodeMonster[]
 ---@field field Field
 local Side = {}
@@ -164,10 +176,16 @@ local Side = {}
 ---@return boolean
 function Side:is_alive() end
 
---- Brings in `member`, or else the next that is alive. Returns whether one came in.
+--- Brings in `member`, or else the next that is alive, for the hook's `me` or `foe` if that is in
+--- on this side, or else for the first. Returns whether one came in.
 ---@param member? CodeMonster
 ---@return boolean
 function Side:switch(member) end
+
+--- Adds a monster of the packs as a member, which comes in at once beside the others. Returns it.
+---@param name string
+---@return CodeMonster
+function Side:summon(name) end
 
 --- Such as `Functional 70/120`.
 ---@return string
@@ -176,6 +194,8 @@ function Side:tostring() end
 --- The whole battle, as a hook sees it. Weather is an effect that it holds.
 ---@class Field: Holder
 ---@field turn integer The turn that is being played, from 1.
+---@field round? integer The round that is being played, from 1. Nil on the clock.
+---@field rules Rules[] Those that apply. Only a rule can change one.
 ---@field outcome? "win"|"draw" Nil until the battle ends.
 ---@field winner? Side
 local Field = {}

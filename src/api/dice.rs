@@ -7,10 +7,9 @@ use std::rc::Rc;
 
 use mlua::{Table, Value};
 
-use super::{Api, battle};
+use super::Api;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::{Dice, Roll};
-use crate::rounding::snap;
 use crate::sandbox::{Slot, Stack};
 
 /// The dice of the `run` script, test or game that is running. While scripts load there are none.
@@ -76,17 +75,15 @@ impl Cup {
 
 impl Api {
     pub(super) fn fix_dice(&self, results: Option<VecDeque<Fixed>>) {
-        self.door.host.has_fixed_dice.set(results.is_some());
+        self.bridge.host.has_fixed_dice.set(results.is_some());
         self.dice.fixed.replace(results);
     }
 
     /// Rolls the battle's dice in a battle's hook, and the cup's elsewhere.
     #[inline(always)]
     fn roll(&self, stack: &mut Stack, roll: Roll) -> Result<f64> {
-        match battle::roll_in_hook(self, stack, roll)? {
-            Some(result) => Ok(result),
-            None => self.dice.fixed_result(roll).unwrap_or_else(|| self.dice.borrow(|dice| dice.roll(roll))),
-        }
+        let listed = self.roll_in_hook(stack, roll).or_else(|| self.dice.fixed_result(roll));
+        listed.unwrap_or_else(|| self.dice.borrow(|dice| dice.roll(roll)))
     }
 
     fn roll_index(&self, count: usize) -> Result<usize> {
@@ -101,8 +98,11 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     let math_random = sandbox.native(move |stack| {
         let result = match stack.top() {
             0 => shared.roll(stack, Roll::Fraction)?,
-            1 => shared.roll(stack, between(1, bound(stack, 1)?)?)?,
-            _ => shared.roll(stack, between(bound(stack, 1)?, bound(stack, 2)?)?)?,
+            1 => shared.roll(stack, Roll::between(1.0, number(stack, 1, "math.random")?)?)?,
+            _ => shared.roll(
+                stack,
+                Roll::between(number(stack, 1, "math.random")?, number(stack, 2, "math.random")?)?,
+            )?,
         };
         stack.push_number(result);
         Ok(1)
@@ -110,16 +110,10 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     sandbox.globals.raw_get::<Table>("math")?.raw_set("random", math_random)?;
 
     let shared = api.clone();
-    let chance = sandbox.native(move |stack| match stack.get(1) {
-        Slot::Number(odds) if (0.0..=1.0).contains(&odds) => {
-            let result = shared.roll(stack, Roll::Chance(odds))?;
-            stack.push_bool(result != 0.0);
-            Ok(1)
-        }
-        other => Err(Diagnostic::new(format!(
-            "`random.chance` takes a number from 0 to 1, not {}",
-            other.describe()
-        ))),
+    let chance = sandbox.native(move |stack| {
+        let result = shared.roll(stack, Roll::chance(number(stack, 1, "random.chance")?)?)?;
+        stack.push_bool(result != 0.0);
+        Ok(1)
     })?;
     let pick = api.function(|api, list: Table| match list.raw_len() {
         0 => Err(Diagnostic::new("`random.pick` needs a list that is not empty")),
@@ -145,20 +139,9 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     Ok(sandbox.globals.raw_set("random", random)?)
 }
 
-fn bound(stack: &Stack, position: usize) -> Result<i32> {
+fn number(stack: &Stack, position: usize, function: &str) -> Result<f64> {
     match stack.get(position) {
-        Slot::Number(value) if f64::from(snap(value) as i32) == snap(value) => Ok(snap(value) as i32),
-        other => Err(Diagnostic::new(format!(
-            "`math.random` takes whole numbers of 32 bits, not {}",
-            other.describe()
-        ))),
-    }
-}
-
-fn between(low: i32, high: i32) -> Result<Roll> {
-    if low <= high {
-        Ok(Roll::Between(low, high))
-    } else {
-        Err(Diagnostic::new(format!("there is no number from {low} to {high}")))
+        Slot::Number(value) => Ok(value),
+        other => Err(Diagnostic::new(format!("`{function}` takes numbers, not {}", other.describe()))),
     }
 }

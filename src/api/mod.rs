@@ -50,7 +50,7 @@ pub(crate) struct Api {
     author: Cell<Option<usize>>,
     /// The dice outside battles.
     pub dice: dice::Cup,
-    pub door: battle::Door,
+    pub bridge: battle::Bridge,
     /// The methods of a test's `t`. A domain may add its own.
     checks: Table,
     /// The index of the pack whose tests are running.
@@ -70,10 +70,13 @@ impl Api {
         pace: Pace,
         faults: &mut Diagnostics,
     ) -> Result<Rc<Self>> {
-        let (checks, handles) = (sandbox.lua().create_table()?, battle::Handles::new(&sandbox)?);
+        let (checks, handles) = (
+            sandbox.lua().create_table()?,
+            (battle::Handles::new(&sandbox)?, battle::Constants::new(&sandbox)?),
+        );
         let api = Rc::new_cyclic(|api| Self {
             checks,
-            door: battle::Door::new(api, &sandbox, handles, pace),
+            bridge: battle::Bridge::new(api, &sandbox, handles, pace),
             sandbox,
             submissions: packs.submissions.iter().map(|_| Default::default()).collect(),
             author: Cell::new(None),
@@ -95,7 +98,7 @@ impl Api {
         world::install(&api)?;
         library::install(&api)?;
         let shared = api.clone();
-        api.sandbox.seal(move |name| shared.door.suggest_own_field(name))?;
+        api.sandbox.seal(move |name| shared.bridge.suggest_own_field(name))?;
         api.sandbox.make_strict(&api.checks, "t")?;
         api.checks.set_readonly(true);
         faults.keep(api.sandbox.job(|| api.load_scripts()));
@@ -128,7 +131,7 @@ impl Api {
             self.function(|api, values: MultiValue| {
                 let texts: Result<Vec<_>> = values.iter().map(|value| api.sandbox.text_of(value)).collect();
                 let line = texts?.join("\t");
-                battle::print_in_hook(api, &line).unwrap_or_else(|| api.print(&line))
+                api.print_in_hook(&line).unwrap_or_else(|| api.print(&line))
             })?,
         )?;
         Ok(globals.raw_set("data", self.data_of(&self.packs)?)?)
@@ -158,11 +161,6 @@ impl Api {
     /// Prints a line for a script.
     pub fn print(&self, line: &str) -> Result<()> {
         self.sandbox.spend(line.len())?;
-        self.print_for_free(line)
-    }
-
-    /// Prints what a battle's hook has paid for, so that it costs the same remembered or not.
-    fn print_for_free(&self, line: &str) -> Result<()> {
         match self.captured.borrow().as_ref().filter(|_| self.stream.get() == Stream::Output) {
             Some(lines) => lines.raw_push(line)?,
             None => self.sandbox.catch_panic(|| {

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use serde::Serialize;
 
 /// A seat in a battle. A tie goes to the first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u32)]
 pub enum Side {
     /// The side that is named first.
@@ -47,43 +47,22 @@ impl<T> IndexMut<Side> for [T; 2] {
 
 // Each id is one word: a processor stalls on reading whole what was just written in parts.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct MonsterId(pub u32);
 
-/// A move: whose it is, and its index among all the battle's moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct SkillId(u32);
-
-impl SkillId {
-    pub const MOST_MONSTERS: usize = 1 << 11;
-    pub const MOST_MOVES: usize = 1 << 21;
-
-    #[inline]
-    pub fn new(monster: MonsterId, index: u32) -> Self {
-        Self(index << 11 | monster.0)
-    }
-
-    #[inline]
-    pub fn monster(self) -> MonsterId {
-        MonsterId(self.0 % Self::MOST_MONSTERS as u32)
-    }
-
-    #[inline]
-    pub fn index(self) -> u32 {
-        self.0 >> 11
-    }
-}
+pub(crate) struct SkillId(pub u32);
 
 /// A slot is used again once its effect has ended; the generation tells the two apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct EffectId(pub u32);
+pub(crate) struct EffectId(u32);
 
 impl EffectId {
     pub fn new(slot: u16, generation: u16) -> Self {
         Self(u32::from(generation) << 16 | u32::from(slot))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slot(self) -> u16 {
         self.0 as u16
     }
@@ -117,6 +96,33 @@ pub(crate) enum Entity {
 }
 
 impl Entity {
+    #[inline(always)]
+    pub fn new(kind: Kind, number: u32) -> Self {
+        match kind {
+            Kind::Monster => Entity::Monster(MonsterId(number)),
+            Kind::Skill => Entity::Skill(SkillId(number)),
+            Kind::Effect => Entity::Effect(EffectId(number)),
+            Kind::Strategy => Entity::Strategy(MonsterId(number)),
+            Kind::Side => Entity::Side(if number == 0 { Side::One } else { Side::Two }),
+            Kind::Field => Entity::Field,
+            Kind::Event => Entity::Event,
+        }
+    }
+
+    /// What tells it from the others of its kind.
+    #[inline(always)]
+    pub fn number(self) -> u32 {
+        match self {
+            Entity::Monster(MonsterId(number))
+            | Entity::Skill(SkillId(number))
+            | Entity::Effect(EffectId(number))
+            | Entity::Strategy(MonsterId(number)) => number,
+            Entity::Side(side) => side as u32,
+            Entity::Field | Entity::Event => 0,
+        }
+    }
+
+    #[inline(always)]
     pub fn holder(self) -> Option<Holder> {
         match self {
             Entity::Monster(monster) => Some(Holder::Monster(monster)),
@@ -137,21 +143,17 @@ impl From<Holder> for Entity {
     }
 }
 
-/// An entity as one call of a hook knows it: by its part in that call, the same in every battle.
-/// After the four that a hook is given come those that it learns of, in that order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Role {
-    pub slot: u16,
-    pub kind: Kind,
-}
-
-impl Role {
-    pub const THIS: u16 = 0;
-    pub const ME_SLOT: u16 = 1;
-    pub const FOE_SLOT: u16 = 2;
-    pub const EVENT_SLOT: u16 = 3;
-    pub const GIVEN: u16 = 4;
-    pub const ME: Role = Role { slot: Self::ME_SLOT, kind: Kind::Monster };
-    pub const FOE: Role = Role { slot: Self::FOE_SLOT, kind: Kind::Monster };
-    pub const EVENT: Role = Role { slot: Self::EVENT_SLOT, kind: Kind::Event };
+impl Kind {
+    /// What a message calls a handle of this kind.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Kind::Monster => "a monster",
+            Kind::Skill => "a skill",
+            Kind::Effect => "an effect",
+            Kind::Strategy => "a strategy",
+            Kind::Side => "a side",
+            Kind::Field => "the field",
+            Kind::Event => "an event",
+        }
+    }
 }

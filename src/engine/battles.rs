@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Engine;
-use crate::battle::{Battle, MonsterSpec, SkillSpec, Team, Terms};
+use crate::battle::{Battle, HookCost, MonsterSpec, SkillSpec, Team, Terms};
 use crate::diagnostic::{Result, Source};
 use crate::pack::{Node, name_key, toml};
 
@@ -30,7 +30,7 @@ impl Engine {
     /// A team of these monsters that no pack defines.
     pub(crate) fn team_of(&self, name: &str, members: &[String]) -> Result<Team> {
         let members = members.iter().map(|member| self.reader().monster(member)).collect::<Result<_>>()?;
-        Ok(Team { name: self.reader().scripts.name(name), members, is_lone_monster: false })
+        Ok(Team { name: self.reader().scripts.name(name), members, active: 1, is_lone_monster: false })
     }
 
     /// The packs' own rules and strategy, but for any that are named here. One strategy is for
@@ -52,19 +52,24 @@ impl Engine {
 
     /// A battle that has yet to start, and will keep its events.
     pub(crate) fn recorded_match_up(&self, one: &Team, two: &Team, terms: &Terms) -> Battle {
-        Battle::new(self.api.door.host.clone(), [one.clone(), two.clone()], terms, true)
+        Battle::new(self.api.bridge.host.clone(), [one.clone(), two.clone()], terms, true)
     }
 
     /// A battle to [`play`](Battle::play) many times. It keeps no events, and is the faster for it.
     /// The teams and terms must be this engine's own.
     pub fn match_up(&self, one: &Team, two: &Team, terms: &Terms) -> Battle {
-        Battle::new(self.api.door.host.clone(), [one.clone(), two.clone()], terms, false)
+        Battle::new(self.api.bridge.host.clone(), [one.clone(), two.clone()], terms, false)
+    }
+
+    /// At the pace `Profile`, what each hook has cost since this was last asked, once for each set of params.
+    pub fn take_costs(&self) -> Vec<HookCost> {
+        self.api.bridge.host.take_costs()
     }
 
     /// Whether it has remembered as much as it may. It still works, but one who goes on playing
     /// battles should make a new engine, which changes no result.
     pub fn is_crowded(&self) -> bool {
-        self.api.door.host.is_crowded()
+        self.api.bridge.host.is_crowded()
     }
 }
 

@@ -65,12 +65,18 @@ keys! {
     TeamKeys {
         /// Its monsters, in the order that they come in.
         members: Node = Key::needed(Several(&Name(Section::Monsters))),
+        /// How many of them are in at once.
+        active: u32 = Key::usually("1", Whole(1)),
     }
     SkillKeys {
         /// How much it does.
         strength: i32 = Key::needed(Whole(0)),
         /// How often it can be used in a battle.
         usage_limit: i32 = Key::needed(Whole(0)),
+        /// Whom it is used on.
+        aim: String = Key::usually("'foe'", Choice(&["foe", "ally", "fallen_ally", "all_foes", "all_allies"])).yielding(),
+        /// In a round, the higher acts first.
+        priority: i32 = Key::usually("0", Whole(i32::MIN)).yielding(),
         /// Words that scripts can ask for with `has_tag`.
         tags: Node = Key::usually("[]", TAGS),
     }
@@ -87,6 +93,8 @@ keys! {
     RuleKeys {
         /// The turn at which the battle is a draw. Where several rules set one, the lowest holds.
         turn_limit: Option<u32> = Key::usually("10_000", Whole(1)),
+        /// Whether the battle goes in rounds, in which all who are in choose at once, and not by the clock.
+        in_rounds: bool = Key::usually("false", Bool).yielding(),
         /// The hooks of the higher run first.
         priority: i32 = Key::usually("0", Whole(i32::MIN)),
     }

@@ -65,7 +65,7 @@ pub(crate) fn json(battle: &Battle) -> String {
     let winning_side = battle.outcome().and_then(Outcome::winner);
     super::json(&Report {
         outcome: battle.outcome().map(Outcome::word),
-        winner: winning_side.map(|side| battle.teams[side].name()),
+        winner: winning_side.map(|side| battle.team(side).name()),
         winning_side,
         reason: if let Some(Outcome::Draw(reason)) = battle.outcome() { Some(reason) } else { None },
         turns: battle.turn(),

@@ -100,8 +100,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn check_size(&self, items: usize) -> Result<()> {
-        // Two teams of this size, each member with this many moves, is what a `SkillId` can number.
-        let most = self.packs.limits.team_size.min(700);
+        let most = self.packs.limits.team_size;
         if items > most { Err(exceeded("this list is too long", "team_size", most)) } else { Ok(()) }
     }
 }

@@ -53,9 +53,16 @@ impl Reader<'_> {
     pub fn skill_spec(&self, class: &ClassSpec, written: Written) -> Read<SkillSpec> {
         self.roster()?;
         let values = self.values(Section::Skills, Some(class), written);
-        let SkillKeys { strength, usage_limit, ref tags } = values.keys;
+        let SkillKeys { strength, usage_limit, ref aim, priority, ref tags } = values.keys;
         let sheet = self.sheet(written.name, Some(tags), &values)?;
-        Ok(Rc::new(SkillSpec { sheet, script: self.script(class, &values.params)?, strength, usage_limit }))
+        Ok(Rc::new(SkillSpec {
+            sheet,
+            script: self.script(class, &values.params)?,
+            strength,
+            usage_limit,
+            aim: aim.parse().unwrap_or_default(),
+            priority,
+        }))
     }
 
     /// An effect or a rule.
@@ -84,12 +91,13 @@ impl Reader<'_> {
             affects,
             is_rule: false,
             turn_limit: None,
+            is_in_rounds: false,
         }))
     }
 
     fn rule_spec(&self, class: &ClassSpec, written: Written) -> Read<EffectSpec> {
         let values = self.values(Section::Rules, Some(class), written);
-        let RuleKeys { turn_limit, priority } = values.keys;
+        let RuleKeys { turn_limit, in_rounds, priority } = values.keys;
         let sheet = self.sheet(written.name, values.params.get("tags"), &values)?;
         let script = self.script(class, &values.params)?;
         Ok(Rc::new(EffectSpec {
@@ -101,6 +109,7 @@ impl Reader<'_> {
             affects: Vec::new(),
             is_rule: true,
             turn_limit,
+            is_in_rounds: in_rounds,
         }))
     }
 
@@ -165,13 +174,18 @@ impl Reader<'_> {
                 content.find(Section::Monsters, node.text()?).map_err(|fault| fault.at(&node.place))?;
             Ok(self.monster(&monster.name)?)
         };
-        let Values { keys: TeamKeys { members: listed }, mut faults, .. } =
+        let Values { keys: TeamKeys { members: listed, active }, mut faults, .. } =
             self.values(Section::Teams, None, entry.into());
         if listed.one_or_many().is_empty() && faults.is_empty() {
             faults.push(Diagnostic::new(format!("{entry} has no members")).at(&listed.place));
         }
         let members = faults.keep(self.each(&listed, member)).unwrap_or_default();
-        faults.or(Team { name: self.scripts.name(&entry.name), members, is_lone_monster: false })
+        faults.or(Team {
+            name: self.scripts.name(&entry.name),
+            members,
+            active: active as usize,
+            is_lone_monster: false,
+        })
     }
 
     /// The monster or team of this name.

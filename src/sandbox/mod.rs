@@ -1,11 +1,13 @@
 //! The Lua VM and its limits. It knows nothing of games.
 
 mod budget;
+mod bytecode;
 mod errors;
 mod freeze;
 mod globals;
 mod hints;
 mod nil_field;
+mod opcode;
 mod order;
 mod raw;
 mod syntax;
@@ -21,9 +23,13 @@ use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value, WeakLua};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use crate::diagnostic::number_text;
 pub(crate) use budget::Account;
+pub(crate) use bytecode::{Bytecode, Constant, Prototype};
 pub(crate) use globals::names;
+pub(crate) use opcode::Opcode;
 pub(crate) use raw::{Lender, Pinned, Slot, Stack, View};
+pub(crate) use syntax::{ASSIGN, ITERATE};
 pub(crate) use syntax::{Mention, Script, Usage, makes_class, tokens};
 
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
@@ -50,6 +56,8 @@ pub(crate) struct Sandbox {
     atom_of: fn(&str) -> u16,
     /// Those that have been loaded, by name.
     scripts: RefCell<FxHashMap<String, Rc<Script>>>,
+    /// Of those, the bytecode that has been asked for.
+    bytecodes: RefCell<FxHashMap<String, Rc<Bytecode>>>,
     raised: RefCell<Option<(String, Diagnostic)>>,
     trace: RefCell<Vec<errors::Frame>>,
     frozen: RefCell<FxHashSet<*const c_void>>,
@@ -86,6 +94,7 @@ impl Vm {
             raw: raw::Raw::default(),
             atom_of,
             scripts: RefCell::default(),
+            bytecodes: RefCell::default(),
             raised: RefCell::default(),
             trace: RefCell::default(),
             frozen: RefCell::default(),
@@ -96,9 +105,7 @@ impl Vm {
         sandbox.attach()?;
         sandbox.hide_weak_mode()?;
         sandbox.install_globals()?;
-        // Level 2 of debug information names the locals that a function captures.
-        let compiler = Compiler::new().set_debug_level(2).set_mutable_globals(globals::NOT_LUAUS);
-        lua.set_compiler(compiler.set_disabled_builtins(globals::NOT_LUAUS_MEMBERS.split_whitespace()));
+        lua.set_compiler(compiler());
         lua.set_memory_limit(limits.memory_megabytes.max(1).saturating_mul(MEGABYTE))?;
         Ok(Self { sandbox, _lua: lua })
     }
@@ -223,14 +230,15 @@ impl Sandbox {
     }
 }
 
+fn compiler() -> Compiler {
+    // Level 2 of debug information names the locals that a function captures.
+    let compiler = Compiler::new().set_debug_level(2).set_mutable_globals(globals::NOT_LUAUS);
+    compiler.set_disabled_builtins(globals::NOT_LUAUS_MEMBERS.split_whitespace())
+}
+
 /// A table that does not keep its keys (`"k"`) or its values (`"v"`) alive.
 pub(crate) fn weak_table(lua: &Lua, mode: &str) -> Result<Table> {
     let table = lua.create_table()?;
     table.set_metatable(Some(lua.named_registry_value(mode)?))?;
     Ok(table)
-}
-
-/// A number as a message shows it, however large.
-pub(crate) fn number_text(value: f64) -> String {
-    if value.abs() >= 1e15 { format!("{value:e}") } else { value.to_string() }
 }

@@ -1,38 +1,49 @@
 //! What Lua holds in place of a battle's entities.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use mlua::{RegistryKey, Table};
+use rustc_hash::FxHashMap;
 use strum::EnumCount;
 
-use super::stage::Stage;
-use crate::battle::{Entity, Kind, Role};
-use crate::diagnostic::{Diagnostic, Result};
+use super::held::HeldBattle;
+use crate::battle::{Entity, Kind, Word};
+use crate::diagnostic::Result;
 use crate::sandbox::{Pinned, Sandbox, Slot, Stack, weak_table};
 
 pub(super) enum Handle {
-    /// What a frozen hook gets. It means whichever entity has that role in the running hook, so the
-    /// hook cannot tell one battle from another, and calling it makes nothing new.
-    Role(Role),
+    /// The `self` of whichever frozen hook is running.
+    This(Kind),
+    /// What else a frozen hook gets: an entity of whichever battle is running it.
+    InHook(Entity),
     /// What other scripts get, and may keep. It follows a monster from battle to battle.
-    Held { serial: u64, spot: RefCell<(Rc<Stage>, Entity)> },
+    Held(Held),
+}
+
+pub(super) struct Held {
+    serial: u64,
+    pub spot: RefCell<(Rc<HeldBattle>, Entity)>,
+    /// Whether it is a skill that no monster has taken over yet.
+    pub is_unowned: Cell<bool>,
 }
 
 impl Handle {
-    #[inline(always)]
+    #[inline]
     pub fn kind(&self) -> Kind {
         match self {
-            Handle::Role(role) => role.kind,
-            Handle::Held { spot, .. } => spot.borrow().1.into(),
+            Handle::This(kind) => *kind,
+            Handle::InHook(entity) => entity.into(),
+            Handle::Held(held) => held.spot.borrow().1.into(),
         }
     }
 
-    pub fn spot(&self) -> Option<(Rc<Stage>, Entity)> {
-        match self {
-            Handle::Role(_) => None,
-            Handle::Held { spot, .. } => Some(spot.borrow().clone()),
-        }
+    pub fn held(&self) -> Option<&Held> {
+        if let Handle::Held(held) = self { Some(held) } else { None }
+    }
+
+    pub fn spot(&self) -> Option<(Rc<HeldBattle>, Entity)> {
+        Some(self.held()?.spot.borrow().clone())
     }
 }
 
@@ -40,12 +51,10 @@ impl Handle {
 pub(crate) struct Handles {
     pub(super) metatable: Table,
     metatable_key: RegistryKey,
-    /// The values of the roles, by a number for each.
-    roles: RegistryKey,
-    /// The values of the held handles that Lua still has, by their serial.
-    held: RegistryKey,
-    /// `me`, `foe` and `event`.
-    given: OnceCell<[Pinned; 3]>,
+    /// The values of the handles that Lua still has, by a number for each.
+    values: RegistryKey,
+    /// Those that hooks are given as arguments.
+    pinned: RefCell<FxHashMap<Word, Pinned>>,
     last_serial: Cell<u64>,
 }
 
@@ -56,36 +65,32 @@ impl Handles {
         Ok(Self {
             metatable_key: lua.create_registry_value(&metatable)?,
             metatable,
-            roles: lua.create_registry_value(lua.create_table()?)?,
-            held: lua.create_registry_value(weak_table(&lua, "v")?)?,
-            given: OnceCell::new(),
+            values: lua.create_registry_value(weak_table(&lua, "v")?)?,
+            pinned: RefCell::default(),
             last_serial: Cell::new(0),
         })
     }
 
-    pub(super) fn make_given(&self, sandbox: &Sandbox) -> Result<()> {
-        let [me, foe, event] =
-            [Role::ME, Role::FOE, Role::EVENT].map(|role| sandbox.pin(self.role_value(sandbox, role)?));
-        let given = [me?, foe?, event?];
-        self.given.get_or_init(|| given);
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn given(&self) -> Result<[Pinned; 3]> {
-        self.given.get().copied().ok_or_else(|| Diagnostic::new("the battle API is not installed"))
-    }
-
-    fn role_value(&self, sandbox: &Sandbox, role: Role) -> Result<mlua::Value> {
-        sandbox.with_stack((), |stack| {
-            self.push_role(stack, role);
+    #[inline]
+    pub(super) fn pinned(&self, sandbox: &Sandbox, word: Word) -> Result<Pinned> {
+        if let Some(&pinned) = self.pinned.borrow().get(&word) {
+            return Ok(pinned);
+        }
+        let value: mlua::Value = sandbox.with_stack((), |stack| {
+            word.entity().into_iter().for_each(|entity| self.push_in_hook(stack, entity));
             Ok(())
-        })
+        })?;
+        let pinned = sandbox.pin(value)?;
+        self.pinned.borrow_mut().insert(word, pinned);
+        Ok(pinned)
     }
 
     /// Puts `params` in front of the handle to `self`, where Lua reads them without calling the host.
     pub(super) fn front(&self, sandbox: &Sandbox, params: &Table, kind: Kind) -> Result<()> {
-        let this = self.role_value(sandbox, Role { slot: Role::THIS, kind })?;
+        let this: mlua::Value = sandbox.with_stack((), |stack| {
+            stack.push_object(Rc::new(Handle::This(kind)), &self.metatable_key);
+            Ok(())
+        })?;
         let metatable = sandbox.lua().create_table_from([("__index", &this), ("__newindex", &this)])?;
         for name in ["__concat", "__metatable", "__tostring"] {
             metatable.raw_set(name, self.metatable.raw_get::<mlua::Value>(name)?)?;
@@ -100,37 +105,31 @@ impl Handles {
         self.last_serial.get()
     }
 
-    pub(super) fn push_role(&self, stack: &mut Stack, role: Role) {
-        let number = usize::from(role.slot) * Kind::COUNT + role.kind as usize + 1;
-        self.push_cached(stack, &self.roles, number as f64, || Rc::new(Handle::Role(role)));
+    pub(super) fn push_in_hook(&self, stack: &mut Stack, entity: Entity) {
+        let number = u64::from(entity.number()) * Kind::COUNT as u64 + Kind::from(entity) as u64;
+        self.push_cached(stack, -1.0 - number as f64, || Rc::new(Handle::InHook(entity)));
     }
 
-    pub(super) fn push_held(&self, stack: &mut Stack, stage: &Rc<Stage>, entity: Entity) {
-        let handle = stage.handle(entity, || Handle::Held {
-            serial: self.next_serial(),
-            spot: RefCell::new((stage.clone(), entity)),
+    pub(super) fn push_held(&self, stack: &mut Stack, battle: &Rc<HeldBattle>, entity: Entity) {
+        let spot = || RefCell::new((battle.clone(), entity));
+        let handle = battle.handle(entity, || {
+            Handle::Held(Held { serial: self.next_serial(), spot: spot(), is_unowned: Cell::new(false) })
         });
-        if let Handle::Held { serial, .. } = *handle {
-            self.push_cached(stack, &self.held, serial as f64, || handle);
+        if let Handle::Held(Held { serial, .. }) = *handle {
+            self.push_cached(stack, serial as f64, || handle);
         }
     }
 
-    /// Pushes `cache[key]`, which is made from `handle` if it is not there.
-    fn push_cached(
-        &self,
-        stack: &mut Stack,
-        cache: &RegistryKey,
-        key: f64,
-        handle: impl FnOnce() -> Rc<Handle>,
-    ) {
-        stack.push_kept(cache);
+    /// Pushes the value that has this number, which is made from `handle` if there is none.
+    fn push_cached(&self, stack: &mut Stack, number: f64, handle: impl FnOnce() -> Rc<Handle>) {
+        stack.push_kept(&self.values);
         let table = stack.top();
-        stack.push_number(key);
+        stack.push_number(number);
         stack.look_up(table);
         if stack.get(table + 1) == Slot::Nil {
             stack.truncate(table);
             stack.push_object(handle(), &self.metatable_key);
-            stack.push_number(key);
+            stack.push_number(number);
             stack.push_copy(table + 1);
             stack.store(table);
         }

@@ -5,37 +5,42 @@ use std::rc::Rc;
 use strum::VariantArray;
 
 use super::handle::Handle;
-use super::members::{self, Method, member_names, noun};
-use super::methods::{call_method, method_function};
-use super::session::{Session, expected, utf8};
+use super::members::{Member, Method, member_names};
+use super::methods::method_function;
+use super::requests::{expected, text, utf8};
 use crate::api::Api;
 use crate::api::class::Class;
-use crate::battle::{Entity, Kind, Name, Property, Request, Role, SkillId, Value};
+use crate::battle::{Action, Form, Kind, Property, Value, Word};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean, nearest};
 use crate::sandbox::{Pinned, Slot, Stack, View, names};
 
+const KEY: &str = "the name of a member";
+
 pub(super) fn install(api: &Rc<Api>) -> Result<()> {
-    let metatable = &api.door.handles.metatable;
+    let metatable = &api.bridge.handles.metatable;
     let functions =
-        Method::VARIANTS.iter().map(|&method| api.sandbox.pin(method_function(api, method, false)?));
+        Method::VARIANTS.iter().map(|&method| api.sandbox.pin(method_function(api, method, Form::Own)?));
     let functions = functions.collect::<Result<Vec<_>>>()?;
-    define(api, "__index", move |api, stack, handle| index(api, stack, handle, &functions))?;
-    let shared = api.clone();
-    metatable.raw_set("__namecall", api.sandbox.native(move |stack| call_by_name(&shared, stack))?)?;
-    define(api, "__newindex", assign)?;
-    define(api, "__tostring", |api, stack, handle| call_method(api, stack, handle, Method::Tostring, false))?;
-    define(api, "__order", |_, stack, handle| {
-        let (major, minor) = identity(handle);
+    define(api, "__index", move |api, stack, handle| {
+        api.with_handle(handle, false, |this| api.index(stack, this, handle.kind(), &functions)).map(|()| 1)
+    })?;
+    define(api, "__namecall", call_by_name)?;
+    define(api, "__newindex", |api, stack, handle| {
+        api.with_handle(handle, false, |this| api.assign(stack, this, handle.kind())).map(|()| 0)
+    })?;
+    define(api, "__tostring", |api, stack, handle| {
+        api.call_method(stack, handle, Method::Tostring, Form::Own)
+    })?;
+    define(api, "__order", |api, stack, handle| {
+        let (major, minor) = identity(api, handle);
         stack.push_number(major as f64);
         stack.push_number(minor as f64);
         Ok(2)
     })?;
-    define(api, "__eq", |_, stack, handle| {
-        // Luau asks even when both are one and the same value.
-        let is_same = |other: Rc<Handle>| match (handle, &*other) {
-            (Handle::Role(role), Handle::Role(other)) => role == other,
-            (Handle::Held { .. }, Handle::Held { .. }) => identity(handle) == identity(&other),
-            _ => false,
+    define(api, "__eq", |api, stack, handle| {
+        let is_same = |other: Rc<Handle>| {
+            handle.held().is_some() == other.held().is_some()
+                && identity(api, handle) == identity(api, &other)
         };
         stack.push_bool(stack.object::<Handle>(2).is_some_and(is_same));
         Ok(1)
@@ -48,7 +53,7 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     metatable.raw_set("__metatable", "handle")?;
     metatable.raw_set("__type", "handle")?;
     metatable.set_readonly(true);
-    api.door.handles.make_given(&api.sandbox)
+    Ok(())
 }
 
 fn define(
@@ -61,91 +66,41 @@ fn define(
         let handle = stack.object::<Handle>(1).ok_or_else(|| expected(stack, 1, "a handle"))?;
         body(&shared, stack, &handle)
     })?;
-    Ok(api.door.handles.metatable.raw_set(name, function)?)
+    Ok(api.bridge.handles.metatable.raw_set(name, function)?)
 }
 
-/// Two numbers that are the same for a monster in every battle and copy, and for nothing else.
-/// The first is a stage's serial above a monster's number, as in `Stage::origin`. The second tells a
-/// monster's parts apart and, above all their numbers, the parts of a stage that are no monster's.
-fn identity(handle: &Handle) -> (u64, u64) {
-    let Some((stage, entity)) = handle.spot() else {
-        return (0, if let Handle::Role(role) = handle { role.slot.into() } else { 0 });
-    };
-    let part = |number: u64| (stage.serial << 16, (number + 1) * 2 * SkillId::MOST_MOVES as u64);
-    match entity {
-        Entity::Monster(monster) => (stage.origin(monster), 0),
-        Entity::Strategy(monster) => (stage.origin(monster), 1),
-        Entity::Skill(skill) => (stage.origin(skill.monster()), 2 + u64::from(skill.index())),
-        Entity::Side(side) => part(side as u64),
-        Entity::Field | Entity::Event => part(2),
-        Entity::Effect(effect) => part(3 + u64::from(effect.0)),
+/// Two numbers that tell what a handle stands for from all else, and give it its place among a table's keys.
+fn identity(api: &Api, handle: &Handle) -> (u64, u64) {
+    match handle {
+        Handle::Held(held) => {
+            let (battle, entity) = &*held.spot.borrow();
+            battle.identity(*entity)
+        }
+        Handle::This(_) => (0, 0),
+        // `me` and `foe` come first, so that a script cannot tell which seat it has.
+        Handle::InHook(entity) => {
+            let given = api
+                .bridge
+                .with(|_, dialogue| dialogue.arguments.iter().position(|&word| word == (*entity).into()));
+            let other = (Kind::from(*entity) as u64 + 1) << 32 | u64::from(entity.number());
+            (0, given.flatten().map_or(other, |index| index as u64 + 1))
+        }
     }
 }
 
-#[inline]
-fn key<'a>(stack: &'a Stack) -> Result<&'a str> {
-    if let Slot::Text(name) = stack.get(2) {
-        utf8(name)
-    } else {
-        Err(expected(stack, 2, "the name of a member"))
+fn call_by_name(api: &Api, stack: &mut Stack, handle: &Handle) -> Result<usize> {
+    let member = Member::of_host(handle.kind(), stack.method_atom());
+    if let Some(Member::Method(method)) = member {
+        return api.call_method(stack, handle, method, Form::Own);
     }
-}
-
-#[inline]
-fn index(api: &Api, stack: &mut Stack, handle: &Handle, functions: &[Pinned]) -> Result<usize> {
-    Session::open(api, handle, false, |session, this| {
-        let atom = stack.atom(2);
-        let is_key = |(name, _): &(Name, _)| stack.get(2) == Slot::Text(name.text.as_bytes());
-        let state = session.own_script(this, |script| script.state.iter().position(is_key));
-        // Its own params are the same on every call, so the battle need not be asked.
-        let param =
-            session.own_script(this, |script| Some(script.params.iter().find(|param| is_key(param))?.1));
-        let answer = match (state, param) {
-            (Some(index), _) => session.ask(stack, Request::State(index as u16))?,
-            (_, Some(param)) => param.constant(),
-            _ => match members::property(this.kind, atom) {
-                Some(list) if list.is_list() => return session.push_list(stack, this, list),
-                Some(property) => session.ask(stack, Request::Read(this, property))?,
-                None if let Some(method) = members::method(this.kind, atom) => {
-                    stack.push_pinned(functions[method as usize]);
-                    return Ok(());
-                }
-                None => {
-                    let name = key(stack)?.to_owned();
-                    return session.push_other_member(stack, this, &name);
-                }
-            },
-        };
-        session.push(stack, answer)
-    })
-    .map(|()| 1)
-}
-
-#[inline(always)]
-fn call_by_name(api: &Api, stack: &mut Stack) -> Result<usize> {
-    let atom = stack.method_atom();
-    // By far the most frequent call goes straight through.
-    if let Some(&Handle::Role(this)) = stack.peek(1)
-        && this.kind == Kind::Monster
-        && atom == Method::AdjustHealth.atom()
-    {
-        return Session::current(api).adjust_health(stack, this);
-    }
-    let handle = stack.object::<Handle>(1).ok_or_else(|| expected(stack, 1, "a handle"))?;
-    match members::method(handle.kind(), atom) {
-        Some(method) => call_method(api, stack, &handle, method, false),
-        None => call_class_method(api, stack, &handle),
-    }
-}
-
-#[inline(never)]
-fn call_class_method(api: &Api, stack: &mut Stack, handle: &Handle) -> Result<usize> {
     let name = utf8(stack.method_name())?.to_owned();
-    let is_property = members::property(handle.kind(), stack.method_atom()).is_some();
-    if !is_property {
-        Session::open(api, handle, false, |session, this| session.push_other_member(stack, this, &name))?;
-    }
-    if is_property || stack.get(stack.top()) != Slot::Function {
+    let is_property = member.is_some_and(|member| !member.yields());
+    let is_found = !is_property
+        && api.with_handle(handle, false, |this| match api.push_packs_member(stack, this, &name)? {
+            false if member.is_none() => Err(api.no_member(stack, this, handle.kind(), &name)),
+            is_found => Ok(is_found),
+        })?;
+    if !is_found || stack.get(stack.top()) != Slot::Function {
         return Err(Diagnostic::new(format!("`{name}` is a field, not a method"))
             .hint(format!("write `.{name}`, with no brackets")));
     }
@@ -154,68 +109,109 @@ fn call_class_method(api: &Api, stack: &mut Stack, handle: &Handle) -> Result<us
     Ok(stack.top())
 }
 
-fn assign(api: &Api, stack: &mut Stack, handle: &Handle) -> Result<usize> {
-    Session::open(api, handle, false, |session, this| {
-        let (name, value) = (key(stack)?, session.answer_from(&View::new(stack, 3))?);
-        let state =
-            session.own_script(this, |script| script.state.iter().position(|state| &*state.0.text == name));
-        let request = match (state, members::property(this.kind, stack.atom(2))) {
-            (Some(index), _) => Request::SetState(index as u16, value),
-            (_, Some(Property::Hp)) => {
-                return Err(Diagnostic::new("`hp` is read-only")
-                    .hint("use `adjust_health`, as in `foe:adjust_health(-5)`"));
-            }
-            (_, Some(property)) => Request::Write(this, property, value),
-            (_, None) => Request::SetNamed(this, session.symbol(name)?, value),
-        };
-        if session.ask(stack, request)? != Value::Missing {
-            return Ok(0);
-        }
-        let (name, class) = (key(stack)?.to_owned(), session.class(stack, this)?);
-        let fault = Diagnostic::new(format!("`{name}` of {} cannot be set", noun(this.kind)));
-        let state = class.iter().flat_map(|class| class.state.keys().map(String::as_str));
-        let near = nearest(&name, state.chain(member_names(this.kind).map(|name| -> &str { name })));
-        Err(fault.hint(match (near, &class) {
-            (Some(near), _) => format!("did you mean `{near}`?"),
-            (None, Some(_)) => {
-                format!("only `state` can change: declare it with `state = {{ {name} = ... }}` in `extend`")
-            }
-            (None, None) => "to remember something about it, attach an effect that has `state`".to_owned(),
-        }))
-    })
-}
-
-impl Session<'_> {
-    fn class(self, stack: &mut Stack, this: Role) -> Result<Option<Rc<Class>>> {
-        let id = match self.own_script(this, |script| Some(script.class)) {
-            Some(id) => Some(id),
-            None if let Value::Number(id) = self.ask(stack, Request::Class(this))? => Some(id as usize),
-            None => None,
-        };
-        Ok(id.and_then(|id| self.api.classes.get(id)))
+impl Api {
+    /// What the key at position 2 means on `this`, unless it is a pack's name or a wrong one.
+    #[inline]
+    fn member_at_key(&self, stack: &Stack, this: Word, kind: Kind) -> Option<Member> {
+        let Slot::Text(name) = stack.get(2) else { return None };
+        let own = self.bridge.with(|_, dialogue| {
+            Member::own(dialogue.script.as_ref().filter(|_| this == dialogue.call.this.into())?, name)
+        });
+        own.flatten().or_else(|| Member::of_host(kind, stack.atom(2)))
     }
 
-    /// Pushes a declared stat, another's param or state, or a member of the handle's class.
-    fn push_other_member(self, stack: &mut Stack, this: Role, name: &str) -> Result<()> {
-        let answer = self.ask(stack, Request::Named(this, self.symbol(name)?))?;
-        if answer != Value::Missing {
-            return self.push(stack, answer);
+    fn index(&self, stack: &mut Stack, this: Word, kind: Kind, functions: &[Pinned]) -> Result<()> {
+        let member = match self.member_at_key(stack, this, kind) {
+            Some(member) if !member.yields() => member,
+            yielding => {
+                let name = text(stack, 2, KEY)?.to_owned();
+                if self.push_packs_member(stack, this, &name)? {
+                    return Ok(());
+                }
+                yielding.ok_or_else(|| self.no_member(stack, this, kind, &name))?
+            }
+        };
+        let word = match member {
+            Member::Param(value) => value.into(),
+            Member::Given(index) => self.in_battle(|_, dialogue| Ok(dialogue.given[index]))?,
+            Member::State(index) => self.ask(stack, &Action::State(index), &[this])?,
+            Member::Property(list) if list.is_list() => return self.push_list(stack, this, list),
+            Member::Property(property) => self.ask(stack, &Action::Read(property), &[this])?,
+            Member::Method(method) => {
+                stack.push_pinned(functions[method as usize]);
+                return Ok(());
+            }
+        };
+        self.push_word(stack, word)
+    }
+
+    fn assign(&self, stack: &mut Stack, this: Word, kind: Kind) -> Result<()> {
+        let (name, value) = (text(stack, 2, KEY)?, self.word(&View::new(stack, 3))?);
+        let action = Member::assignment(self.member_at_key(stack, this, kind), || self.symbol(name))?;
+        if self.ask(stack, &action, &[this, value])? != Word::MISSING {
+            return Ok(());
         }
-        let class = self.class(stack, this)?;
-        let member = class.as_ref().map(|class| class.table.get::<mlua::Value>(name)).transpose()?;
-        if let Some(member) = member.filter(|member| !member.is_nil()) {
-            return stack.push_value(&member);
+        let class = self.class_of(stack, this)?;
+        let state = class.iter().flat_map(|class| class.state.keys().map(String::as_str));
+        let near = nearest(name, state.chain(member_names(kind).map(|name| -> &str { name })));
+        Err(Diagnostic::new(format!("`{name}` of {} cannot be set", kind.noun())).hint(
+            match (near, &class) {
+                (Some(near), _) => format!("did you mean `{near}`?"),
+                (None, Some(_)) => format!(
+                    "only `state` can change: declare it with `state = {{ {name} = ... }}` in `extend`"
+                ),
+                (None, None) => {
+                    "to remember something about it, attach an effect that has `state`".to_owned()
+                }
+            },
+        ))
+    }
+
+    /// Pushes a list such as `moves`, which is read-only so that no one thinks that changing it counts.
+    fn push_list(&self, stack: &mut Stack, this: Word, list: Property) -> Result<()> {
+        let length = self.ask(stack, &Action::Read(list), &[this])?.float() as usize;
+        stack.push_table(length);
+        let table = stack.top();
+        for index in 0..length {
+            let item = self.ask(stack, &Action::Item(list), &[this, Word::number(index as f64)])?;
+            self.push_word(stack, item)?;
+            stack.set_item(table, index + 1);
         }
-        let stats = self.api.reader().stats().iter().map(|stat| stat.name.clone());
+        stack.seal(table);
+        Ok(())
+    }
+
+    fn class_of(&self, stack: &Stack, this: Word) -> Result<Option<Rc<Class>>> {
+        let Value::Number(id) = self.ask(stack, &Action::Class, &[this])?.value() else { return Ok(None) };
+        Ok(self.classes.get(id as usize))
+    }
+
+    /// Pushes a declared stat, another's param or state, or a member of the handle's class. Says whether it did.
+    fn push_packs_member(&self, stack: &mut Stack, this: Word, name: &str) -> Result<bool> {
+        let answer = self.ask(stack, &Action::Named(self.symbol(name)?), &[this])?;
+        if answer != Word::MISSING {
+            return self.push_word(stack, answer).map(|()| true);
+        }
+        let member =
+            self.class_of(stack, this)?.map(|class| class.table.get::<mlua::Value>(name)).transpose()?;
+        member
+            .filter(|member| !member.is_nil())
+            .map_or(Ok(false), |member| stack.push_value(&member).map(|()| true))
+    }
+
+    #[cold]
+    fn no_member(&self, stack: &Stack, this: Word, kind: Kind, name: &str) -> Diagnostic {
+        let class = self.class_of(stack, this).ok().flatten();
+        let stats = self.reader().stats().iter().map(|stat| stat.name.clone());
         let of_class = class.iter().flat_map(|class| {
             class
                 .lineage()
                 .flat_map(|class| names(&class.table))
                 .chain(class.params.keys().chain(class.state.keys()).cloned())
         });
-        let known = member_names(this.kind).map(str::to_owned).chain(stats).chain(of_class);
-        Err(Diagnostic::new(format!("{} has no member `{name}`", noun(this.kind)))
-            .maybe_hint(did_you_mean(name, known)))
+        let known = member_names(kind).map(str::to_owned).chain(stats).chain(of_class);
+        Diagnostic::new(format!("{} has no member `{name}`", kind.noun()))
+            .maybe_hint(did_you_mean(name, known))
     }
 }
 

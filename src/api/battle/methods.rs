@@ -5,19 +5,22 @@ use std::rc::Rc;
 use mlua::Function;
 
 use super::handle::Handle;
-use super::members::{Method, methods, noun};
-use super::session::{Session, expected, over, utf8};
-use super::stage::gather;
+use super::held::gather;
+use super::members::{Method, methods};
+use super::requests::{expected, text, utf8};
+use super::trace::Builtin;
 use crate::api::Api;
-use crate::battle::{Castable, Kind, Property, Request, Role, SkillMethod, Symbol, Value};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::rounding::snap;
-use crate::sandbox::{Slot, Stack, View, number_text};
+use crate::battle::{Action, Form, Kind, Shared, Word};
+use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::sandbox::{Slot, Stack, View, names};
+
+/// The keys of the options of `try`.
+pub(super) const TRY_OPTIONS: [&str; 3] = ["turns", "target", "strategy"];
 
 /// A method as a function value. The base class's does not look for an override.
-pub(super) fn method_function(api: &Rc<Api>, method: Method, is_base: bool) -> Result<Function> {
+pub(super) fn method_function(api: &Rc<Api>, method: Method, form: Form) -> Result<Function> {
     let shared = api.clone();
-    api.sandbox.native(move |stack| {
+    let function = api.sandbox.native(move |stack| {
         let name: &str = method.into();
         let has_self = |handle: &Rc<Handle>| methods(handle.kind()).contains(&method);
         let Some(handle) = stack.object::<Handle>(1).filter(has_self) else {
@@ -26,167 +29,125 @@ pub(super) fn method_function(api: &Rc<Api>, method: Method, is_base: bool) -> R
                 fault.hint(format!("write `:{name}(...)` with a colon, or pass `self` first to a parent's"))
             );
         };
-        call_method(&shared, stack, &handle, method, is_base)
-    })
+        shared.call_method(stack, &handle, method, form)
+    })?;
+    api.bridge.constants.add_builtin(&function, Builtin::Method(method, form));
+    Ok(function)
 }
 
-pub(super) fn call_method(
-    api: &Api,
-    stack: &mut Stack,
-    handle: &Handle,
-    method: Method,
-    is_base: bool,
-) -> Result<usize> {
-    if matches!(handle, Handle::Held { .. }) {
-        bring_together(api, stack, handle, method)?;
-    }
-    Session::open(api, handle, true, |session, this| session.call(stack, this, method, is_base))
-}
-
-/// Outside a battle, each monster and skill starts on a bench of its own.
-fn bring_together(api: &Api, stack: &Stack, this: &Handle, method: Method) -> Result<()> {
-    let of_kind = |position, kind| stack.object::<Handle>(position).filter(|handle| handle.kind() == kind);
-    match (method, of_kind(2, Kind::Monster), of_kind(3, Kind::Monster)) {
-        (Method::UseSkill | Method::ApplyChanges, Some(me), Some(foe)) => gather(api, Some(this), &me, &foe),
-        (Method::Cast, _, foe) => {
-            gather(api, of_kind(2, Kind::Skill).as_deref(), this, foe.as_deref().unwrap_or(this))
+impl Api {
+    pub(super) fn call_method(
+        &self,
+        stack: &mut Stack,
+        handle: &Handle,
+        method: Method,
+        form: Form,
+    ) -> Result<usize> {
+        if handle.held().is_some() {
+            self.bring_together(stack, handle, method)?;
         }
-        _ => Ok(()),
+        self.with_handle(handle, true, |this| {
+            let word = |position| self.word(&View::new(stack, position));
+            let answer = match method {
+                _ if let Some((action, count)) = method.plain_request(form) => {
+                    let argument = |index| if index <= count { word(index + 1) } else { Ok(Word::NIL) };
+                    self.ask(stack, &action, &[this, argument(1)?, argument(2)?][..=count])?
+                }
+                Method::Try => return self.try_move(stack, this),
+                Method::Tostring => {
+                    stack.push_text(
+                        &self.in_battle(|battle, dialogue| dialogue.describe(battle, this, form))?,
+                    );
+                    return Ok(1);
+                }
+                Method::Narrate => {
+                    let words = text(stack, 2, "a string")?;
+                    self.sandbox.spend(words.len() / 16)?;
+                    self.in_battle(|battle, dialogue| dialogue.narrate(battle, this, words))
+                        .map(|()| Word::NIL)?
+                }
+                _ => {
+                    let (action, arguments) = self.naming_request(stack, (this, handle.kind()), method)?;
+                    self.ask(stack, &action, &arguments)?
+                }
+            };
+            self.push_word(stack, answer).map(|()| 1)
+        })
     }
-}
 
-#[inline(always)]
-fn health_amount(stack: &Stack) -> Result<i32> {
-    match stack.get(2) {
-        Slot::Number(amount) if amount == f64::from(amount as i32) => Ok((amount as i32).max(-i32::MAX)),
-        // No monster has more health than 32 bits hold, so a larger amount does the same as the largest.
-        Slot::Number(amount) if snap(amount).fract() == 0.0 => Ok((snap(amount) as i32).max(-i32::MAX)),
-        Slot::Number(amount) => {
-            let fault =
-                Diagnostic::new(format!("health changes by whole numbers, not by {}", number_text(amount)));
-            Err(fault.maybe_hint(
-                amount.is_finite().then(|| "round it, as with `math.floor(math.snap(amount))`".to_owned()),
-            ))
-        }
-        _ => Err(expected(stack, 2, "a whole number")),
-    }
-}
-
-impl Session<'_> {
-    #[inline(always)]
-    pub fn adjust_health(self, stack: &mut Stack, this: Role) -> Result<usize> {
-        let change =
-            self.ask_in_line(stack, Request::AdjustHealth(this, health_amount(stack)?))?.ok_or_else(over)?;
-        stack.push_number(change.to_number());
-        Ok(1)
-    }
-
-    fn call(self, stack: &mut Stack, this: Role, method: Method, is_base: bool) -> Result<usize> {
-        let request = match method {
-            Method::AdjustHealth => return self.adjust_health(stack, this),
-            Method::Try => return self.try_move(stack, this),
-            Method::Delay => match stack.get(2) {
-                Slot::Number(time) if time.is_finite() => Request::Delay(this, time),
-                _ => return Err(expected(stack, 2, "a finite number")),
-            },
-            Method::IsAlive => Request::IsAlive(this),
-            Method::TakeTurn => Request::TakeTurn(this),
-            Method::PrepForBattle => Request::PrepForBattle(this),
-            Method::Cast => {
-                let skill = match stack.get(2) {
-                    Slot::Nil => return self.push(stack, Value::Bool(false)).map(|()| 1),
-                    Slot::Text(name) => Castable::Listed(self.api.numbered_skill(utf8(name)?)?),
-                    _ => Castable::Held(self.argument(stack, 2, Kind::Skill)?),
-                };
-                Request::Cast { skill, me: this, foe: self.optional_monster(stack, 3)? }
+    /// Outside a battle, each monster and skill starts on its own.
+    fn bring_together(&self, stack: &Stack, this: &Handle, method: Method) -> Result<()> {
+        let of_kind =
+            |position, kind| stack.object::<Handle>(position).filter(|handle| handle.kind() == kind);
+        match (method, of_kind(2, Kind::Monster), of_kind(3, Kind::Monster)) {
+            (Method::UseSkill | Method::ApplyChanges, Some(me), Some(foe)) => {
+                gather(self, Some(this), &me, &foe)
             }
+            (Method::Cast, _, foe) => {
+                gather(self, of_kind(2, Kind::Skill).as_deref(), this, foe.as_deref().unwrap_or(this))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The request of a method whose first argument may name content.
+    fn naming_request(
+        &self,
+        stack: &mut Stack,
+        (this, kind): (Word, Kind),
+        method: Method,
+    ) -> Result<(Action, Vec<Word>)> {
+        let word = |stack: &Stack, position| self.word(&View::new(stack, position));
+        Ok(match method {
+            Method::Cast if let Slot::Text(name) = stack.get(2) => (
+                Action::Cast(Some(Shared(self.listed_skill(utf8(name)?)?))),
+                vec![this, Word::NIL, word(stack, 3)?],
+            ),
+            Method::Cast => (Action::Cast(None), vec![this, word(stack, 2)?, word(stack, 3)?]),
+            Method::Summon => (
+                Action::Summon(Shared(self.reader().monster(text(stack, 2, "the name of a monster")?)?)),
+                vec![this],
+            ),
             Method::Attach => {
                 let (effect, params) = (stack.value(2)?, stack.value(3)?);
-                Request::Attach(this, self.api.effect_to_attach(&effect, &params, stack.place())?)
+                let (spec, numbers) = self.effect_to_attach(&effect, &params, || stack.place())?;
+                (Action::Attach(Shared(spec)), [this].into_iter().chain(numbers).collect())
             }
-            Method::Detach if this.kind == Kind::Effect => Request::Detach(this),
-            Method::Detach if stack.object::<Handle>(2).is_some() => {
-                Request::Detach(self.argument(stack, 2, Kind::Effect)?)
-            }
-            Method::Detach => Request::DetachAll(this, self.effect_name(stack)?),
-            Method::Effect => Request::Effect(this, self.effect_name(stack)?),
-            Method::Narrate => Request::Narrate(this, self.symbol(text(stack, 2)?)?),
-            Method::HasTag => Request::HasTag(this, self.symbol(&text(stack, 2)?.to_lowercase())?),
-            Method::Switch => Request::Switch(this, self.optional_monster(stack, 2)?),
-            Method::UseSkill | Method::ApplyChanges => {
-                let how = match (method, is_base) {
-                    (Method::UseSkill, false) => SkillMethod::UseSkill,
-                    (Method::UseSkill, true) => SkillMethod::BaseUseSkill,
-                    (_, false) => SkillMethod::ApplyChanges,
-                    (_, true) => SkillMethod::BaseApplyChanges,
-                };
-                Request::Use {
-                    skill: this,
-                    me: self.argument(stack, 2, Kind::Monster)?,
-                    foe: self.argument(stack, 3, Kind::Monster)?,
-                    how,
-                }
-            }
-            Method::Refresh => Request::Refresh(this, is_base),
-            Method::IsUsable => Request::IsUsable(this),
-            Method::Cancel => Request::Cancel,
-            Method::Tostring => Request::Describe(this, is_base),
-        };
-        let answer = self.ask(stack, request)?;
-        self.push(stack, answer).map(|()| 1)
+            Method::Detach if kind == Kind::Effect => (Action::Detach, vec![this]),
+            Method::Detach if stack.object::<Handle>(2).is_some() => (Action::Detach, vec![word(stack, 2)?]),
+            // The effect must exist: a misspelt one would otherwise just never be found.
+            Method::Detach => (Action::DetachAll(self.effect_name(&stack.value(2)?, false)?), vec![this]),
+            _ => (Action::Find(self.effect_name(&stack.value(2)?, kind == Kind::Field)?), vec![this]),
+        })
     }
 
-    fn optional_monster(self, stack: &Stack, position: usize) -> Result<Option<Role>> {
-        (stack.get(position) != Slot::Nil).then(|| self.argument(stack, position, Kind::Monster)).transpose()
-    }
-
-    /// The name of the effect that the first argument means, which must exist: a misspelt one would
-    /// otherwise just never be found.
-    fn effect_name(self, stack: &mut Stack) -> Result<Symbol> {
-        self.symbol(&self.api.effect_name(&stack.value(2)?)?)
-    }
-
-    /// `me:try(choice, judge, turns)`: what `judge` returns while a copy stands in for the battle.
-    fn try_move(self, stack: &mut Stack, this: Role) -> Result<usize> {
-        if this != Role::ME {
-            return Err(Diagnostic::new("only the monster that is choosing can try a move"));
-        } else if stack.get(3) != Slot::Function {
+    /// `me:try(choice, judge, options)`: what `judge` returns while a copy stands in for the battle.
+    fn try_move(&self, stack: &mut Stack, this: Word) -> Result<usize> {
+        if stack.get(3) != Slot::Function {
             return Err(expected(stack, 3, "a function that looks at the result"));
         }
-        let turns = match stack.get(4) {
-            Slot::Nil => 1,
-            Slot::Number(turns) if turns >= 1.0 => turns as u32,
-            _ => return Err(expected(stack, 4, "a number of turns")),
-        };
-        let choice = self.answer_from(&View::new(stack, 2))?;
-        self.ask(stack, Request::Try { choice, turns })?;
+        let word = |stack: &Stack, position| self.word(&View::new(stack, position));
+        let (mut turns, mut target, mut strategy) = (word(stack, 4)?, Word::NIL, None);
+        if let Some(options) = (stack.get(4) == Slot::Table).then(|| stack.value(4)).transpose()? {
+            let keys = options.as_table().map(names).unwrap_or_default();
+            if let Some(key) = keys.iter().filter(|key| !TRY_OPTIONS.contains(&key.as_str())).min() {
+                return Err(Diagnostic::new(format!("`try` takes no option `{key}`"))
+                    .maybe_hint(did_you_mean(key, TRY_OPTIONS)));
+            }
+            stack.truncate(4);
+            for key in TRY_OPTIONS {
+                stack.push_text(key);
+                stack.look_up(4);
+            }
+            (turns, target) = (word(stack, 5)?, word(stack, 6)?);
+            if stack.get(7) != Slot::Nil {
+                strategy = Some(Shared(self.named_strategy(text(stack, 7, "the name of a strategy")?)?));
+            }
+        }
+        self.ask(stack, &Action::Try(strategy), &[this, word(stack, 2)?, turns, target])?;
         stack.truncate(3);
         let outcome = stack.call(3);
-        self.ask(stack, Request::EndTry).and(outcome)?;
+        outcome.and(self.ask(stack, &Action::EndTry, &[]))?;
         Ok(stack.top() - 2)
-    }
-
-    /// Pushes a list such as `moves`, which is read-only so that no one thinks that changing it counts.
-    pub fn push_list(self, stack: &mut Stack, this: Role, list: Property) -> Result<()> {
-        let Value::Number(length) = self.ask(stack, Request::Read(this, list))? else {
-            return Err(Diagnostic::new(format!("{} has no such list", noun(this.kind))));
-        };
-        stack.push_table(length as usize);
-        let table = stack.top();
-        for index in 0..length as u16 {
-            let item = self.ask(stack, Request::Item(this, list, index))?;
-            self.push(stack, item)?;
-            stack.set_item(table, usize::from(index) + 1);
-        }
-        stack.seal(table);
-        Ok(())
-    }
-}
-
-fn text<'a>(stack: &'a Stack, position: usize) -> Result<&'a str> {
-    if let Slot::Text(text) = stack.get(position) {
-        utf8(text)
-    } else {
-        Err(expected(stack, position, "a string"))
     }
 }

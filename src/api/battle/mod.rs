@@ -1,32 +1,34 @@
 //! The Lua face of battles.
 
 mod battle_object;
+mod bridge;
 mod constructors;
-mod door;
 mod families;
 mod handle;
+mod held;
 mod members;
 mod metamethods;
 mod methods;
-mod session;
+mod requests;
 mod specs;
-mod stage;
+mod trace;
 
 use std::rc::Rc;
 
 #[cfg(test)]
 pub(super) use battle_object::{BATTLE_FIELDS, BATTLE_METHODS};
-pub(crate) use door::Door;
-pub(super) use door::{print_in_hook, roll_in_hook};
+pub(crate) use bridge::Bridge;
 pub(super) use handle::Handles;
 pub(crate) use members::atom_of;
 #[cfg(test)]
 pub(super) use members::member_names;
+pub(super) use trace::Constants;
 
 use super::Api;
 use crate::diagnostic::Result;
 
 pub(super) fn install(api: &Rc<Api>) -> Result<()> {
+    trace::find_builtins(api)?;
     metamethods::install(api)?;
     families::install(api)?;
     constructors::install(api)?;

@@ -1,20 +1,29 @@
 //! Gives the roster the scripts' classes, and its values the form that a battle keeps.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
 use super::members::is_reserved;
 use crate::api::Api;
 use crate::api::class::Class;
 use crate::api::convert::to_lua;
-use crate::battle::{Hook, Hooks, Kind, Name, Script, ScriptId, SpecId, Value};
+use crate::battle::{EffectSpec, Hook, Hooks, Kind, Name, Script, ScriptId, SkillSpec, StrategySpec, Value};
 use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::pack::{Data, Node, Section, Table, name_key};
+use crate::pack::{Data, Key, Node, Section, Table, name_key};
 use crate::roster::{ClassSpec, LoadedScripts, Roster};
 
-/// The params that the host keeps to itself. The rest, and a skill's strength, are the script's.
-const HOSTS_PARAMS: [&str; 2] = ["tags", "usage_limit"];
+/// The specs that hooks have asked for by name. The same name gives the same one each time.
+#[derive(Default)]
+pub(super) struct Specs {
+    strategies: RefCell<FxHashMap<String, Rc<StrategySpec>>>,
+    /// The tables among the params, by their text.
+    tables: RefCell<FxHashMap<String, Value>>,
+    /// Effects by their class, their name and the params that they are not given each time.
+    pub effects: RefCell<FxHashMap<(usize, String), Rc<EffectSpec>>>,
+}
 
 impl LoadedScripts for Api {
     fn class(&self, section: Section, name: &str, submission: Option<usize>) -> Result<Rc<ClassSpec>> {
@@ -44,34 +53,38 @@ impl LoadedScripts for Api {
     }
 
     fn name(&self, text: &str) -> Name {
-        self.door.host.name(text)
+        self.bridge.host.name(text)
     }
 
     fn value(&self, node: &Node) -> Result<Value> {
         Ok(match &node.data {
             Data::Bool(value) => Value::Bool(*value),
             Data::Number(value) => Value::Number(*value),
-            Data::Text(text) => Value::Text(self.door.host.symbol(text)),
+            Data::Text(text) => Value::Text(self.bridge.host.symbol(text)),
             Data::List(_) | Data::Table(_) => {
-                let (mut tables, text) = (self.door.tables.borrow_mut(), node.to_string());
-                let index = match tables.get_index_of(&text) {
-                    Some(index) => index,
-                    None => {
-                        self.door.host.grow(text.len());
-                        tables.insert_full(text, self.sandbox.pin(to_lua(&self.sandbox, node, true)?)?).0
-                    }
-                };
-                Value::Table(index as u32)
+                let (tables, text) = (&self.bridge.specs.tables, node.to_string());
+                if let Some(&known) = tables.borrow().get(&text) {
+                    return Ok(known);
+                }
+                let table = self.constant(&to_lua(&self.sandbox, node, true)?)?.value();
+                self.bridge.host.grow(text.len());
+                tables.borrow_mut().insert(text, table);
+                table
             }
         })
     }
 
     fn script(&self, class: &ClassSpec, params: &Table, _author: Option<usize>) -> Result<Rc<Script>> {
-        let (host, class) = (&self.door.host, self.classes.by_spec(class));
+        let (host, class) = (&self.bridge.host, self.classes.by_spec(class));
         let named = |(key, node): (&String, &Node)| Ok((host.name(key), self.value(node)?));
         let is_defined =
             |hook: &Hook| class.family.hooks.contains(&hook.into()) && class.overrides(hook.into()).is_some();
-        let own = params.iter().filter(|(key, _)| !HOSTS_PARAMS.contains(&key.as_str()));
+        // The battle answers for some of the host's keys, and a method of the class comes before one that yields.
+        let is_kept_from_script = |key: &Key| {
+            let has_member = || class.table.get::<mlua::Value>(key.name).is_ok_and(|member| !member.is_nil());
+            ["tags", "strength", "usage_limit"].contains(&key.name) || (key.yields && has_member())
+        };
+        let own = params.iter().filter(|(name, _)| !class.key(name).is_some_and(is_kept_from_script));
         let script = host.intern(Script {
             id: ScriptId(0),
             class: class.id,
@@ -80,21 +93,29 @@ impl LoadedScripts for Api {
             is_pure: class.pack.is_some() && class.table.is_readonly(),
             params: own.map(named).collect::<Result<_>>()?,
             state: class.state.iter().map(named).collect::<Result<_>>()?,
+            given: Vec::new(),
         });
-        self.door.charge(&self.sandbox).map(|()| script)
+        self.bridge.charge(&self.sandbox).map(|()| script)
     }
 }
 
 impl Api {
-    /// The number of the skill of this name in `[skills]`.
-    pub(super) fn numbered_skill(&self, name: &str) -> Result<SpecId> {
-        let key = name_key(name);
-        if let Some(&known) = self.door.listed_skills.borrow().get(&key) {
-            return Ok(known);
-        }
+    /// The skill of this name in `[skills]`.
+    pub(super) fn listed_skill(&self, name: &str) -> Result<Rc<SkillSpec>> {
         self.packs.content.find(Section::Skills, name)?;
-        let id = self.door.host.add_skill(self.reader().skill(&Node::of_text(name, &Place::in_host()))?);
-        self.door.listed_skills.borrow_mut().insert(key, id);
-        Ok(id)
+        Ok(self.reader().skill(&Node::of_text(name, &Place::in_host()))?)
+    }
+
+    pub(super) fn named_strategy(&self, name: &str) -> Result<Rc<StrategySpec>> {
+        let (strategies, key) = (&self.bridge.specs.strategies, name_key(name));
+        if let Some(known) = strategies.borrow().get(&key) {
+            return Ok(known.clone());
+        }
+        let strategy = self.reader().strategy(&Node::of_text(name, &self.sandbox.running_line()?))?;
+        // One that a test has defined lasts only as long as the test.
+        if strategy.script.is_pure {
+            strategies.borrow_mut().insert(key, strategy.clone());
+        }
+        Ok(strategy)
     }
 }

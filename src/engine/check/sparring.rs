@@ -57,7 +57,7 @@ impl<'a> Sparring<'a> {
     fn partner(&self, monster: &MonsterSpec, max_hp: i32) -> Rc<MonsterSpec> {
         let attack = self.attack(monster.max_hp / (monster.moves.len() as i32 + 4) + 1);
         let mut partner = MonsterSpec { max_hp, speed_score: monster.speed_score, ..self.dummy.clone() };
-        partner.sheet.name = self.engine.api.door.host.name("a sparring partner");
+        partner.sheet.name = self.engine.api.bridge.host.name("a sparring partner");
         partner.moves = [attack.clone(), attack].into_iter().chain(self.extras.iter().cloned()).collect();
         Rc::new(partner)
     }
@@ -117,5 +117,5 @@ impl<'a> Sparring<'a> {
 }
 
 fn team(members: Vec<Rc<MonsterSpec>>) -> Team {
-    Team { name: members[0].sheet.name.clone(), members, is_lone_monster: false }
+    Team { name: members[0].sheet.name.clone(), members, active: 1, is_lone_monster: false }
 }

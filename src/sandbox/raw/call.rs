@@ -83,14 +83,10 @@ impl Sandbox {
         self.raw.0.get().ok_or_else(|| Diagnostic::new("the sandbox has not started"))
     }
 
-    /// Calls the first of `values` with the others, and lets `read` see the result, if there is a `read`.
-    /// This is the cheapest way in: nothing is allocated, so only the call needs protection.
+    /// Calls the first of `values` with the others. This is the cheapest way in: nothing is allocated,
+    /// so only the call needs protection.
     #[inline(always)]
-    pub fn call_pinned<R: Default, const N: usize>(
-        &self,
-        values: [Pinned; N],
-        read: Option<impl FnOnce(&View) -> R>,
-    ) -> Result<R> {
+    pub fn call_pinned<const N: usize>(&self, values: [Pinned; N]) -> Result<()> {
         let _alive = self.living()?;
         self.check_native_stack()?;
         let &Attached { main, shelf, .. } = self.attached()?;
@@ -106,15 +102,14 @@ impl Sandbox {
         let push = |Pinned(position)| unsafe { ffi::lua_xpush(shelf, main, position.get() as c_int) };
         push(ON_ERROR);
         values.into_iter().for_each(push);
-        let outcome = stack.call_above(top + 1, values.len(), read.is_some().into());
-        let result = outcome.map(|()| read.map(|read| read(&View(&stack, top + 2))).unwrap_or_default());
+        let result = stack.call_above(top + 1, values.len(), 0);
         // SAFETY: the stack only shrinks, to where it was.
         unsafe { ffi::lua_settop(stack.state, top as c_int) };
         result
     }
 }
 
-/// A call's result, where nothing may be pushed.
+/// One value of a stack.
 pub(crate) struct View<'a>(&'a Stack<'a>, usize);
 
 impl<'a> View<'a> {

@@ -17,12 +17,21 @@ pub(in crate::sandbox) struct Upvalue {
 }
 
 impl Sandbox {
+    /// Which of its script's functions a function is made from, in the compiler's order.
+    pub(in crate::sandbox) fn prototype_number(&self, function: &Function) -> Option<usize> {
+        let number = self.run_on_stack(function, |stack| {
+            // SAFETY: zeros are a valid `lua_Debug`, and level -1 is the function on top of the stack.
+            unsafe {
+                let mut info: ffi::lua_Debug = std::mem::zeroed();
+                Ok((ffi::lua_getinfo(stack.state, -1, c"p".as_ptr(), &mut info) != 0)
+                    .then_some(info.bytecodeid))
+            }
+        });
+        number.ok()??.try_into().ok()
+    }
+
     /// The name and the value of a function's upvalue, counted from 1.
-    pub(in crate::sandbox) fn upvalue(
-        &self,
-        function: &Function,
-        number: c_int,
-    ) -> Result<Option<(Vec<u8>, Value)>> {
+    pub fn upvalue(&self, function: &Function, number: c_int) -> Result<Option<(Vec<u8>, Value)>> {
         self.run_on_stack(function, |stack| {
             let name = stack.push_upvalue(1, number).map(<[u8]>::to_vec);
             Ok(name.zip(Some(stack.value(2)?)))

@@ -10,7 +10,8 @@ use std::sync::Arc;
 use full_moon::LuaVersion;
 use mlua::chunk::Compiler;
 pub(crate) use outline::{Mention, Outline, Usage};
-pub(super) use rewrite::{ASSIGN, ITERATE, TEST};
+pub(super) use rewrite::TEST;
+pub(crate) use rewrite::{ASSIGN, ITERATE};
 pub(crate) use tokens::{makes_class, tokens};
 
 use crate::diagnostic::{Diagnostic, Result, Source};

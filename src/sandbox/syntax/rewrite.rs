@@ -23,11 +23,11 @@ use super::outline::{first_name, parameters, span};
 use crate::diagnostic::{Diagnostic, Place, Result, Source, Splice};
 
 /// Takes what a `for` loops over, and gives a table the order of `pairs`.
-pub(in crate::sandbox) const ITERATE: &str = "__iterate";
+pub(crate) const ITERATE: &str = "__iterate";
 /// Takes `next`, and gives a function that says only whether a table has a key, which needs no order.
 pub(in crate::sandbox) const TEST: &str = "__test";
 /// Takes the name of a local that is about to be assigned, and fails if it is frozen.
-pub(in crate::sandbox) const ASSIGN: &str = "__assign";
+pub(crate) const ASSIGN: &str = "__assign";
 
 pub(super) fn code(source: &Arc<Source>, ast: &Ast, outline: &Outline) -> Result<String> {
     let is_the_hosts = |name: &&str| !outline.named(name).any(|mention| mention.is_binding());

@@ -8,10 +8,9 @@ use mlua::{
     AnyUserData, Function, IntoLua, Lua, MetaMethod, Table, UserData, UserDataMethods, UserDataRef, Value,
 };
 
-use super::session::Session;
-use super::stage::{Stage, face_off};
+use super::held::{HeldBattle, face_off};
 use crate::api::Api;
-use crate::battle::{self, Battle, Dialogue, Entity, Moment, Outcome, Side};
+use crate::battle::{Battle, Dialogue, Entity, Moment, Outcome, Side, Word};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean, printable};
 use crate::sandbox::{Stack, View};
 
@@ -21,7 +20,7 @@ pub(crate) const BATTLE_METHODS: [&str; 3] = ["step", "finish", "copy"];
 
 struct BattleObject {
     api: Rc<Api>,
-    stage: Rc<Stage>,
+    held: Rc<HeldBattle>,
 }
 
 impl UserData for BattleObject {
@@ -33,22 +32,20 @@ impl UserData for BattleObject {
             Err(Diagnostic::new("the fields of a battle are read-only").into())
         });
         methods.add_meta_method(MetaMethod::ToString, |_, battle, ()| {
-            let battle = battle.stage.read()?;
+            let battle = battle.held.read()?;
             Ok(format!("{} vs. {}", battle.status(Side::One), battle.status(Side::Two)))
         });
-        methods.add_meta_method("__order", |_, battle, ()| {
-            Ok((battle.stage.serial << 16, u64::from(u32::MAX) << 17))
-        });
+        methods.add_meta_method("__order", |_, battle, ()| Ok((battle.held.serial, 1u64 << 40)));
     }
 }
 
 impl BattleObject {
     fn member(&self, object: &AnyUserData, name: &str) -> Result<Value> {
-        let Self { api, stage } = self;
+        let Self { api, held } = self;
         if BATTLE_METHODS.contains(&name) {
             return Ok(api.sandbox.globals.raw_get::<Table>("Battle")?.raw_get(name)?);
         }
-        let (lua, battle) = (api.sandbox.lua(), stage.read()?);
+        let (lua, battle) = (api.sandbox.lua(), held.read()?);
         Ok(match name {
             "turn" => Value::Number(battle.turn().into()),
             "seed" => Value::Number(battle.seed() as f64),
@@ -56,9 +53,10 @@ impl BattleObject {
             "winner" => self.winner()?,
             "one" => self.side(Side::One)?,
             "two" => self.side(Side::Two)?,
-            "actor" if battle.outcome().is_some() => Value::Nil,
-            "actor" => api.held(stage, Entity::Monster(battle.active[battle.next_to_act()]))?,
-            "field" => api.held(stage, Entity::Field)?,
+            "actor" => {
+                battle.actor().map_or(Ok(Value::Nil), |actor| held.value(api, Entity::Monster(actor)))?
+            }
+            "field" => held.value(api, Entity::Field)?,
             "events" => Value::Table(self.events(object, battle.events())?),
             _ => {
                 let hint = did_you_mean(name, BATTLE_FIELDS.iter().chain(&BATTLE_METHODS));
@@ -69,14 +67,13 @@ impl BattleObject {
 
     /// A side as it was given: a monster, or a team.
     fn side(&self, side: Side) -> Result<Value> {
-        let battle = self.stage.read()?;
-        let is_lone = battle.teams[side].is_lone_monster;
-        let entity = if is_lone { Entity::Monster(battle.active[side]) } else { Entity::Side(side) };
-        self.api.held(&self.stage, entity)
+        let battle = self.held.read()?;
+        let lone = battle.position().members(side).next().filter(|_| battle.team(side).is_lone_monster);
+        self.held.value(&self.api, lone.map_or(Entity::Side(side), Entity::Monster))
     }
 
     fn winner(&self) -> Result<Value> {
-        self.stage.read()?.outcome().and_then(Outcome::winner).map_or(Ok(Value::Nil), |side| self.side(side))
+        self.held.read()?.outcome().and_then(Outcome::winner).map_or(Ok(Value::Nil), |side| self.side(side))
     }
 
     /// One list that grows, so that reading it after every step costs only the new events.
@@ -93,44 +90,44 @@ impl BattleObject {
         Ok(list)
     }
 
-    /// Plays one turn, and says whether there are more.
-    fn step(&self, choice: Value) -> Result<bool> {
-        self.stage.change(&self.api, |battle| {
-            let choice = self.read_choice(battle, &choice)?;
-            battle.step_with(choice)?;
+    /// Makes one choice, and says whether there are more.
+    fn step(&self, chosen: (Value, Value)) -> Result<bool> {
+        self.held.change(&self.api, |battle| {
+            let chosen = self.read_choice(battle, chosen)?;
+            battle.step_with(|_| chosen)?;
             Ok(battle.outcome().is_none())
         })
     }
 
-    /// A script's choice of a move or a monster, as `battle` knows it.
-    fn read_choice(&self, battle: &mut Battle, choice: &Value) -> Result<battle::Value> {
-        let (api, mut chosen) = (&self.api, None);
-        if !choice.is_nil() {
-            let read = |stack: &mut Stack| {
-                let answer = Session::current(api).answer_from(&View::new(stack, 1))?;
-                chosen = api.door.with(|battle, dialogue| dialogue.value_of(battle, answer));
-                Ok(())
-            };
-            Dialogue::outside(battle, |battle, dialogue| {
-                api.door.lend(battle, dialogue, || api.sandbox.with_stack::<()>(choice, read))
-            })?;
+    /// A script's choice and target, as `battle` knows them.
+    fn read_choice(&self, battle: &mut Battle, chosen: (Value, Value)) -> Result<[Word; 2]> {
+        if chosen.0.is_nil() && chosen.1.is_nil() {
+            return Ok([Word::NIL; 2]);
         }
-        chosen.unwrap_or(Ok(battle::Value::Nil))
+        let api = &self.api;
+        let read = |stack: &mut Stack| Ok([api.word(&View::new(stack, 1))?, api.word(&View::new(stack, 2))?]);
+        Dialogue::outside(battle, |battle, dialogue| {
+            api.bridge.lend(battle, dialogue, || api.sandbox.run_on_stack(chosen, read))
+        })
     }
 
     fn finish(&self) -> Result<Value> {
-        self.stage.change(&self.api, Battle::finish)?;
+        self.held.change(&self.api, Battle::finish)?;
         self.winner()
     }
 
     fn copy(&self) -> Result<Self> {
-        Ok(Self { api: self.api.clone(), stage: self.stage.copy(&self.api)? })
+        Ok(Self { api: self.api.clone(), held: self.held.copy(&self.api)? })
     }
 }
 
 fn json_to_lua(lua: &Lua, json: serde_json::Value) -> mlua::Result<Value> {
     Ok(match json {
-        serde_json::Value::Null | serde_json::Value::Array(_) => Value::Nil,
+        serde_json::Value::Null => Value::Nil,
+        serde_json::Value::Array(items) => {
+            let items: mlua::Result<Vec<_>> = items.into_iter().map(|item| json_to_lua(lua, item)).collect();
+            Value::Table(lua.create_sequence_from(items?)?)
+        }
         serde_json::Value::Bool(value) => Value::Boolean(value),
         serde_json::Value::Number(number) => Value::Number(number.as_f64().unwrap_or_default()),
         serde_json::Value::String(text) => text.into_lua(lua)?,
@@ -144,8 +141,8 @@ fn json_to_lua(lua: &Lua, json: serde_json::Value) -> mlua::Result<Value> {
 
 impl Api {
     /// Does `work`, and prints what happened in it even if it failed.
-    fn narrated<T>(&self, stage: &Rc<Stage>, work: impl FnOnce(&mut Battle) -> Result<T>) -> Result<T> {
-        stage.change(self, |battle| {
+    fn narrated<T>(&self, held: &Rc<HeldBattle>, work: impl FnOnce(&mut Battle) -> Result<T>) -> Result<T> {
+        held.change(self, |battle| {
             let earlier = battle.events().len();
             let result = work(battle);
             let mut lines = battle.events().iter().skip(earlier).filter_map(Moment::line);
@@ -161,11 +158,17 @@ impl Api {
             return Err(Diagnostic::new("a monster cannot take a turn against itself"));
         }
         let is_ready = is_together
-            && one.0.read().is_ok_and(|battle| battle.active == [one.1, two.1] && battle.outcome().is_none());
-        let stage = if is_ready { one.0 } else { face_off(self, [&one, &two])? };
-        self.narrated(&stage, Battle::do_one_turn)?;
-        stage.enter(self, |battle| {
-            battle.forget_events_on_a_bench();
+            && one.0.read().is_ok_and(|battle| {
+                Side::BOTH.map(|side| battle.position().lead(side)) == [one.1, two.1]
+                    && battle.outcome().is_none()
+            });
+        let held = if is_ready { one.0 } else { face_off(self, [&one, &two])? };
+        self.narrated(&held, Battle::do_one_turn)?;
+        held.enter(self, |battle| {
+            // No one can ask for the events of loose monsters once they have been printed.
+            if battle.is_loose() {
+                battle.forget_events();
+            }
             Ok(())
         })
     }
@@ -173,27 +176,27 @@ impl Api {
 
 fn battle_method<R: IntoLua + 'static>(
     api: &Rc<Api>,
-    body: fn(&BattleObject, Value) -> Result<R>,
+    body: fn(&BattleObject, (Value, Value)) -> Result<R>,
 ) -> Result<Function> {
-    api.function(move |_, (object, argument): (Value, Value)| {
+    api.function(move |_, (object, first, second): (Value, Value, Value)| {
         let battle: Option<UserDataRef<BattleObject>> =
             object.as_userdata().and_then(|object| object.borrow().ok());
         let battle = battle.ok_or_else(|| {
             Diagnostic::new("this is a method of a battle")
                 .hint("call it with a colon, as in `battle:step()`")
         })?;
-        body(&battle, argument)
+        body(&battle, (first, second))
     })
 }
 
 pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     let new = api.function(|api, arguments| {
         let (object, seed) = api.new_battle(arguments)?;
-        object.stage.change(api, |battle| battle.start(seed)).map(|()| object)
+        object.held.change(api, |battle| battle.start(seed)).map(|()| object)
     })?;
     let battle = api.function(|api, arguments| {
         let (object, seed) = api.new_battle(arguments)?;
-        api.narrated(&object.stage, |battle| battle.play(seed))?;
+        api.narrated(&object.held, |battle| battle.play(seed))?;
         object.winner()
     })?;
     let class = api.sandbox.lua().create_table_from([

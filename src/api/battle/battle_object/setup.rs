@@ -6,9 +6,9 @@ use mlua::{Table, Value};
 
 use super::BattleObject;
 use crate::api::Api;
-use crate::api::battle::stage::{Seat, Stage, seat, spec_at};
+use crate::api::battle::held::{HeldBattle, Seat, seat, spec_at};
 use crate::api::convert::number;
-use crate::battle::{Battle, Kind, MonsterSpec, Relocation, Side, Team, Terms};
+use crate::battle::{Battle, Kind, MonsterId, MonsterSpec, Team, Terms};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::roster::check_has_moves;
 use crate::sandbox::names;
@@ -38,7 +38,7 @@ impl Api {
         Ok((spec_at(&seat)?, Some(seat)))
     }
 
-    /// A monster, the name of a monster or a team, or a list of monsters that may have a `name`.
+    /// A monster, the name of a monster or a team, or a list of monsters that may have a `name` and `active`.
     fn entrant(&self, value: &Value) -> Result<Entrant> {
         match value {
             Value::String(name) => {
@@ -50,10 +50,10 @@ impl Api {
                 let name = list
                     .raw_get::<Option<String>>("name")?
                     .unwrap_or_else(|| format!("Team {}", members[0].sheet.name.text));
-                Ok(Entrant {
-                    team: Team { name: self.door.host.name(&name), members, is_lone_monster: false },
-                    seats,
-                })
+                let active = list.raw_get::<Option<Value>>("active")?.map_or(Ok(1), read_active)?;
+                let team =
+                    Team { name: self.bridge.host.name(&name), members, active, is_lone_monster: false };
+                Ok(Entrant { team, seats })
             }
             _ => self
                 .member(value)
@@ -61,9 +61,9 @@ impl Api {
         }
     }
 
-    /// Puts the rules and the strategy in `terms`, and returns the seed.
-    fn read_options(&self, options: &Table, terms: &mut Terms) -> Result<Option<u64>> {
-        const KEYS: [&str; 3] = ["rules", "seed", "strategy"];
+    /// Puts the rules and the strategy in `terms`, and returns the seed and whether to carry.
+    fn read_options(&self, options: &Table, terms: &mut Terms) -> Result<(Option<u64>, bool)> {
+        const KEYS: [&str; 4] = ["carry", "rules", "seed", "strategy"];
         if let Some(key) = names(options).into_iter().filter(|key| !KEYS.contains(&key.as_str())).min() {
             return Err(Diagnostic::new(format!("a battle takes no option `{key}`"))
                 .maybe_hint(did_you_mean(&key, KEYS)));
@@ -79,7 +79,17 @@ impl Api {
                 self.each_value(&strategy.unwrap_or_default(), |one| self.strategy_from(one, &place))?;
             terms.force(&strategies)?;
         }
-        options.raw_get::<Option<Value>>("seed")?.map(read_seed).transpose()
+        let carries = match options.raw_get("carry")? {
+            Value::Nil => false,
+            Value::Boolean(carries) => carries,
+            other => {
+                return Err(Diagnostic::new(format!(
+                    "`carry` is true or false, not a {}",
+                    other.type_name()
+                )));
+            }
+        };
+        Ok((options.raw_get::<Option<Value>>("seed")?.map(read_seed).transpose()?, carries))
     }
 
     /// A battle that has yet to start, and the seed to start it with.
@@ -92,26 +102,39 @@ impl Api {
         self.sandbox.spend_turns(30)?;
         let (entrants, mut terms) =
             ([self.entrant(&one)?, self.entrant(&two)?], self.reader().roster()?.terms.clone());
-        let seed = match options {
-            None => None,
+        let (seed, carries) = match options {
+            None => (None, false),
             Some(Value::Table(options)) => self.read_options(&options, &mut terms)?,
             _ => return Err(Diagnostic::new("the options of a battle are a table, such as `{ seed = 7 }`")),
         };
         let teams = entrants.each_ref().map(|entrant| entrant.team.clone());
-        let battle = Battle::new(self.door.host.clone(), teams, &terms, true);
-        let seats = Side::BOTH.into_iter().flat_map(|side| battle.members(side).zip(&entrants[side].seats));
+        let firsts = [0, teams[0].members.len() as u32];
+        let seats = firsts
+            .into_iter()
+            .zip(&entrants)
+            .flat_map(|(first, entrant)| (first..).map(MonsterId).zip(&entrant.seats));
         let seats: Vec<_> = seats.filter_map(|(to, seat)| Some((to, seat.as_ref()?))).collect();
-        let stage = Stage::new(self, battle, seed.is_none());
+        let held =
+            HeldBattle::new(self, Battle::new(self.bridge.host.clone(), teams, &terms, true), seed.is_none());
         for (index, &(to, (source, from))) in seats.iter().enumerate() {
+            let pairs = held.enter(self, |battle| {
+                let source = &*source.read()?;
+                if carries {
+                    battle.carry(source, *from, to)
+                } else {
+                    Ok(battle.counterparts(source, *from, to))
+                }
+            })?;
             // One that is entered twice fights a copy of itself.
-            let mut earlier = seats[..index].iter();
-            if !earlier.any(|(_, (other, monster))| Rc::ptr_eq(other, source) && monster == from) {
-                let relocation = Relocation::new((&*source.read()?, *from), (&*stage.read()?, to));
-                stage.take_handles(source, &relocation);
+            if !seats[..index]
+                .iter()
+                .any(|(_, (other, monster))| Rc::ptr_eq(other, source) && monster == from)
+            {
+                held.take_handles(source, &pairs);
             }
         }
         let seed = seed.map_or_else(|| self.dice.borrow(|dice| dice.next_seed()), Ok)?;
-        Ok((BattleObject { api: self.clone(), stage }, seed))
+        Ok((BattleObject { api: self.clone(), held }, seed))
     }
 }
 
@@ -119,4 +142,11 @@ fn read_seed(seed: Value) -> Result<u64> {
     let is_seed = |seed: &f64| seed.fract() == 0.0 && (0.0..=2f64.powi(53)).contains(seed);
     let seed = number(&seed).filter(is_seed).map(|seed| seed as u64);
     seed.ok_or_else(|| Diagnostic::new("a seed is a whole number of 0 or more"))
+}
+
+fn read_active(active: Value) -> Result<usize> {
+    let count = number(&active).filter(|count| count.fract() == 0.0 && *count >= 1.0);
+    count
+        .map(|count| count as usize)
+        .ok_or_else(|| Diagnostic::new("`active` is a whole number of 1 or more"))
 }

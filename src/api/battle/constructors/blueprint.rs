@@ -9,9 +9,9 @@ use crate::api::Api;
 use crate::api::battle::families::{EFFECT, RULES, STRATEGY};
 use crate::api::class::{Class, Family};
 use crate::api::convert::{to_node, to_table};
-use crate::battle::{EffectSpec, SpecId, StrategySpec};
+use crate::battle::{EffectSpec, Script, StrategySpec, Symbol, Word};
 use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::pack::{self, Node, Section};
+use crate::pack::{self, Data, Node, Section};
 use crate::roster::Written;
 
 /// What `new` gives for an effect, a rule or a strategy: a class and its keys, for a battle to use.
@@ -35,7 +35,7 @@ impl Blueprint {
         } else {
             blueprint.effect(api, &place).map(drop)?
         }
-        api.door.host.grow(blueprint.table.values().map(Node::size).sum());
+        api.bridge.host.grow(blueprint.table.values().map(Node::size).sum());
         Ok(Value::UserData(api.sandbox.lua().create_userdata(blueprint)?))
     }
 
@@ -98,32 +98,60 @@ impl Api {
         Blueprint::of(self, value, &STRATEGY, Section::Strategies)?.strategy(self, place)
     }
 
-    pub(crate) fn effect_name(&self, effect: &Value) -> Result<String> {
-        Ok(Blueprint::of(self, effect, &EFFECT, Section::Effects)?.name)
+    /// The name of the effect, or if it `may_be_rule` of the rule, that a script means.
+    pub(crate) fn effect_name(&self, effect: &Value, may_be_rule: bool) -> Result<Symbol> {
+        let rule = || Blueprint::of(self, effect, &RULES, Section::Rules).ok().filter(|_| may_be_rule);
+        self.symbol(
+            &Blueprint::of(self, effect, &EFFECT, Section::Effects)
+                .or_else(|fault| rule().ok_or(fault))?
+                .name,
+        )
     }
 
-    /// The number of the effect that `attach(effect, params)` means: the same one for the same arguments.
+    /// The effect that `attach(effect, params)` means, and the numbers that go with it: its turns or
+    /// nil, and the params that its script is given. Numbers apart, the same arguments give the same spec.
     pub(crate) fn effect_to_attach(
         &self,
         effect: &Value,
         params: &Value,
-        place: Option<Place>,
-    ) -> Result<SpecId> {
-        let place = place.unwrap_or_else(Place::in_host);
+        place: impl FnOnce() -> Option<Place>,
+    ) -> Result<(Rc<EffectSpec>, Vec<Word>)> {
+        let place = place().unwrap_or_else(Place::in_host);
         let mut blueprint = Blueprint::of(self, effect, &EFFECT, Section::Effects)?;
-        match params {
-            Value::Nil => {}
-            Value::Table(params) => blueprint.table.extend(to_table(&self.sandbox, params, &place)?),
+        let mut params = match params {
+            Value::Nil => pack::Table::new(),
+            Value::Table(params) => to_table(&self.sandbox, params, &place)?,
             _ => return Err(Diagnostic::new("the params of `attach` are a table, such as `{ turns = 3 }`")),
-        }
+        };
+        let turns = params.get("turns").and_then(|turns| turns.whole(0).ok());
+        let (class, mut given, mut numbers) =
+            (&blueprint.class, Vec::new(), vec![Word::maybe(turns.map(Word::number))]);
+        params.retain(|name, node| {
+            let is_free = |default: &Node| {
+                default.number().is_ok() && class.key(name).is_none() && class.mention(name).is_none()
+            };
+            match node.data {
+                Data::Number(number) if class.params.get(name).is_some_and(is_free) => {
+                    given.push(self.bridge.host.name(name));
+                    numbers.push(Word::number(number));
+                    false
+                }
+                _ => name != "turns" || turns.is_none(),
+            }
+        });
+        blueprint.table.extend(params);
         let keys = blueprint.table.iter().map(|(key, node)| format!("\n{key:?}={node}"));
+        let keys = keys.chain(given.iter().map(|name| format!("\n{:?}", name.text)));
         let key = (blueprint.class.id, keys.fold(format!("{:?}", blueprint.name), |text, key| text + &key));
-        if let Some(&known) = self.door.attached.borrow().get(&key) {
-            return Ok(known);
+        if let Some(known) = self.bridge.specs.effects.borrow().get(&key) {
+            return Ok((known.clone(), numbers));
         }
-        let id = self.door.host.add_effect(blueprint.effect(self, &place)?);
-        self.door.host.grow(key.1.len());
-        self.door.attached.borrow_mut().insert(key, id);
-        Ok(id)
+        let mut spec = Rc::unwrap_or_clone(blueprint.effect(self, &place)?);
+        let mut script = Script { given, ..Script::clone(&spec.script) };
+        script.params.retain(|(param, _)| script.given.iter().all(|given| given.symbol != param.symbol));
+        spec.script = self.bridge.host.intern(script);
+        self.bridge.host.grow(512 + key.1.len());
+        self.bridge.charge(&self.sandbox)?;
+        Ok((self.bridge.specs.effects.borrow_mut().entry(key).or_insert(Rc::new(spec)).clone(), numbers))
     }
 }

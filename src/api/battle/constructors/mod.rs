@@ -8,16 +8,20 @@ use std::rc::Rc;
 pub(super) use blueprint::Blueprint;
 use mlua::{Table, Value};
 
+use super::handle::Handle;
+use super::held::HeldBattle;
 use super::members::methods;
 use super::methods::method_function;
-use super::stage::Stage;
 use crate::api::Api;
 use crate::api::class::Class;
 use crate::api::convert::{to_node, to_table};
-use crate::battle::{Entity, Kind, MonsterId, MonsterSpec, Sheet, SkillId, SkillSpec};
+use crate::battle::{Entity, Form, Kind, MonsterId, MonsterSpec, Sheet, SkillId, SkillSpec};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::pack::{self, Section};
 use crate::roster::Written;
+
+/// The id of a monster that has just been made.
+const FIRST: MonsterId = MonsterId(0);
 
 fn take_name(table: &mut pack::Table, default: &str) -> Result<String> {
     table.shift_remove("name").map_or(Ok(default.to_owned()), |name| name.text().map(str::to_owned))
@@ -31,8 +35,8 @@ impl Api {
 
     fn skill_from(&self, value: &Value, place: &Place) -> Result<Rc<SkillSpec>> {
         match self.handle_of(value)?.and_then(|handle| handle.spot()) {
-            Some((stage, Entity::Skill(skill))) if stage.read()?.exists(Entity::Skill(skill)) => {
-                Ok(stage.read()?[skill].spec.clone())
+            Some((held, entity @ Entity::Skill(skill))) if held.read()?.position().has(entity) => {
+                Ok(held.read()?.position().skill_spec(skill).clone())
             }
             _ if value.is_table() && !self.is_content(value) => {
                 Err(Diagnostic::new("a move is a skill, not a class")
@@ -54,15 +58,33 @@ impl Api {
         }
     }
 
-    /// Sets a monster on a bench of its own, facing nobody.
-    fn seat_alone(&self, monster: Rc<MonsterSpec>, entity: Entity) -> Result<Value> {
-        let stage = Stage::bench(self, [monster, self.nobody(Vec::new())]);
-        stage.change(self, |bench| bench.equip(MonsterId(0)))?;
-        self.held(&stage, entity)
+    /// A monster outside any battle, facing nobody.
+    fn loose_monster(&self, monster: Rc<MonsterSpec>) -> Result<Rc<HeldBattle>> {
+        let held = HeldBattle::loose(self, [monster, self.nobody(Vec::new())]);
+        held.change(self, |battle| battle.equip(FIRST).and_then(|()| battle.settle_max_hp(FIRST)))?;
+        Ok(held)
+    }
+
+    /// Makes the skills among `moves` that have no owner those of the new monster, as they stand.
+    fn take_over_skills(&self, monster: &Rc<HeldBattle>, moves: &Value) -> Result<()> {
+        for (index, handle) in (0..).zip(self.each_value(moves, |item| self.handle_of(item))?) {
+            let Some(skill) =
+                handle.as_deref().and_then(Handle::held).filter(|skill| skill.is_unowned.take())
+            else {
+                continue;
+            };
+            let (source, old) = skill.spot.borrow().clone();
+            let pair = (old, Entity::Skill(SkillId(index)));
+            monster.change(self, |battle| {
+                source.read().map(|source| battle.copy_state(&source, pair.0, pair.1, &[pair]))
+            })?;
+            monster.take_handles(&source, &[pair]);
+        }
+        Ok(())
     }
 
     fn nobody(&self, moves: Vec<Rc<SkillSpec>>) -> Rc<MonsterSpec> {
-        let (name, description) = (self.door.host.name("nobody"), self.door.host.symbol(""));
+        let (name, description) = (self.bridge.host.name("nobody"), self.bridge.host.symbol(""));
         let sheet = Sheet { name, description, tags: Vec::new(), stats: Vec::new() };
         Rc::new(MonsterSpec {
             sheet,
@@ -96,8 +118,9 @@ impl Api {
         let name = take_name(&mut table, parent.map_or("monster", |parent| &parent.name))?;
         let mut monster =
             self.reader().monster_spec(Written { name: &name, table: &table, place: &place })?;
-        if let Some(moves) = moves? {
-            monster.moves = self.each_value(&moves, |item| self.skill_from(item, &place))?;
+        let moves = moves?;
+        if let Some(moves) = &moves {
+            monster.moves = self.each_value(moves, |item| self.skill_from(item, &place))?;
         }
         if let Some(effects) = effects? {
             monster.effects = self.each_value(&effects, |item| self.effect_from(item, &place))?;
@@ -105,7 +128,9 @@ impl Api {
         if let Some(strategy) = strategy? {
             monster.strategy = Some(self.strategy_from(&strategy, &place)?);
         }
-        self.seat_alone(Rc::new(monster), Entity::Monster(MonsterId(0)))
+        let held = self.loose_monster(Rc::new(monster))?;
+        self.take_over_skills(&held, &moves.unwrap_or_default())?;
+        held.value(self, Entity::Monster(FIRST))
     }
 
     fn monster_names(&self, packs: Range<usize>) -> Vec<String> {
@@ -120,7 +145,7 @@ impl Api {
                 .hint("write `CodeMonster.named(\"C\")`, with a dot")
         };
         let monster = self.reader().monster(&name.as_string().ok_or_else(usage)?.to_string_lossy())?;
-        self.seat_alone(monster, Entity::Monster(MonsterId(0)))
+        self.loose_monster(monster)?.value(self, Entity::Monster(FIRST))
     }
 }
 
@@ -141,7 +166,13 @@ pub(super) fn new_skill(api: &Rc<Api>, class: &Rc<Class>, fields: Table) -> Resu
         }
         api.reader().skill_spec(class, Written { name: &name, table: &table, place: &place })?
     };
-    api.seat_alone(api.nobody(vec![skill]), Entity::Skill(SkillId::new(MonsterId(0), 0)))
+    let value = api.loose_monster(api.nobody(vec![skill]))?.value(api, Entity::Skill(SkillId(0)))?;
+    api.handle_of(&value)?
+        .as_deref()
+        .and_then(Handle::held)
+        .into_iter()
+        .for_each(|skill| skill.is_unowned.set(true));
+    Ok(value)
 }
 
 pub(super) fn install(api: &Rc<Api>) -> Result<()> {
@@ -151,7 +182,7 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     class.raw_set("names", api.function(|api, ()| Ok(api.monster_names(0..api.packs.list.len())))?)?;
     class.raw_set("own_names", api.function(|api, ()| Ok(api.monster_names(api.packs.own())))?)?;
     for &method in methods(Kind::Monster) {
-        class.raw_set(<&str>::from(method), method_function(api, method, false)?)?;
+        class.raw_set(<&str>::from(method), method_function(api, method, Form::Own)?)?;
     }
     api.sandbox.make_strict(&class, "CodeMonster")?;
     Ok(api.sandbox.globals.raw_set("CodeMonster", class)?)

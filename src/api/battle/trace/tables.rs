@@ -1,0 +1,201 @@
+//! Reading and writing tables in a trace: the frozen ones, and those that the hook makes.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+use super::values::Symbolic;
+use super::{Followed, Step, Tracer, unfollowed};
+use crate::battle::{Operand, Value, Word};
+
+/// A table that the hook has made.
+#[derive(Default)]
+pub(super) struct LocalTable {
+    /// One that has been set to nil stays, so that a walk can tell that none has been added.
+    fields: IndexMap<Word, Symbolic>,
+}
+
+/// A loop over a table.
+pub(super) struct Walk {
+    table: Symbolic,
+    /// Those that are left, the last first; and how many the table had. None, for `ipairs`.
+    keys: Option<(Vec<Word>, usize)>,
+    index: u32,
+}
+
+/// Lua has one key for both zeros.
+fn key_of(word: Word) -> Word {
+    if word.is_number() { Word::number(word.float() + 0.0) } else { word }
+}
+
+impl Symbolic {
+    pub fn list(items: impl IntoIterator<Item = Symbolic>) -> Self {
+        let fields = (1..).map(|index: u32| Word::number(index)).zip(items).collect();
+        Symbolic::Table(Rc::new(RefCell::new(LocalTable { fields })))
+    }
+}
+
+impl Tracer<'_> {
+    /// `value[key]`
+    pub(super) fn index(&mut self, value: &Symbolic, key: &Symbolic) -> Followed<Symbolic> {
+        if let Symbolic::Table(table) = value {
+            let key = key_of(self.sure_value(key)?);
+            return Ok(table.borrow().fields.get(&key).cloned().unwrap_or(Symbolic::NIL));
+        }
+        match self.sure_type(value)? {
+            Some(Value::Table(_)) => {
+                let operands = [self.operand(value)?, self.operand(key)?];
+                let field = self.api.raw_field(self.word(operands[0]), self.word(operands[1]))?;
+                match operands {
+                    [Operand::Constant(_), Operand::Constant(_)] => Ok(Symbolic::Known(field)),
+                    _ => self.give(Step::LookUp(operands), field, false),
+                }
+            }
+            Some(Value::Object(_)) => {
+                let (object, word) = (self.sure_value(value)?, self.sure_value(key)?);
+                let table = self.frozen_table(object)?;
+                let field = self.api.raw_field(object, word)?;
+                let fallback = table.metatable().filter(|_| field == Word::NIL);
+                match fallback.map(|metatable| metatable.raw_get::<mlua::Value>("__index")).transpose()? {
+                    None | Some(mlua::Nil) => Ok(Symbolic::Known(field)),
+                    Some(function @ mlua::Value::Function(_)) => {
+                        let function = Symbolic::Known(self.api.constant(&function)?);
+                        Ok(self
+                            .call(function, vec![value.clone(), key.clone()])?
+                            .into_iter()
+                            .next()
+                            .unwrap_or(Symbolic::NIL))
+                    }
+                    Some(parent) => self.index(&Symbolic::Known(self.api.constant(&parent)?), key),
+                }
+            }
+            Some(Value::Entity(_)) => self.index_handle(value, key),
+            _ if self.is_text(value)? => {
+                let strings = self.api.constant(&self.api.sandbox.globals.raw_get("string")?)?;
+                self.index(&Symbolic::Known(strings), key)
+            }
+            _ => unfollowed("indexes what is no table"),
+        }
+    }
+
+    /// `target[key] = value`
+    pub(super) fn assign(&mut self, target: &Symbolic, key: &Symbolic, value: Symbolic) -> Followed<()> {
+        let Symbolic::Table(table) = target else { return self.assign_to_handle(target, key, &value) };
+        let key = key_of(self.sure_value(key)?);
+        table.borrow_mut().fields.insert(key, value);
+        Ok(())
+    }
+
+    fn frozen_table(&self, word: Word) -> Followed<mlua::Table> {
+        match self.api.constant_value(word)? {
+            mlua::Value::Table(table) if table.is_readonly() => Ok(table),
+            _ => unfollowed("looks into what is no frozen table"),
+        }
+    }
+
+    /// A frozen table in which a raw read finds what any other would.
+    fn plain_table(&mut self, value: &Symbolic) -> Followed<mlua::Table> {
+        let word = self.sure_value(value)?;
+        if let Value::Table(_) = word.value() {
+            self.frozen_table(word)
+        } else {
+            unfollowed("goes through what is no plain table")
+        }
+    }
+
+    pub(super) fn has_metamethod(&mut self, value: &Symbolic, name: &str) -> Followed<bool> {
+        let word = self.sure_value(value)?;
+        let metatable = self.api.constant_value(word)?.as_table().and_then(mlua::Table::metatable);
+        Ok(metatable.map(|metatable| metatable.contains_key(name)).transpose()?.unwrap_or(false))
+    }
+
+    pub(super) fn is_nil(&mut self, value: &Symbolic) -> Followed<bool> {
+        self.is_equal(value, &Symbolic::NIL)
+    }
+
+    /// The keys that a table has a value for, in no order.
+    pub(super) fn keys(&mut self, value: &Symbolic) -> Followed<Vec<Word>> {
+        let mut keys = Vec::new();
+        if let Symbolic::Table(table) = value {
+            for (key, value) in table.borrow().fields.clone() {
+                keys.extend((!self.is_nil(&value)?).then_some(key));
+            }
+        } else {
+            for pair in self.plain_table(value)?.pairs::<mlua::Value, mlua::Value>() {
+                self.spend()?;
+                keys.push(self.api.constant(&pair?.0)?);
+            }
+        }
+        Ok(keys)
+    }
+
+    /// `#value`
+    pub(super) fn length(&mut self, value: &Symbolic) -> Followed<u32> {
+        if self.is_text(value)? {
+            let text = self.sure_value(value)?;
+            return Ok(self
+                .api
+                .constant_value(text)?
+                .as_string()
+                .map_or(0, |text| text.as_bytes().len() as u32));
+        } else if !matches!(value, Symbolic::Table(_)) {
+            return Ok(self.plain_table(value)?.raw_len() as u32);
+        }
+        let mut numbers: Vec<_> = self.keys(value)?.into_iter().map(Word::float).collect();
+        numbers.retain(|&key| key >= 1.0 && key.fract() == 0.0);
+        let count = numbers.len() as u32;
+        if numbers.iter().all(|&key| key <= count.into()) {
+            Ok(count)
+        } else {
+            unfollowed("takes the length of a list with holes")
+        }
+    }
+
+    /// An iterator for `ipairs`, or one that has the order of `pairs`.
+    pub(super) fn walk(&mut self, table: &Symbolic, is_list: bool) -> Followed<Symbolic> {
+        if !matches!(table, Symbolic::Table(_)) {
+            self.plain_table(table)?;
+        }
+        let keys = if is_list { None } else { Some((self.keys_backwards(table)?, field_count(table))) };
+        Ok(Symbolic::Walk(Rc::new(RefCell::new(Walk { table: table.clone(), keys, index: 0 }))))
+    }
+
+    fn keys_backwards(&mut self, table: &Symbolic) -> Followed<Vec<Word>> {
+        let set = self.api.sandbox.lua().create_table()?;
+        for key in self.keys(table)? {
+            if key.entity().is_some() {
+                return unfollowed("goes through a table whose keys are handles");
+            }
+            set.raw_set(self.api.constant_value(key)?, true)?;
+        }
+        let sorted = self.api.sandbox.sorted_keys(&set)?;
+        (1..=sorted.raw_len()).rev().map(|index| Ok(self.api.constant(&sorted.raw_get(index)?)?)).collect()
+    }
+
+    /// The next key and value of a walk.
+    pub(super) fn advance(&mut self, walk: &RefCell<Walk>) -> Followed<Vec<Symbolic>> {
+        loop {
+            let Walk { table, keys, index } = &mut *walk.borrow_mut();
+            *index += 1;
+            let key = match keys {
+                Some((_, count)) if *count != field_count(table) => {
+                    return unfollowed("adds to a table while it goes through it");
+                }
+                Some((keys, _)) => keys.pop(),
+                None => Some(Word::number(*index)),
+            };
+            let Some(key) = key.map(Symbolic::Known) else { return Ok(Vec::new()) };
+            let value = self.index(table, &key)?;
+            if !self.is_nil(&value)? {
+                return Ok(vec![key, value]);
+            } else if keys.is_none() {
+                return Ok(Vec::new());
+            }
+        }
+    }
+}
+
+fn field_count(table: &Symbolic) -> usize {
+    if let Symbolic::Table(table) = table { table.borrow().fields.len() } else { 0 }
+}

@@ -1,0 +1,237 @@
+//! The values of a hook that is being traced, and the guards that let a trace rely on them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::follow::Closure;
+use super::tables::{LocalTable, Walk};
+use super::{Builtin, Followed, Step, Tracer, unfollowed};
+use crate::battle::{Operand, Operator, Test, Value, Word};
+
+#[derive(Clone)]
+pub(super) enum Symbolic {
+    /// The same in every call that comes this way.
+    Known(Word),
+    /// Whatever a register holds.
+    Varying(u16),
+    /// What the hook has made itself exists only while it is traced.
+    Table(Rc<RefCell<LocalTable>>),
+    Closure(Rc<Closure>),
+    Builtin(Builtin),
+    Walk(Rc<RefCell<Walk>>),
+    /// A string that is made of these numbers and strings, or with none in some other way. Most are
+    /// only narrated, so it is put together only if more is asked of it.
+    Words(Option<Rc<[Symbolic]>>),
+}
+
+impl Symbolic {
+    pub const NIL: Symbolic = Symbolic::Known(Word::NIL);
+
+    pub fn number(number: impl Into<f64>) -> Self {
+        Symbolic::Known(Word::number(number))
+    }
+}
+
+/// What a register holds in this call, and whether guards have made sure of its type and its value.
+#[derive(Clone, Copy)]
+pub(super) struct Register {
+    pub value: Word,
+    has_sure_type: bool,
+    has_sure_value: bool,
+}
+
+impl Register {
+    pub fn new(value: Word, has_sure_type: bool) -> Self {
+        Self { value, has_sure_type, has_sure_value: false }
+    }
+}
+
+impl Tracer<'_> {
+    /// Adds a step that gives `value`.
+    pub(super) fn give(&mut self, step: Step, value: Word, has_sure_type: bool) -> Followed<Symbolic> {
+        self.add(step)?;
+        self.registers.push(Register::new(value, has_sure_type));
+        Ok(Symbolic::Varying(self.registers.len() as u16 - 1))
+    }
+
+    pub(super) fn operand(&mut self, value: &Symbolic) -> Followed<Operand> {
+        Ok(match *value {
+            Symbolic::Known(word) => Operand::Constant(word),
+            // A handle stays in its register, which is how folding knows whose it is.
+            Symbolic::Varying(number) => match self.registers[usize::from(number)] {
+                Register { value, has_sure_value: true, .. } if value.entity().is_none() => {
+                    Operand::Constant(value)
+                }
+                _ => Operand::Register(number),
+            },
+            _ => Operand::Constant(self.sure_value(value)?),
+        })
+    }
+
+    /// What an operand is in this call.
+    pub(super) fn word(&self, operand: Operand) -> Word {
+        match operand {
+            Operand::Constant(word) => word,
+            Operand::Register(number) => self.registers[usize::from(number)].value,
+        }
+    }
+
+    /// Two NaNs need not have the same sign.
+    pub(super) fn is_as_in_luau(&self, operand: Operand, expected: Word) -> bool {
+        let word = self.word(operand);
+        word == expected || [word, expected].iter().all(|word| word.is_number() && word.float().is_nan())
+    }
+
+    /// How a test comes out in this call. The trace is for the calls in which it does the same.
+    pub(super) fn test(&mut self, test: Test, a: &Symbolic, b: &Symbolic) -> Followed<bool> {
+        let operands = [self.operand(a)?, self.operand(b)?];
+        let holds = test.holds(self.word(operands[0]), self.word(operands[1]));
+        if operands.iter().any(|operand| matches!(operand, Operand::Register(_))) {
+            self.add(Step::Guard(test, operands, holds))?;
+        }
+        Ok(holds)
+    }
+
+    /// A value whose type the trace can rely on, though not the value itself. None, for what the hook has made.
+    pub(super) fn sure_type(&mut self, value: &Symbolic) -> Followed<Option<Value>> {
+        match *value {
+            Symbolic::Known(word) => Ok(Some(word.value())),
+            Symbolic::Varying(number) => {
+                let register = &mut self.registers[usize::from(number)];
+                let word = register.value;
+                if !std::mem::replace(&mut register.has_sure_type, true) {
+                    let sample =
+                        if word.is_number() { Word::number(0) } else { Word(u64::from(word.tag()) << 32) };
+                    self.test(Test::SameType, value, &Symbolic::Known(sample))?;
+                }
+                Ok(Some(word.value()))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// A value that the trace can rely on.
+    pub(super) fn sure_value(&mut self, value: &Symbolic) -> Followed<Word> {
+        match value {
+            Symbolic::Known(word) => Ok(*word),
+            &Symbolic::Varying(number) => {
+                let Register { value: word, has_sure_value, .. } = self.registers[usize::from(number)];
+                if !has_sure_value {
+                    self.test(Test::Identical, value, &Symbolic::Known(word))?;
+                }
+                self.registers[usize::from(number)] =
+                    Register { value: word, has_sure_type: true, has_sure_value: true };
+                Ok(word)
+            }
+            Symbolic::Words(Some(parts)) => {
+                let mut text = String::new();
+                for part in parts.iter() {
+                    let part = self.sure_value(part)?;
+                    text += &self.api.sandbox.text_of(&self.api.constant_value(part)?)?;
+                    self.api.sandbox.spend(text.len() / 16)?;
+                }
+                Ok(self.api.symbol(&text)?.into())
+            }
+            Symbolic::Words(None) => unfollowed("does more than narrate a string that it has formatted"),
+            _ => unfollowed("uses a table or a function of its own as a plain value"),
+        }
+    }
+
+    pub(super) fn is_truthy(&mut self, value: &Symbolic) -> Followed<bool> {
+        match *value {
+            Symbolic::Varying(number) => match self.registers[usize::from(number)] {
+                Register { value, has_sure_type: true, .. } if !matches!(value.value(), Value::Bool(_)) => {
+                    Ok(value.is_truthy())
+                }
+                _ => self.test(Test::Truthy, value, &Symbolic::NIL),
+            },
+            Symbolic::Known(word) => Ok(word.is_truthy()),
+            _ => Ok(true),
+        }
+    }
+
+    pub(super) fn is_number(&mut self, value: &Symbolic) -> Followed<bool> {
+        Ok(matches!(self.sure_type(value)?, Some(Value::Number(_))))
+    }
+
+    pub(super) fn is_text(&mut self, value: &Symbolic) -> Followed<bool> {
+        Ok(matches!(value, Symbolic::Words(_)) || matches!(self.sure_type(value)?, Some(Value::Text(_))))
+    }
+
+    pub(super) fn compute(&mut self, operator: Operator, a: &Symbolic, b: &Symbolic) -> Followed<Symbolic> {
+        if !self.is_number(a)? || !self.is_number(b)? {
+            return unfollowed("does arithmetic on what is not a number");
+        }
+        let operands = [self.operand(a)?, self.operand(b)?];
+        let result = operator.apply(self.word(operands[0]), self.word(operands[1]));
+        match operands {
+            [Operand::Constant(_), Operand::Constant(_)] => Ok(Symbolic::Known(result)),
+            _ => self.give(Step::Compute(operator, operands), result, true),
+        }
+    }
+
+    pub(super) fn apply(&mut self, operator: Operator, a: &Symbolic) -> Followed<Symbolic> {
+        self.compute(operator, a, &Symbolic::number(0))
+    }
+
+    /// `<` or `<=`.
+    pub(super) fn compare(&mut self, test: Test, a: &Symbolic, b: &Symbolic) -> Followed<bool> {
+        if self.is_number(a)? && self.is_number(b)? {
+            return self.test(test, a, b);
+        }
+        match [self.sure_value(a)?.value(), self.sure_value(b)?.value()] {
+            [Value::Text(a), Value::Text(b)] => {
+                let [a, b] = [a, b].map(|text| self.api.bridge.host.text(text));
+                Ok(if test == Test::Less { a < b } else { a <= b })
+            }
+            _ => unfollowed("orders values by a metamethod"),
+        }
+    }
+
+    pub(super) fn is_equal(&mut self, a: &Symbolic, b: &Symbolic) -> Followed<bool> {
+        use Symbolic::*;
+        match (a, b) {
+            (Table(a), Table(b)) => Ok(Rc::ptr_eq(a, b)),
+            (Table(_), _) | (_, Table(_)) => Ok(false),
+            (Known(word), Closure(_) | Builtin(_) | Walk(_) | Words(_))
+            | (Closure(_) | Builtin(_) | Walk(_) | Words(_), Known(word))
+                if !matches!(word.value(), Value::Text(_) | Value::Object(_)) =>
+            {
+                Ok(false)
+            }
+            _ => {
+                // Only two tables with metatables can be equal by a metamethod.
+                let may_be_object = |value: &Symbolic| {
+                    matches!(value, Varying(_))
+                        || matches!(value, Known(word) if matches!(word.value(), Value::Object(_)))
+                };
+                if may_be_object(a)
+                    && may_be_object(b)
+                    && matches!(self.sure_type(a)?, Some(Value::Object(_)))
+                {
+                    if self.has_metamethod(a, "__eq")? {
+                        return unfollowed("compares values by a metamethod");
+                    }
+                }
+                self.test(Test::Equal, a, b)
+            }
+        }
+    }
+
+    pub(super) fn concatenate(&mut self, parts: Vec<Symbolic>) -> Followed<Symbolic> {
+        let mut flat = Some(Vec::new());
+        for part in parts {
+            if !self.is_text(&part)? && !self.is_number(&part)? {
+                return unfollowed("joins a string to what is no string or number");
+            }
+            match (&mut flat, part) {
+                (Some(flat), Symbolic::Words(Some(inner))) if flat.len() + inner.len() < 100 => {
+                    flat.extend(inner.iter().cloned())
+                }
+                (_, Symbolic::Words(_)) => flat = None,
+                (flat, part) => flat.iter_mut().for_each(|flat| flat.push(part.clone())),
+            }
+        }
+        Ok(Symbolic::Words(flat.map(Rc::from)))
+    }
+}

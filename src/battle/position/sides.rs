@@ -1,0 +1,79 @@
+//! Who is on each side, and who is in.
+
+use super::{Position, Standing};
+use crate::battle::{MonsterId, Side};
+
+impl Position {
+    pub(crate) fn members(&self, side: Side) -> impl Iterator<Item = MonsterId> + Clone {
+        self.monster_ids().filter(move |&id| self[id].side == side && self[id].standing != Standing::Outside)
+    }
+
+    /// The members that are in and alive.
+    pub(crate) fn actives(&self, side: Side) -> impl Iterator<Item = MonsterId> + Clone {
+        self.lineup.iter().copied().filter(move |&id| self[id].side == side && self[id].is_alive())
+    }
+
+    #[inline(always)]
+    pub(crate) fn lead(&self, side: Side) -> MonsterId {
+        self.leads[side]
+    }
+
+    /// The first that is in across from `me`.
+    #[inline(always)]
+    pub(in crate::battle) fn foe_of(&self, me: MonsterId) -> MonsterId {
+        self.leads[self[me].side.other()]
+    }
+
+    /// Follows a change of standing.
+    pub(in crate::battle) fn line_up(&mut self) {
+        let mut lineup = std::mem::take(&mut self.lineup);
+        lineup.clear();
+        lineup.extend(
+            Side::BOTH.into_iter().flat_map(|side| self.members(side)).filter(|&id| self[id].is_in()),
+        );
+        self.lineup = lineup;
+        self.find_leads();
+    }
+
+    /// Follows a fall or a rise.
+    pub(in crate::battle) fn find_leads(&mut self) {
+        for side in Side::BOTH {
+            let first = || self.lineup.iter().copied().find(|&id| self[id].side == side);
+            let lead = self.actives(side).next().or_else(first);
+            self.leads[side] = lead.unwrap_or(self.leads[side]);
+        }
+    }
+
+    /// On the clock, the monster that acts next. A tie goes to the first side, then to the earlier member.
+    #[inline(always)]
+    pub(in crate::battle) fn earliest(&self) -> MonsterId {
+        let earlier = |first: MonsterId, next: MonsterId| {
+            if self[next].next_turn_time < self[first].next_turn_time { next } else { first }
+        };
+        match self.lineup[..] {
+            [one, two] => earlier(one, two),
+            _ => self.lineup.iter().copied().filter(|&id| self[id].is_alive()).fold(self.leads[0], earlier),
+        }
+    }
+
+    /// The first of `among` after `member`, going round.
+    pub(in crate::battle) fn next_after(
+        member: MonsterId,
+        mut among: impl Iterator<Item = MonsterId> + Clone,
+    ) -> Option<MonsterId> {
+        among.clone().find(|&later| later > member).or_else(|| among.next())
+    }
+
+    /// The living members that could come in.
+    pub(in crate::battle) fn reserves(&self, side: Side) -> impl Iterator<Item = MonsterId> + Clone {
+        self.members(side).filter(|&id| self[id].standing == Standing::Waiting && self[id].is_alive())
+    }
+
+    /// Whether `member` could take the place of `leaving`.
+    pub(in crate::battle) fn can_relieve(&self, leaving: MonsterId, member: MonsterId) -> bool {
+        let (leaving, member) = (&self[leaving], &self[member]);
+        (leaving.standing, member.standing) == (Standing::In, Standing::Waiting)
+            && leaving.side == member.side
+            && member.is_alive()
+    }
+}

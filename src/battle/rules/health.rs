@@ -1,0 +1,191 @@
+//! Every change of health passes through here.
+
+use super::{Cause, HookEvent};
+use crate::battle::{Battle, Entity, Event, Hook, MonsterId, SkillId};
+use crate::diagnostic::Result;
+use crate::rounding::whole;
+
+impl Battle {
+    /// Heals or hurts `target` for the skill or effect `by`, whose hook is running for `me`.
+    /// Returns the change that this really made.
+    #[inline(always)]
+    pub(in crate::battle) fn adjust_health(
+        &mut self,
+        target: MonsterId,
+        amount: i32,
+        by: Entity,
+        me: MonsterId,
+    ) -> Result<i32> {
+        use Hook::*;
+        let monster = &self[target];
+        let is_heard = match amount {
+            1.. => monster.hooks.has_any(&[BeforeHealing, AfterHealing]) || !monster.is_alive(),
+            _ => {
+                monster.hooks.has_any(&[BeforeTaking, AfterTaking, OnFaint])
+                    || self[me].hooks.has_any(&[BeforeDealing, AfterDealing])
+            }
+        };
+        if is_heard || self.has_log() {
+            self.adjust_health_in_full(target, amount, by, me)
+        } else {
+            Ok(self.change_health(target, amount))
+        }
+    }
+
+    /// Who is behind what `by` does. An effect acts for whoever attached it.
+    #[inline(always)]
+    pub(in crate::battle) fn cause(&self, by: Entity, me: MonsterId) -> Cause {
+        match by {
+            Entity::Skill(skill) => Cause { source: Some(me), skill: Some(skill), effect: None },
+            Entity::Effect(effect) => {
+                Cause { source: self[effect].source, skill: None, effect: Some(effect) }
+            }
+            _ => Cause::default(),
+        }
+    }
+
+    #[inline(never)]
+    fn adjust_health_in_full(
+        &mut self,
+        target: MonsterId,
+        amount: i32,
+        by: Entity,
+        me: MonsterId,
+    ) -> Result<i32> {
+        let was_alive = self[target].is_alive();
+        if amount == 0 || (amount < 0 && !was_alive) || (amount > 0 && self.is_past_healing(target)) {
+            return Ok(0);
+        }
+        let (cause, is_reaction) = (self.cause(by, me), self.runner.scope.reactions > 0);
+        let mut event = HookEvent {
+            amount: f64::from(amount).abs(),
+            cause,
+            target: Some(target),
+            is_reaction,
+            ..HookEvent::default()
+        };
+        // Only a skill that hurts another monster is dealing damage.
+        let dealer = cause.source.filter(|&source| amount < 0 && cause.skill.is_some() && source != target);
+        let (before, after) = if amount < 0 {
+            (Hook::BeforeTaking, Hook::AfterTaking)
+        } else {
+            (Hook::BeforeHealing, Hook::AfterHealing)
+        };
+        if let Some(dealer) = dealer {
+            self.fire(Hook::BeforeDealing, dealer, &mut event)?;
+        }
+        self.fire(before, target, &mut event)?;
+        if event.is_cancelled || (amount > 0 && self.is_past_healing(target)) {
+            return Ok(0);
+        }
+        let is_unchanged = event.amount == f64::from(amount).abs();
+        let change = self
+            .change_health(target, if is_unchanged { amount } else { amount.signum() * whole(event.amount) });
+        if change == 0 {
+            return Ok(0);
+        }
+        if !was_alive {
+            self.position.find_leads();
+        }
+        let has_fallen = !self[target].is_alive();
+        self.record(|battle| battle.health_event(target, change, cause));
+        event.amount = f64::from(change).abs();
+        if let Some(dealer) = dealer {
+            self.fire(Hook::AfterDealing, dealer, &mut event)?;
+        }
+        self.fire(after, target, &mut event)?;
+        if has_fallen {
+            self.faint(target, &mut event)?;
+        }
+        Ok(change)
+    }
+
+    #[inline(always)]
+    fn change_health(&mut self, target: MonsterId, amount: i32) -> i32 {
+        let monster = &mut self.position[target];
+        let change = monster.change_health(amount);
+        self.runner.tallies.count_damage(
+            self.runner.scope.credit,
+            monster.side,
+            change.min(0).unsigned_abs(),
+        );
+        if !monster.is_alive() {
+            self.note_fall();
+        }
+        change
+    }
+
+    #[inline]
+    pub(super) fn note_fall(&mut self) {
+        self.call_for_review();
+        if self.position.lineup.len() > 2 {
+            self.position.find_leads();
+        }
+    }
+
+    /// In a battle a monster at 0 heals only through `on_faint` or `revive`.
+    #[inline(always)]
+    fn is_past_healing(&self, monster: MonsterId) -> bool {
+        !self[monster].is_alive() && self.is_fighting() && self.runner.scope.rising != Some(monster)
+    }
+
+    fn while_rising<T>(&mut self, monster: MonsterId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.runner.scope.rising.replace(monster);
+        let result = work(self);
+        self.runner.scope.rising = outer;
+        if self[monster].is_alive() {
+            self.position.find_leads();
+        }
+        result
+    }
+
+    #[inline(never)]
+    fn faint(&mut self, monster: MonsterId, event: &mut HookEvent) -> Result<()> {
+        let outcome = self.while_rising(monster, |battle| battle.fire(Hook::OnFaint, monster, event));
+        if !self[monster].is_alive() {
+            let is_in_team = |battle: &Self| battle.has_team(battle[monster].side);
+            self.record(|battle| Event::Faint {
+                monster: battle.monster_status(monster),
+                is_in_team: is_in_team(battle),
+            });
+        }
+        outcome
+    }
+
+    /// Heals a monster that has fallen. If it is still in, it waits a whole turn. Says whether it rose.
+    pub(in crate::battle) fn revive(
+        &mut self,
+        member: MonsterId,
+        hp: i32,
+        by: Entity,
+        me: MonsterId,
+    ) -> Result<bool> {
+        if self[member].is_alive() {
+            return Ok(false);
+        }
+        self.while_rising(member, |battle| battle.adjust_health(member, hp, by, me))?;
+        if self[member].is_active() && self.is_fighting() {
+            self[member].next_turn_time = self.position.now + self.speed_score(member)?;
+        }
+        self.call_for_review();
+        Ok(self[member].is_alive())
+    }
+
+    fn health_event(&self, target: MonsterId, change: i32, cause: Cause) -> Event {
+        // Between two monsters, the next line shows what the turn's own skill did in the usual direction.
+        let is_evident = |skill: SkillId| {
+            let (user, credit) = (self[skill].owner, self.runner.scope.credit.0);
+            let acting = (credit < self.position.specs.set_up_skills).then(|| self[SkillId(credit)].owner);
+            self.position.lineup.len() == 2
+                && target == if change < 0 { self.position.foe_of(user) } else { user }
+                && acting.is_none_or(|acting| acting == user)
+        };
+        Event::Health {
+            monster: self.monster_status(target),
+            change,
+            skill: cause.skill.map(|skill| self.position.name(Entity::Skill(skill))),
+            effect: cause.effect.map(|effect| self.position.name(Entity::Effect(effect))),
+            is_evident: cause.skill.is_some_and(is_evident),
+        }
+    }
+}

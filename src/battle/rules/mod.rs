@@ -1,0 +1,20 @@
+//! How a position moves on: `docs/turn.md` as code.
+
+mod decision;
+mod effects;
+mod fire;
+mod health;
+mod loose;
+mod rounds;
+mod skill;
+mod stalemate;
+mod start;
+mod switching;
+mod targets;
+mod trial;
+mod turn;
+mod verdict;
+
+pub use decision::{Choice, Decision};
+pub(super) use fire::{Cause, HookEvent};
+pub(crate) use skill::Form;

@@ -1,0 +1,182 @@
+//! Using a skill.
+
+use std::rc::Rc;
+
+use super::HookEvent;
+use crate::battle::position::Skill;
+use crate::battle::scripts::Call;
+use crate::battle::{Battle, Entity, Event, Hook, MonsterId, SkillId, SkillSpec, SkillStatus, Symbol, Value};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::exceeded;
+use crate::rounding::whole;
+
+/// Whose method to call: that of a skill's own class, or the base class's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    Own,
+    Base,
+}
+
+impl Battle {
+    /// The turn's skill spends a use and acts, or does nothing if it has none. Says whether it had one.
+    #[inline(always)]
+    pub(super) fn use_skill(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<bool> {
+        let Skill { hooks, usage_left, credit, aim, .. } = self[skill];
+        let outer = std::mem::replace(&mut self.runner.scope.credit, credit);
+        let outcome = if hooks.has(Hook::UseSkill) || aim.is_at_all() {
+            self.call_use_skill(Form::Own, skill, me, foe)
+        } else if !self.spend_use(skill) {
+            Ok(())
+        } else if hooks.has(Hook::ApplyChanges) {
+            self.skill_call(Hook::ApplyChanges, skill, me, foe)
+                .and_then(|call| self.run_hook(&call, &mut HookEvent::default()))
+        } else {
+            self.attack(skill, me, foe)
+        };
+        self.runner.scope.credit = outer;
+        outcome.map(|()| usage_left > 0)
+    }
+
+    #[inline(always)]
+    fn spend_use(&mut self, skill: SkillId) -> bool {
+        let left = &mut self[skill].usage_left;
+        let has_one = *left > 0;
+        if has_one {
+            *left -= 1;
+        }
+        has_one
+    }
+
+    /// What the base skill does.
+    #[inline(always)]
+    fn attack(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<()> {
+        let strength = self.strength(skill, me)?;
+        self.adjust_health(foe, -strength, Entity::Skill(skill), me).map(drop)
+    }
+
+    /// A call in which `self.strength` is what the effects make of it as the call starts.
+    #[inline(always)]
+    fn skill_call(&mut self, hook: Hook, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<Call> {
+        let strength = self.strength(skill, me)?;
+        Ok(Call { strength, ..Call::new(hook, self[skill].script, Entity::Skill(skill), me, foe) })
+    }
+
+    #[inline(never)]
+    fn run_own_hook(&mut self, hook: Hook, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<()> {
+        let call = self.skill_call(hook, skill, me, foe)?;
+        self.ask_hook(&call).map(drop)
+    }
+
+    #[inline(never)]
+    pub(in crate::battle) fn call_use_skill(
+        &mut self,
+        form: Form,
+        skill: SkillId,
+        me: MonsterId,
+        foe: MonsterId,
+    ) -> Result<()> {
+        if form == Form::Own && self[skill].hooks.has(Hook::UseSkill) {
+            self.run_own_hook(Hook::UseSkill, skill, me, foe)
+        } else if self.spend_use(skill) {
+            self.apply_to_each(skill, me, foe)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Applies a skill to all that it reaches. One that has fallen or left meanwhile is spared.
+    fn apply_to_each(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<()> {
+        if !self[skill].aim.is_at_all() {
+            return self.call_apply_changes(Form::Own, skill, me, foe);
+        }
+        self.reach(me, self[skill].aim, foe).into_iter().try_for_each(|target| {
+            let is_spared = target != foe && !self[target].is_active();
+            if is_spared { Ok(()) } else { self.call_apply_changes(Form::Own, skill, me, target) }
+        })
+    }
+
+    pub(in crate::battle) fn call_apply_changes(
+        &mut self,
+        form: Form,
+        skill: SkillId,
+        me: MonsterId,
+        foe: MonsterId,
+    ) -> Result<()> {
+        if form == Form::Own && self[skill].hooks.has(Hook::ApplyChanges) {
+            self.run_own_hook(Hook::ApplyChanges, skill, me, foe)
+        } else {
+            self.attack(skill, me, foe)
+        }
+    }
+
+    /// Lets `me` apply a skill that need not be its own, on a copy of its own and at no cost. With no
+    /// `foe`, its aim picks one, and prefers `facing`. A skill that is being cast cannot cast another.
+    /// Says whether it was cast.
+    pub(in crate::battle) fn cast(
+        &mut self,
+        spec: &Rc<SkillSpec>,
+        me: MonsterId,
+        foe: Option<MonsterId>,
+        facing: MonsterId,
+    ) -> Result<bool> {
+        let facing =
+            Some(facing).filter(|&facing| spec.aim.is_at_foes() && self[facing].side != self[me].side);
+        let foe = foe.or_else(|| self.target(me, spec.aim, facing));
+        let Some(foe) = foe.filter(|_| !self.runner.scope.is_casting) else { return Ok(false) };
+        let position = &mut self.position;
+        let is_cast = |&id: &SkillId| !position[position[id].owner].owns(id);
+        let casts = (position.specs.set_up_skills..position.skills.len() as u32).map(SkillId).filter(is_cast);
+        let known =
+            casts.clone().find(|&id| position[id].owner == me && Rc::ptr_eq(position.skill_spec(id), spec));
+        let most = self.host.limits.effects;
+        if known.is_none() && casts.count() >= most {
+            return Err(exceeded("too many different skills have been cast", "effects", most));
+        }
+        let skill = known.unwrap_or_else(|| position.add_skill(spec, me));
+        self.record(|battle| Event::Cast {
+            user: battle.monster_status(me),
+            skill: spec.sheet.name.text.clone(),
+        });
+        self.runner.scope.is_casting = true;
+        let outcome = self.apply_to_each(skill, me, foe);
+        self.runner.scope.is_casting = false;
+        outcome.map(|()| true)
+    }
+
+    pub(in crate::battle) fn refresh(&mut self, skill: SkillId) -> Result<()> {
+        let me = self[skill].owner;
+        if self[skill].hooks.has(Hook::Refresh) {
+            return self.run_own_hook(Hook::Refresh, skill, me, self.position.foe_of(me));
+        }
+        self.restore_uses(skill);
+        Ok(())
+    }
+
+    pub(in crate::battle) fn restore_uses(&mut self, skill: SkillId) {
+        self[skill].usage_left = self.position.skill_spec(skill).usage_limit;
+    }
+
+    /// How the transcript shows a skill, which its class may decide.
+    pub(crate) fn labelled_status(&mut self, skill: SkillId) -> Result<SkillStatus> {
+        let mut status = self.skill_status(skill);
+        if self[skill].hooks.has(Hook::Tostring) {
+            let Skill { owner: me, script, strength, .. } = self[skill];
+            let call = Call::new(Hook::Tostring, script, Entity::Skill(skill), me, self.position.foe_of(me));
+            let Value::Text(label) = self.ask_hook(&Call { strength, ..call })?[0].value() else {
+                return Err(Diagnostic::new(format!("`tostring` of `{}` must return a string", status.name)));
+            };
+            status.label = Some(self.host.text(label));
+        }
+        Ok(status)
+    }
+
+    /// A skill's strength in the hands of `user`: whole, and never below 0.
+    #[inline(always)]
+    pub(in crate::battle) fn strength(&mut self, skill: SkillId, user: MonsterId) -> Result<i32> {
+        let base = self[skill].strength;
+        if !self[user].hooks.has(Hook::Stat) {
+            return Ok(base);
+        }
+        self.stat(user, Symbol::STRENGTH, base.into(), Some(skill)).map(whole)
+    }
+}

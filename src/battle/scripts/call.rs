@@ -1,0 +1,138 @@
+//! One call of a hook.
+
+use std::rc::Rc;
+
+use super::{Dialogue, Property, Replay};
+use crate::battle::rules::HookEvent;
+use crate::battle::setup::Mode;
+use crate::battle::{Battle, Entity, Hook, MonsterId, ScriptId, Word};
+use crate::diagnostic::{Diagnostic, Result};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Call {
+    /// None, for a script that makes requests from outside any hook.
+    pub hook: Option<Hook>,
+    pub script: ScriptId,
+    /// The script's `self`, and its `strength` if it is a skill.
+    pub this: Entity,
+    pub strength: i32,
+    pub me: MonsterId,
+    pub foe: MonsterId,
+}
+
+impl Call {
+    #[inline(always)]
+    pub fn new(hook: Hook, script: ScriptId, this: Entity, me: MonsterId, foe: MonsterId) -> Self {
+        Self { hook: Some(hook), script, this, strength: 0, me, foe }
+    }
+
+    #[inline(always)]
+    pub(in crate::battle) fn mode(&self) -> Mode {
+        self.hook.map_or(Mode::Acting, Hook::mode)
+    }
+
+    pub(super) fn may_act(&self) -> Result<()> {
+        match self.mode() {
+            Mode::Acting => Ok(()),
+            Mode::Choosing => Err(Diagnostic::new("a strategy cannot change the battle")
+                .hint("use `me:try` to see what a move would do")),
+            Mode::Asking => Err(Diagnostic::new(
+                "this hook only answers a question: it cannot roll dice or change the battle",
+            )),
+        }
+    }
+
+    /// Whether this is the name under which its hook may set its event's amount.
+    pub(super) fn can_write_amount(&self, property: Property) -> bool {
+        use Hook::*;
+        matches!(
+            (property, self.hook),
+            (Property::Amount, Some(BeforeDealing | BeforeTaking | BeforeHealing))
+                | (Property::Value, Some(Stat))
+                | (Property::SpeedScore, Some(OrderAction))
+        )
+    }
+}
+
+impl Battle {
+    /// Runs a hook that has no event, and returns what it returns.
+    #[inline(never)]
+    pub(in crate::battle) fn ask_hook(&mut self, call: &Call) -> Result<[Word; 2]> {
+        let mut event = HookEvent::default();
+        self.run_nested_hook(call, &mut event)?;
+        Ok(if event.is_cancelled { self.runner.scope.returned } else { [Word::NIL; 2] })
+    }
+
+    /// Runs a hook that another may have set off, and that may set off more.
+    #[inline(always)]
+    pub(in crate::battle) fn run_nested_hook(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
+        self.runner.budget.work_left -= 1;
+        if self.runner.scope.depth as usize >= self.host.limits.hook_depth || self.runner.budget.work_left < 0
+        {
+            self.check_progress(call)?;
+        }
+        self.run_hook(call, event)
+    }
+
+    #[cold]
+    fn check_progress(&mut self, call: &Call) -> Result<()> {
+        self.check_depth(self.runner.scope.depth).map_err(|fault| self.blame(call, fault))?;
+        self.charge()
+    }
+
+    #[inline(always)]
+    pub(in crate::battle) fn run_hook(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
+        self.runner.scope.depth += 1;
+        let outcome = self.run_code(call, event);
+        self.runner.scope.depth -= 1;
+        outcome.map_err(|fault| self.blame(call, fault))
+    }
+
+    #[inline(never)]
+    pub(super) fn run_in_lua(&mut self, call: &Call, event: &mut HookEvent, replay: Replay) -> Result<()> {
+        let (host, is_learning) = (Rc::clone(&self.host), replay.is_learning);
+        host.count_call_in_luau(call);
+        let mut dialogue = Dialogue::new(self, call, event, replay)?;
+        let returned = host.scripts.run(self, &mut dialogue)?;
+        if let Some(hook) = call.hook.filter(|_| is_learning) {
+            let trace = host.scripts.trace(&dialogue, returned);
+            host.traces.borrow_mut().learn(call.script, hook, trace);
+        }
+        *event = dialogue.event;
+        self.take_result(event, returned);
+        Ok(())
+    }
+
+    /// The first hook to return something has settled the matter, so no later one hears of it.
+    #[inline]
+    pub(super) fn take_result(&mut self, event: &mut HookEvent, returned: [Word; 2]) {
+        // `is_over and winner` is a natural thing to return.
+        if returned[0].is_truthy() {
+            (self.runner.scope.returned, event.is_cancelled) = (returned, true);
+        }
+    }
+
+    /// What a hook is given after `self`.
+    pub(super) fn arguments(&self, call: &Call, event: &HookEvent) -> [Word; 3] {
+        match call.hook {
+            Some(Hook::Judge) => {
+                let [one, two] = [call.me, call.foe].map(|id| Entity::Side(self[id].side).into());
+                [one, two, Word::maybe(event.reason.map(|reason| self.host.symbol(reason.into())))]
+            }
+            hook => [
+                call.me.into(),
+                call.foe.into(),
+                Word::maybe(hook.filter(|hook| hook.has_event()).map(|_| Entity::Event)),
+            ],
+        }
+    }
+
+    /// Adds a hook to the chain that led to `fault`.
+    #[cold]
+    fn blame(&self, call: &Call, fault: Diagnostic) -> Diagnostic {
+        let Some(hook) = call.hook.filter(|_| self.position.has(call.this)) else { return fault };
+        let [name, me] = [call.this, Entity::Monster(call.me)].map(|entity| self.position.name(entity));
+        let note = format!("from `{hook}` of `{name}`, for {me}");
+        if fault.notes().contains(&note) { fault } else { fault.note(note) }
+    }
+}

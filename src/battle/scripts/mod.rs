@@ -1,0 +1,22 @@
+//! Running hooks. A script reaches its battle only by requests: an [`Action`] and its arguments.
+
+mod answer;
+mod arguments;
+mod call;
+mod dialogue;
+mod explain;
+mod fast;
+mod host;
+mod profile;
+mod property;
+mod request;
+
+pub(crate) use call::Call;
+use dialogue::Replay;
+pub(crate) use dialogue::{Dialogue, Request};
+pub(super) use fast::Code;
+pub(crate) use fast::{Operand, Operator, Step, Test, Trace, Worth};
+pub use host::Pace;
+pub(crate) use host::{Host, Scripts};
+pub use profile::HookCost;
+pub(crate) use request::{Action, Property, Shared};

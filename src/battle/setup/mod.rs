@@ -1,0 +1,13 @@
+//! What a battle is given, and never changes.
+
+mod hook;
+mod spec;
+mod terms;
+
+pub(super) use hook::Mode;
+pub(crate) use hook::{Hook, Hooks, Owner};
+pub(crate) use spec::{
+    Aim, EffectSpec, MonsterSpec, Script, ScriptId, Sheet, SkillSpec, Stacking, StrategySpec,
+};
+pub(super) use terms::Setup;
+pub use terms::{Team, Terms};

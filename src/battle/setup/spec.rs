@@ -1,0 +1,119 @@
+//! What monsters, skills and effects are before any battle.
+
+use std::rc::Rc;
+
+use super::hook::Hooks;
+use crate::battle::{Name, Symbol, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ScriptId(pub u32);
+
+/// A class with one set of params. What its hooks do is traced under its id.
+#[derive(Clone, Debug)]
+pub(crate) struct Script {
+    pub id: ScriptId,
+    /// The number by which the scripts' side knows the class.
+    pub class: usize,
+    pub type_name: Name,
+    /// Those that the class defines itself.
+    pub hooks: Hooks,
+    /// Whether what its hooks do depends on nothing but their answers.
+    pub is_pure: bool,
+    pub params: Vec<(Name, Value)>,
+    pub state: Vec<(Name, Value)>,
+    /// The params whose numbers are given to `attach`. Each effect keeps its own, after its state,
+    /// so that a number made in a battle makes no new script.
+    pub given: Vec<Name>,
+}
+
+/// What every kind of thing has: a name, and the facts that a pack gives it.
+#[derive(Clone, Debug)]
+pub(crate) struct Sheet {
+    pub name: Name,
+    pub description: Symbol,
+    pub tags: Vec<Symbol>,
+    /// The stats that the packs declare.
+    pub stats: Vec<(Symbol, Value)>,
+}
+
+/// Whom a skill is used on.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub(crate) enum Aim {
+    #[default]
+    Foe,
+    Ally,
+    FallenAlly,
+    AllFoes,
+    AllAllies,
+}
+
+impl Aim {
+    pub fn is_at_foes(self) -> bool {
+        matches!(self, Aim::Foe | Aim::AllFoes)
+    }
+
+    pub fn is_at_all(self) -> bool {
+        matches!(self, Aim::AllFoes | Aim::AllAllies)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SkillSpec {
+    pub sheet: Sheet,
+    pub script: Rc<Script>,
+    pub strength: i32,
+    pub usage_limit: i32,
+    pub aim: Aim,
+    /// In a round, the higher acts first.
+    pub priority: i32,
+}
+
+/// What attaching an effect does when its holder has one of that name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub(crate) enum Stacking {
+    /// The one that is there takes the new duration and params, and keeps its state.
+    #[default]
+    Refresh,
+    /// Both are held, each with its own duration and state.
+    Stack,
+    Ignore,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct EffectSpec {
+    pub sheet: Sheet,
+    pub script: Rc<Script>,
+    /// The higher runs first.
+    pub priority: i32,
+    /// How many of its holder's turns it lasts; 0 for no end.
+    pub turns: u32,
+    pub stacking: Stacking,
+    /// The stats that its params name. It neither refreshes nor yields to a namesake on other stats.
+    pub affects: Vec<String>,
+    pub is_rule: bool,
+    /// Only a rule that sets one has it.
+    pub turn_limit: Option<u32>,
+    /// Whether it is a rule under which all choose at once.
+    pub is_in_rounds: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct StrategySpec {
+    pub sheet: Sheet,
+    pub script: Rc<Script>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct MonsterSpec {
+    pub sheet: Sheet,
+    pub max_hp: i32,
+    pub speed_score: f64,
+    pub image: Option<Symbol>,
+    pub moves: Vec<Rc<SkillSpec>>,
+    pub effects: Vec<Rc<EffectSpec>>,
+    pub strategy: Option<Rc<StrategySpec>>,
+}
