@@ -9,5 +9,6 @@ mod library;
 mod manual;
 mod mechanics;
 mod sandbox;
+mod stored;
 mod support;
 mod tooling;
