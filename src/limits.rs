@@ -66,9 +66,7 @@ limits! {
     nesting = 64,
     /// Values in one Lua table that is given as content, such as the keys of `new` or `extend`.
     table_values = 100_000,
-    /// Values that one `json.encode` writes.
-    json_values = 1_000_000,
-    /// Size of one file.
+    /// Size of one file, or of what one `json.encode` writes.
     file_megabytes = 32,
     /// Values in one file, as counted by the signs that separate them.
     file_values = 2_000_000,

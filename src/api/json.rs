@@ -26,9 +26,8 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     let json = lua.create_table_from([("null", &null)])?;
     let shared = null.clone();
     let encode = sandbox.function(move |sandbox, (value, is_pretty): (Value, bool)| {
-        let mut writer = Writer { sandbox, null: &shared, path: Vec::new(), values: 0, bytes: 0 };
-        let json = writer.json(&value)?;
-        Ok(escape_obeyed(&if is_pretty { format!("{json:#}") } else { json.to_string() }))
+        let mut writer = Writer { sandbox, null: &shared, is_pretty, path: Vec::new(), json: String::new() };
+        writer.value(&value).map(|()| writer.json)
     })?;
     json.raw_set("encode", encode)?;
     json.raw_set("decode", sandbox.function(move |sandbox, text| decode(sandbox, &null, &text))?)?;
@@ -36,80 +35,107 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     Ok(sandbox.globals.raw_set("json", json)?)
 }
 
-/// `print` would escape these characters too, but not as JSON does.
-fn escape_obeyed(json: &str) -> String {
-    let mut safe = String::with_capacity(json.len());
-    for c in json.chars() {
-        if c != '\n' && is_obeyed(c) { safe += &format!("\\u{:04x}", u32::from(c)) } else { safe.push(c) }
-    }
-    safe
-}
-
 struct Writer<'a> {
     sandbox: &'a Sandbox,
     null: &'a Table,
+    is_pretty: bool,
     /// The keys that lead to the value in hand.
     path: Vec<Value>,
-    /// How much it has read. Tables that share their parts can unfold into far more than they hold.
-    values: usize,
-    bytes: usize,
+    json: String,
 }
 
 impl Writer<'_> {
-    fn json(&mut self, value: &Value) -> Result<Json> {
-        let limits = &self.sandbox.limits;
+    fn value(&mut self, value: &Value) -> Result<()> {
         self.sandbox.spend(STEPS_PER_VALUE)?;
-        self.values += 1;
-        if self.values > limits.json_values {
-            return Err(exceeded("this is too much to write as JSON", "json_values", limits.json_values));
-        }
-        match (value, number(value)) {
+        let plain: Json = match (value, number(value)) {
             (_, Some(number)) if number.fract() == 0.0 && number.abs() <= EXACT as f64 => {
-                Ok((number as i64).into())
+                (number as i64).into()
             }
-            (_, Some(number)) if number.is_finite() => Ok(number.into()),
-            (_, Some(number)) => Err(self.refuse(&number_text(number))),
-            (Value::Nil, _) => Ok(Json::Null),
-            (Value::Boolean(value), _) => Ok((*value).into()),
-            (Value::String(text), _) => self.text(text).map(Json::String),
-            (Value::Table(table), _) if table == self.null => Ok(Json::Null),
-            (Value::Table(table), _) => self.table(table),
-            (Value::Function(_), _) => Err(self.refuse("a function")),
-            _ => Err(self.refuse("an object of the host").hint("put the fields that you want in a table")),
-        }
+            (_, Some(number)) if number.is_finite() => number.into(),
+            (_, Some(number)) => return Err(self.refuse(&number_text(number))),
+            (Value::Nil, _) => Json::Null,
+            (Value::Boolean(value), _) => (*value).into(),
+            (Value::String(text), _) => return self.text(text),
+            (Value::Table(table), _) if table == self.null => Json::Null,
+            (Value::Table(table), _) => return self.table(table),
+            (Value::Function(_), _) => return Err(self.refuse("a function")),
+            _ => {
+                return Err(self
+                    .refuse("an object of the host")
+                    .hint("put the fields that you want in a table"));
+            }
+        };
+        self.write(&plain.to_string())
     }
 
-    fn text(&mut self, text: &LuaString) -> Result<String> {
+    /// Tables that share their parts can unfold into far more than they hold.
+    fn write(&mut self, more: &str) -> Result<()> {
         let most = self.sandbox.limits.file_megabytes;
-        self.bytes += text.as_bytes().len();
-        if self.bytes > most.saturating_mul(MEGABYTE) {
+        if self.json.len() + more.len() > most.saturating_mul(MEGABYTE) {
             return Err(exceeded("this is too much to write as JSON", "file_megabytes", most));
         }
-        text.to_str().map(|text| text.to_owned()).map_err(|_| self.refuse("a string that is not UTF-8 text"))
+        self.json += more;
+        Ok(())
     }
 
-    fn table(&mut self, table: &Table) -> Result<Json> {
+    fn text(&mut self, text: &LuaString) -> Result<()> {
+        let text = text.to_str().map_err(|_| self.refuse("a string that is not UTF-8 text"))?;
+        self.write("\"")?;
+        for piece in text.split_inclusive(is_escaped) {
+            let sign = piece.chars().next_back().filter(|&last| is_escaped(last));
+            self.write(&piece[..piece.len() - sign.map_or(0, char::len_utf8)])?;
+            match sign {
+                Some(sign @ ('"' | '\\' | '\n' | '\r' | '\t')) => {
+                    self.write(&sign.escape_default().to_string())?
+                }
+                Some(sign) => self.write(&format!("\\u{:04x}", u32::from(sign)))?,
+                None => {}
+            }
+        }
+        self.write("\"")
+    }
+
+    fn table(&mut self, table: &Table) -> Result<()> {
         let nesting = self.sandbox.limits.nesting;
         if self.path.len() >= nesting {
             return Err(exceeded("this table contains itself, or is nested too deeply", "nesting", nesting));
         }
-        let (mut items, mut fields) = (Vec::new(), serde_json::Map::new());
-        for key in self.sandbox.sorted_keys(table)?.sequence_values::<Value>() {
+        let keys = self.sandbox.sorted_keys(table)?;
+        let is_object = keys.raw_get::<Value>(1)?.is_string();
+        self.write(if is_object { "{" } else { "[" })?;
+        for (index, key) in keys.sequence_values::<Value>().enumerate() {
             let key = key?;
-            self.path.push(key.clone());
-            let value = self.json(&table.raw_get(&key)?)?;
-            self.path.pop();
+            self.write(if index > 0 { "," } else { "" })?;
+            self.new_line(1)?;
             match &key {
-                Value::String(name) if items.is_empty() => drop(fields.insert(self.text(name)?, value)),
-                _ if number(&key) == Some((items.len() + 1) as f64) => items.push(value),
+                Value::String(name) if is_object => {
+                    self.text(name)?;
+                    self.write(if self.is_pretty { ": " } else { ":" })?;
+                }
+                _ if number(&key) == Some((index + 1) as f64) => {}
                 _ => {
                     let fault =
                         self.refuse("a table that is neither a list from 1 nor has only strings as keys");
                     return Err(fault.hint("fill a list's gaps with `json.null`, or make the keys strings"));
                 }
             }
+            let value = table.raw_get(&key)?;
+            self.path.push(key);
+            self.value(&value)?;
+            self.path.pop();
         }
-        Ok(if fields.is_empty() { Json::Array(items) } else { Json::Object(fields) })
+        if keys.raw_len() > 0 {
+            self.new_line(0)?;
+        }
+        self.write(if is_object { "}" } else { "]" })
+    }
+
+    fn new_line(&mut self, deeper: usize) -> Result<()> {
+        if self.is_pretty {
+            self.write(&format!("\n{}", "  ".repeat(self.path.len() + deeper)))
+        } else {
+            Ok(())
+        }
     }
 
     fn refuse(&self, what: &str) -> Diagnostic {
@@ -120,6 +146,11 @@ impl Writer<'_> {
         let path: String = self.path.iter().map(step).collect();
         Diagnostic::new(format!("JSON cannot hold {what}, which `value{path}` is"))
     }
+}
+
+/// More than JSON requires, since `print` would escape the others too, and not as JSON does.
+fn is_escaped(c: char) -> bool {
+    matches!(c, '"' | '\\') || is_obeyed(c)
 }
 
 fn decode(sandbox: &Sandbox, null: &Table, text: &LuaString) -> Result<Value> {

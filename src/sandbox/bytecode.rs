@@ -1,6 +1,7 @@
 //! Reads the bytecode of a script's functions, as Luau's `Bytecode.h` and `lvmload.cpp` define it.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::Function;
 
@@ -9,7 +10,7 @@ use crate::diagnostic::Place;
 
 /// The functions of one script, in the compiler's order.
 pub(crate) struct Bytecode {
-    script: Rc<super::Script>,
+    script: Arc<super::Script>,
     pub prototypes: Vec<Prototype>,
 }
 
@@ -51,7 +52,7 @@ impl Sandbox {
         let source = function.info().source?;
         let script = self.scripts.borrow().get(source.strip_prefix('=')?)?.clone();
         let known =
-            self.bytecodes.borrow().get(&source).filter(|known| Rc::ptr_eq(&known.script, &script)).cloned();
+            self.bytecodes.borrow().get(&source).filter(|known| Arc::ptr_eq(&known.script, &script)).cloned();
         let bytecode = known.or_else(|| {
             let bytes = super::syntax::with_room_to_parse(|| super::compiler().compile(&script.code)).ok()?;
             let bytecode = Rc::new(Bytecode { prototypes: Bytes(&bytes).prototypes()?, script });

@@ -55,7 +55,7 @@ pub(crate) struct Sandbox {
     raw: raw::Raw,
     atom_of: fn(&str) -> u16,
     /// Those that have been loaded, by name.
-    scripts: RefCell<FxHashMap<String, Rc<Script>>>,
+    scripts: RefCell<FxHashMap<String, Arc<Script>>>,
     /// Of those, the bytecode that has been asked for.
     bytecodes: RefCell<FxHashMap<String, Rc<Bytecode>>>,
     raised: RefCell<Option<(String, Diagnostic)>>,
@@ -130,11 +130,11 @@ impl Sandbox {
 
     /// Compiles a script of the host's own, which a test holds to be what `load` would make of it.
     pub fn load_trusted(&self, source: &Arc<Source>) -> Result<Function> {
-        self.compile(Script::trusted(source), &[])
+        self.compile(Arc::new(Script::trusted(source)), &[])
     }
 
-    fn compile(&self, script: Script, own_globals: &[(&str, Value)]) -> Result<Function> {
-        let (lua, script) = (self.lua(), Rc::new(script));
+    fn compile(&self, script: Arc<Script>, own_globals: &[(&str, Value)]) -> Result<Function> {
+        let lua = self.lua();
         let Script { source, code, .. } = &*script;
         self.scripts.borrow_mut().insert(source.name.clone(), script.clone());
         let globals = lua.create_table_from(own_globals.iter().cloned())?;
@@ -153,7 +153,7 @@ impl Sandbox {
     }
 
     /// What was read from `source`, if it has been loaded.
-    pub fn script(&self, source: &Source) -> Option<Rc<Script>> {
+    pub fn script(&self, source: &Source) -> Option<Arc<Script>> {
         self.scripts.borrow().get(&source.name).cloned()
     }
 

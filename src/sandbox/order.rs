@@ -43,7 +43,7 @@ impl Sandbox {
 pub(super) fn sorted_keys(stack: &mut Stack) -> Result<usize> {
     stack.reveal(1);
     let seen = if let Slot::Number(seen) = stack.get(2) { seen } else { 0.0 };
-    stack.push_table(stack.length(1).saturating_sub(seen as usize));
+    stack.push_table(if seen > 0.0 { 0 } else { stack.length(1).max(4) });
     let (found, mut ranks, mut cursor) = (stack.top(), Vec::new(), 0);
     while stack.push_entry(1, &mut cursor) {
         if matches!(stack.get(found + 1), Slot::Number(key) if (1.0..=seen).contains(&key) && f64::from(key as i32) == key)

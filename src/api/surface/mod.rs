@@ -228,7 +228,7 @@ fn every_style_in_the_stubs_is_known() {
 fn the_built_in_scripts_need_no_rewriting() {
     let packs = Packs::load(&[""; 0], Limits::default()).unwrap();
     for (name, source) in &packs.list[0].folder.scripts {
-        let code = Script::read(source, &packs.limits).unwrap().code;
+        let code = Script::read(source, &packs.limits).unwrap().code.clone();
         // Nothing freezes a game, so its assignments need no guard.
         let is_sound_game =
             name.starts_with("games/") && !code.contains("__iterate") && !code.contains("__test");

@@ -1,7 +1,5 @@
 //! Warnings of the slips in a game that no amount of playing shows, since what they affect never runs.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashSet;
 
 use crate::api::class::Class;
@@ -36,7 +34,7 @@ const PLAIN_HOOKS: &str = "update tick render keypressed keyreleased keydown key
 
 impl Engine {
     pub(crate) fn game_lints(&self) -> Vec<Diagnostic> {
-        let scripts: Vec<Rc<Script>> = self.own_scripts().map(|(_, script)| script).collect();
+        let scripts: Vec<_> = self.own_scripts().map(|(_, script)| script).collect();
         let mentions = scripts.iter().flat_map(|script| &script.outline.mentions);
         let uses =
             mentions.filter(|mention| mention.is_call() || mention.usage == Usage::Read).map(Mention::name);

@@ -1,6 +1,6 @@
 //! Tries the user's games, those that have no entry yet too.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::api::class::Class;
 use crate::diagnostic::{Diagnostic, Diagnostics, Source};
@@ -49,7 +49,7 @@ impl Engine {
     /// Whether a world is what its script returns, and no other script uses it as a screen or a parent.
     fn stands_alone(&self, class: &Class) -> bool {
         let Some(own) = self.script_of(class) else { return false };
-        let Some((module, _)) = self.own_scripts().find(|(_, script)| Rc::ptr_eq(script, &own)) else {
+        let Some((module, _)) = self.own_scripts().find(|(_, script)| Arc::ptr_eq(script, &own)) else {
             return false;
         };
         let requires_it = |call: &Mention| matches!(&call.usage, Usage::Called { text: Some(name) } if name.replace('.', "/").contains(module));

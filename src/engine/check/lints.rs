@@ -1,6 +1,6 @@
 //! Warnings of what is no fault, but is hardly what its author meant.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -54,12 +54,12 @@ const QUESTIONS: [&str; 3] = ["has_tag", "is_alive", "is_usable"];
 const MOST_UNCALLED: usize = 100;
 
 impl Engine {
-    pub(super) fn script_of(&self, class: &Class) -> Option<Rc<Script>> {
+    pub(super) fn script_of(&self, class: &Class) -> Option<Arc<Script>> {
         self.api.sandbox.script(&class.place.as_ref()?.source)
     }
 
     /// The user's scripts that have been loaded, each with its name for `require`.
-    pub(super) fn own_scripts(&self) -> impl Iterator<Item = (&str, Rc<Script>)> {
+    pub(super) fn own_scripts(&self) -> impl Iterator<Item = (&str, Arc<Script>)> {
         let sources = self.packs().own_packs().flat_map(|pack| &pack.folder.scripts);
         sources.filter_map(|(name, source)| Some((name.as_str(), self.api.sandbox.script(source)?)))
     }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::complaint;
+use mlua::chunk::Compiler;
+
 use super::tokens::{Token, tokens};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Result, Source};
 
 /// Each costs a compilation of the script.
 const MOST_TRIED: usize = 12;
@@ -86,8 +87,30 @@ const RULES: &[Rule] = &[
 /// How far to look for the end of a line or of a condition, in tokens.
 const FARTHEST: usize = 200;
 
+/// Fails unless Luau can compile `source`.
+pub(super) fn check(source: &Arc<Source>) -> Result<()> {
+    // Luau would take it for the end, and leave the rest unread.
+    if let Some(at) = source.text.find('\0') {
+        return Err(mistake(
+            source,
+            &(at..at + 1),
+            "a script cannot hold a null character",
+            "save it as UTF-8 text",
+        ));
+    }
+    let Some((line, words)) = complaint(&source.text) else { return Ok(()) };
+    Err(find(source, line).unwrap_or_else(|| Diagnostic::new(words).at(&source.line(line))))
+}
+
+/// The line and the words of Luau's first complaint about `code`, if it has one.
+fn complaint(code: &str) -> Option<(usize, String)> {
+    let mlua::Error::SyntaxError { message, .. } = Compiler::new().compile(code).err()? else { return None };
+    let located = message.split_once(": ").and_then(|(line, words)| Some((line.parse().ok()?, words.into())));
+    Some(located.unwrap_or((1, message)))
+}
+
 /// The mistake behind Luau's complaint about `line`, if it is a known one. It may lie on an earlier line.
-pub(super) fn find(source: &Arc<Source>, line: usize) -> Option<Diagnostic> {
+fn find(source: &Arc<Source>, line: usize) -> Option<Diagnostic> {
     let tokens: Vec<_> = tokens(&source.text).collect();
     let (near, end) = (source.line(line.saturating_sub(1)).span.start, source.line(line).span.end);
     let read = tokens.partition_point(|token| token.span.start < end);

@@ -5,10 +5,10 @@ mod outline;
 mod rewrite;
 mod tokens;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use full_moon::LuaVersion;
-use mlua::chunk::Compiler;
 pub(crate) use outline::{Mention, Outline, Usage};
 pub(super) use rewrite::TEST;
 pub(crate) use rewrite::{ASSIGN, ITERATE};
@@ -25,27 +25,46 @@ pub(crate) struct Script {
     pub outline: Outline,
 }
 
+/// The scripts that some engine holds, by their source's address. A syntax tree takes hundreds of times
+/// the memory of its text, so the engines of a command's threads share one reading.
+static READ: Mutex<BTreeMap<usize, Weak<Script>>> = Mutex::new(BTreeMap::new());
+
+/// A script above this size is not parsed if it is mere data.
+const LARGE: usize = 32 * 1024;
+
 impl Script {
-    pub fn read(source: &Arc<Source>, limits: &Limits) -> Result<Self> {
+    pub fn read(source: &Arc<Source>, limits: &Limits) -> Result<Arc<Self>> {
         if source.text.len() > limits.script_kilobytes.saturating_mul(1024) {
             let what = format!("the script `{}` is too large", source.name);
             return Err(exceeded(what, "script_kilobytes", limits.script_kilobytes));
         }
-        with_room_to_parse(|| {
-            // Luau goes first: it bounds the depth of the syntax, and full_moon does not.
-            if let Some((line, complaint)) = complaint(&source.text) {
-                return Err(mistakes::find(source, line)
-                    .unwrap_or_else(|| Diagnostic::new(complaint).at(&source.line(line))));
-            }
-            let parsed = full_moon::parse_fallible(&for_full_moon(&source.text), LuaVersion::luau());
-            if let Some(error) = parsed.errors().first() {
-                let fault =
-                    Diagnostic::new(format!("this syntax is not supported: {}", error.error_message()));
-                return Err(fault.at(&source.place(error.range().0.bytes()..error.range().1.bytes())));
-            }
-            let outline = Outline::of(source, parsed.ast());
-            Ok(Self { code: rewrite::code(source, parsed.ast(), &outline)?, source: source.clone(), outline })
-        })
+        let (mut read, address) =
+            (READ.lock().unwrap_or_else(PoisonError::into_inner), Arc::as_ptr(source).addr());
+        if let Some(script) = read.get(&address).and_then(Weak::upgrade) {
+            return Ok(script);
+        }
+        let script = Arc::new(with_room_to_parse(|| Self::parse(source))?);
+        if read.len() % 256 == 0 {
+            read.retain(|_, script| script.strong_count() > 0);
+        }
+        read.insert(address, Arc::downgrade(&script));
+        Ok(script)
+    }
+
+    fn parse(source: &Arc<Source>) -> Result<Self> {
+        // Luau goes first: it bounds the depth of the syntax, and full_moon does not.
+        mistakes::check(source)?;
+        let text = for_full_moon(&source.text);
+        if text.len() > LARGE && !tokens(&text).any(|token| rewrite::TRIGGERS.contains(&token.text)) {
+            return Ok(Self::trusted(source));
+        }
+        let parsed = full_moon::parse_fallible(&text, LuaVersion::luau());
+        if let Some(error) = parsed.errors().first() {
+            let fault = Diagnostic::new(format!("this syntax is not supported: {}", error.error_message()));
+            return Err(fault.at(&source.place(error.range().0.bytes()..error.range().1.bytes())));
+        }
+        let outline = Outline::of(source, parsed.ast());
+        Ok(Self { code: rewrite::code(source, parsed.ast(), &outline)?, source: source.clone(), outline })
     }
 
     /// A script that is known to need no rewriting and to have no faults, which saves parsing it.
@@ -55,9 +74,9 @@ impl Script {
 }
 
 /// Text of the same length, without what full_moon reads otherwise than Luau does: a carriage return,
-/// and `\z` with more than one line break after it.
+/// a form feed, and `\z` with more than one line break after it.
 fn for_full_moon(text: &str) -> String {
-    let text = text.replace("\r\n", " \n").replace('\r', "\n");
+    let text = text.replace("\r\n", " \n").replace('\r', "\n").replace(['\x0b', '\x0c'], " ");
     let mut pieces = text.split("\\z");
     let start = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(start, |done, piece| {
@@ -71,11 +90,4 @@ fn for_full_moon(text: &str) -> String {
 pub(super) fn with_room_to_parse<T>(parse: impl FnOnce() -> T) -> T {
     const ROOM: usize = if cfg!(debug_assertions) { 128 } else { 48 } * MEGABYTE;
     stacker::maybe_grow(ROOM, ROOM + MEGABYTE, parse)
-}
-
-/// The line and the words of Luau's first complaint about `code`, if it has one.
-fn complaint(code: &str) -> Option<(usize, String)> {
-    let mlua::Error::SyntaxError { message, .. } = Compiler::new().compile(code).err()? else { return None };
-    let located = message.split_once(": ").and_then(|(line, words)| Some((line.parse().ok()?, words.into())));
-    Some(located.unwrap_or((1, message)))
 }

@@ -18,8 +18,7 @@ use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference};
 use full_moon::visitors::Visitor;
 
-use super::Outline;
-use super::outline::{first_name, parameters, span};
+use super::outline::{Outline, first_name, parameters, span};
 use crate::diagnostic::{Diagnostic, Place, Result, Source, Splice};
 
 /// Takes what a `for` loops over, and gives a table the order of `pairs`.
@@ -28,6 +27,8 @@ pub(crate) const ITERATE: &str = "__iterate";
 pub(in crate::sandbox) const TEST: &str = "__test";
 /// Takes the name of a local that is about to be assigned, and fails if it is frozen.
 pub(crate) const ASSIGN: &str = "__assign";
+/// A script that has none of these words is left as it is.
+pub(super) const TRIGGERS: [&str; 3] = ["for", "function", "next"];
 
 pub(super) fn code(source: &Arc<Source>, ast: &Ast, outline: &Outline) -> Result<String> {
     let is_the_hosts = |name: &&str| !outline.named(name).any(|mention| mention.is_binding());

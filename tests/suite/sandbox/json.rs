@@ -63,8 +63,8 @@ fn bad_json_is_an_error_that_can_be_caught() {
 #[test]
 fn json_is_bounded() {
     let doubled = |leaf| format!("local t = {leaf} for _ = 1, 40 do t = {{ t, t }} end json.encode(t)");
-    run_capped(&doubled("1"), "--limit json_values=5000").fails(&["`json_values`"]);
-    run_capped(&doubled("('x'):rep(1e6)"), "").fails(&["`file_megabytes`"]);
+    run_capped(&doubled("1"), "--limit steps=50000").fails(&["`steps`"]);
+    run_capped(&doubled("('x'):rep(1e5)"), "--limit file_megabytes=1").fails(&["`file_megabytes`"]);
     run_capped("pcall(json.decode, '[' .. ('[],'):rep(1e6) .. '1]')", "--limit memory_megabytes=8")
         .fails(&["`memory_megabytes`"]);
 }

@@ -22,6 +22,8 @@ fn every_loop_keeps_one_order() {
     }
     let disguised = format!("{table}local ipairs = same for _, v in ipairs(t)do seen ..= v end print(seen)");
     assert_eq!(output(&disguised), "123456789\n");
+    let large = format!("local _ = {{ {} }} for _ in {{ [{{}}] = 1 }} do end", "1, ".repeat(12_000));
+    Scratch::new().lua(&large).fails(&["as a key"]);
 }
 
 #[test]

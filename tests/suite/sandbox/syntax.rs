@@ -119,6 +119,7 @@ fn habits_of_other_languages_are_named_on_their_own_line() {
         ("let n = 0", "no `let`", "write `local`"),
         ("local list = [1, 2]", "square brackets", "`{ 1, 2, 3 }`"),
         ("if foe:is_alive then end", "not called", "brackets"),
+        ("-- \0 \nlocal x: ( = ", "null character", "UTF-8"),
         ("goto done", "no `goto`", "`continue`"),
         ("local x <const> = 1", "`<const>`", "leave it out"),
         ("local x = 1 & 2 & 3", "bit operators", "bit32.band"),
