@@ -49,7 +49,7 @@ enum Format {
 impl Grade {
     pub fn run(&self, context: &Context) -> Outcome {
         let packs = context.packs()?;
-        let inbox = if self.one || self.inbox.is_file() {
+        let inbox = if self.one {
             self.inbox.metadata().map_err(|error| cannot("open", &self.inbox, &error))?;
             vec![(Submission::name_of(&self.inbox), self.inbox.clone())]
         } else {

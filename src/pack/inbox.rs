@@ -25,6 +25,13 @@ pub(crate) struct Submission {
 impl Submission {
     /// The name and the path of each submission in the folder `inbox`, in the order of their names.
     pub fn find_all(inbox: &Path, limits: &Limits) -> Result<Vec<(String, PathBuf)>> {
+        if inbox.is_file() {
+            let fault =
+                Diagnostic::new(format!("`{}` is a file, and an inbox is a folder", display_name(inbox)));
+            return Err(
+                fault.hint("unpack a zip of the whole class; to mark one submission, give `grade` --one")
+            );
+        }
         let mut by_name: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
         let listed = inbox.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
         for entry in listed.map_err(|error| cannot("open the inbox", inbox, &error))? {

@@ -62,7 +62,8 @@ fn grade_writes_a_gradebook_and_feedback() {
             && feedback.contains("bo.zip/scripts/skills/fast.lua:"),
         "{feedback}"
     );
-    assert_eq!(pack.run("grade inbox/bo.zip --format gradescope").json()["score"], 7.0);
+    assert_eq!(pack.run("grade inbox/bo.zip --one --format gradescope").json()["score"], 7.0);
+    pack.run("grade inbox/bo.zip").fails(&["an inbox is a folder"]);
     assert_eq!(pack.run("grade inbox --format gradescope").code, Some(2));
 
     pack.write("out/bo.txt", "My own remarks");
