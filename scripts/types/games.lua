@@ -376,6 +376,12 @@ function World:send_text(text) end
 ---@class Tester
 local Tester = {}
 
+--- Plays a game through the replay `name` in the pack's `tests` folder, and returns its last world.
+---@param game string
+---@param name string
+---@return World
+function Tester:play(game, name) end
+
 --- Fails unless a world or an image looks like the PNG file `name` in the pack's `tests` folder.
 --- If there is no such file, it stores one, and fails so that you look at it.
 ---@param subject World|Image

@@ -43,6 +43,12 @@ impl Replay {
     pub const LAST_SEED: u64 = (1 << 53) - 1;
     pub const KEYS: &[&str] = &["seed", "ticks", "content", "save", "events"];
 
+    /// Where it stops if the game does not end: as it says, or some time after its last input.
+    pub fn last_tick(&self, limits: &Limits) -> u64 {
+        let last_input = self.events.last().map_or(0, |(tick, _)| *tick);
+        self.ticks.unwrap_or(last_input.saturating_add(limits.idle_ticks as u64))
+    }
+
     pub fn parse(source: &Arc<Source>, limits: &Limits) -> Result<Self, Diagnostics> {
         let (table, place) = (toml::parse(source)?, source.line(1));
         let mut fields = Fields::new(&"a replay", &table, &place);

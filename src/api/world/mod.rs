@@ -19,6 +19,7 @@ mod maps;
 mod object_list;
 mod objects;
 mod pictures;
+mod replays;
 mod running;
 mod saves;
 mod settings;

@@ -45,6 +45,10 @@ impl RunningWorld {
         self.run(dice, |games, world| games.draw(&world, size, frame))
     }
 
+    pub(super) fn into_table(self) -> Table {
+        self.world
+    }
+
     pub fn ending(&self) -> Result<Option<Ending>> {
         Ok(self.games.status(&self.world)?.ending)
     }

@@ -84,6 +84,9 @@ pub(super) fn install(games: &Rc<GameApi>, methods: &Table) -> Result<()> {
     games.add_function(methods, "picture", |games, world| {
         games.image_value(Image::snapshot(games.picture_of(&Value::Table(games.world(world)?))?))
     })?;
+    games.api.add_check("play", |api, (game, replay): (String, String)| {
+        super::replays::play(api, &game, &replay)
+    })?;
     let shared = games.clone();
     games.api.add_check("check_picture", move |_, (subject, name): (Value, String)| {
         shared.check_picture(&subject, &name)

@@ -34,8 +34,7 @@ impl Film<'_> {
             check_size("a picture", width * scale, height * scale, &self.limits)?;
             game.set_scale(scale);
         }
-        let last_input = replay.events.last().map_or(0, |(tick, _)| *tick);
-        let last_tick = replay.ticks.unwrap_or(last_input.saturating_add(self.limits.idle_ticks as u64));
+        let last_tick = replay.last_tick(&self.limits);
         let seconds = |game: &Game| game.ticks() as f64 * game.tick_seconds();
         let mut next = 0;
         game.send_due(replay, &mut next)?;

@@ -172,3 +172,39 @@ fn a_submission_has_its_own_data() {
     let pack = pack.with("inbox/ada/a.toml", "[data.n]\nx = 7").with("inbox/ada/hit.lua", script);
     assert_eq!(points(&pack.run(GRADE).json(), "ada"), 1.0);
 }
+
+#[test]
+fn a_game_is_marked_by_the_teachers_replay_and_picture() {
+    let game = "local Walk = World:extend('walk', { state = { x = 0 } })
+        function Walk:on_tick() self.x = self.x + math.random(2) end
+        function Walk:on_key_event(key) self.x = self.x + 10 end
+        function Walk:draw(canvas) canvas:circle(self.x, 5, 3, 'red') end
+        function Walk:stop_when() return self.tick == 9 and 'at ' .. self.x end
+        return Walk";
+    let pack = Scratch::new()
+        .with("content/pack.toml", "name = 'lab'")
+        .with("content/games.toml", "[games.walk]\nwidth = 40\nheight = 10")
+        .with("scripts/walk.lua", game)
+        .with("tests/keys.toml", "seed = 5\nevents = [{ tick = 2, key = 'right' }]");
+    let message = pack
+        .run("play walk --headless --replay tests/keys.toml --screenshot tests/end.png --format json")
+        .json()["message"]
+        .take();
+    pack.write("content/pack.toml", "name = 'lab'\nassignment = ['walk']");
+    let x = message.as_str().unwrap().trim_start_matches("at ");
+    pack.write(
+        "tests/a.lua",
+        format!(
+            "test('moves', function(t) t:check_expect(t:play('walk', 'keys.toml').x, {x}) end)
+        test('looks', function(t) t:check_picture(t:play('walk', 'keys.toml'), 'end.png') end)
+        test('unstored', function(t) t:check_picture(World.named('walk'), 'none.png') end)"
+        ),
+    );
+    for (name, old, new) in [("ada", "", ""), ("bo", "'red'", "'blue'"), ("cy", "+ 10", "+ 9")] {
+        pack.write(&format!("inbox/{name}/walk.lua"), game.replacen(old, new, 1));
+        pack.write(&format!("inbox/{name}/games.toml"), pack.read("content/games.toml"));
+    }
+    let marks = pack.run(GRADE).json();
+    assert_eq!(["ada", "bo", "cy"].map(|name| points(&marks, name)), [2.0, 1.0, 0.0], "{marks:#}");
+    assert_eq!(std::fs::read_dir(pack.path("tests")).unwrap().count(), 3);
+}
