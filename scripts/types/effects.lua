@@ -182,6 +182,12 @@ Rules = {}
 ---@return Side|CodeMonster|nil
 function Rules:judge(one, two, reason) end
 
+--- Hook: returns a reason to keep a monster out of the battle, or nothing. It may only look, and
+--- sees the numbers as they are written.
+---@param monster CodeMonster
+---@return string?
+function Rules:admit(monster) end
+
 --- How a monster chooses. It may look, roll dice of its own, keep `state` and use `me:try`.
 ---@class Strategy: Class
 ---@field name string

@@ -27,8 +27,8 @@ pub(crate) use scripts::{
 pub use scripts::{HookCost, Pace};
 use setup::Setup;
 pub(crate) use setup::{
-    Aim, EffectSpec, Hook, Hooks, MonsterSpec, Owner, Script, ScriptId, Sheet, SkillSpec, Stacking,
-    StrategySpec,
+    Aim, Caps, EffectSpec, Hook, Hooks, MonsterSpec, Owner, PerGain, Script, ScriptId, Sheet, SkillSpec,
+    Stacking, StrategySpec,
 };
 pub use setup::{Team, Terms};
 pub(crate) use value::{Name, Symbol, Value, Word};

@@ -4,6 +4,7 @@ use super::{Data, Fields, Node, Section, toml};
 use crate::diagnostic::{Place, Result, Source};
 
 /// A key that the host reads.
+#[derive(PartialEq)]
 pub(crate) struct Key {
     pub name: &'static str,
     pub meaning: &'static str,
@@ -37,6 +38,8 @@ pub(crate) enum Takes {
     /// A list of these, or one alone.
     Several(&'static Takes),
     List,
+    /// A table of these keys.
+    Table(&'static [Key]),
 }
 
 impl Key {
@@ -79,8 +82,8 @@ impl Key {
         if self.is_needed && default.is_none_or(|default| default.place.is_in_host()) {
             return fields.required(self.name, |node| check(node).map(Some));
         }
-        let given = fields.optional(self.name, Result::<_>::Ok);
-        fields.faults.keep(check(given.or(default)?))
+        let given = fields.optional(self.name, Result::<_>::Ok).map(|given| given.clone().over(default));
+        fields.faults.keep(check(given.as_ref().or(default)?))
     }
 }
 
@@ -102,6 +105,12 @@ impl Takes {
             }
             Takes::Several(each) => node.one_or_many().iter().try_for_each(|item| each.check(item, key)),
             Takes::List => node.list().map(drop),
+            Takes::Table(keys) => {
+                let what = format!("`{key}`");
+                let mut fields = Fields::new(&what, node.table()?, &node.place);
+                keys.iter().for_each(|key| drop(key.read(&mut fields, None)));
+                Ok(fields.finish()?)
+            }
         }
     }
 }

@@ -29,6 +29,7 @@ macro_rules! keys {
 }
 
 const TAGS: Takes = Several(&Text);
+const AMOUNT: Takes = Between(0.0, 1e9);
 pub(crate) const SCALES: std::ops::RangeInclusive<f64> = 0.25..=16.0;
 
 keys! {
@@ -97,6 +98,22 @@ keys! {
         in_rounds: bool = Key::usually("false", Bool).yielding(),
         /// The hooks of the higher run first.
         priority: i32 = Key::usually("0", Whole(i32::MIN)),
+        /// The most that a side may gain in one turn. What would go past it does not happen.
+        max_per_turn: Node = Key::usually("{}", Table(CapKeys::ALL)).yielding(),
+        /// The most that a side may gain in all.
+        max_per_battle: Node = Key::usually("{}", Table(CapKeys::ALL)).yielding(),
+    }
+    CapKeys {
+        /// Done to the other side.
+        damage: Option<f64> = Key::optional(AMOUNT),
+        /// Health that is regained or summoned, and damage that is kept off.
+        healing: Option<f64> = Key::optional(AMOUNT),
+        /// In turns: its own that come sooner, and the other side's that come later or are lost.
+        time: Option<f64> = Key::optional(AMOUNT),
+        /// Those that its own moves regain, and the other side's lose.
+        uses: Option<f64> = Key::optional(AMOUNT),
+        /// Monsters that join it.
+        summons: Option<f64> = Key::optional(AMOUNT),
     }
     StrategyKeys {}
     StatKeys {

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use super::{ClassSpec, Mention, NameKind, Reader, Values, Written};
-use crate::battle::{EffectSpec, MonsterSpec, Script, Sheet, SkillSpec, Stacking, StrategySpec, Team};
+use crate::battle::{
+    Caps, EffectSpec, MonsterSpec, PerGain, Script, Sheet, SkillSpec, Stacking, StrategySpec, Team,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::pack::keys::{EffectKeys, MonsterKeys, RuleKeys, SkillKeys, StrategyKeys, TeamKeys};
-use crate::pack::{Entry, Node, Section, Table, name_key};
+use crate::pack::keys::{CapKeys, EffectKeys, MonsterKeys, RuleKeys, SkillKeys, StrategyKeys, TeamKeys};
+use crate::pack::{Entry, Keys, Node, Section, Table, name_key};
 
 type Read<T> = Result<Rc<T>, Diagnostics>;
 
@@ -92,12 +94,14 @@ impl Reader<'_> {
             is_rule: false,
             turn_limit: None,
             is_in_rounds: false,
+            caps: None,
         }))
     }
 
     fn rule_spec(&self, class: &ClassSpec, written: Written) -> Read<EffectSpec> {
         let values = self.values(Section::Rules, Some(class), written);
-        let RuleKeys { turn_limit, in_rounds, priority } = values.keys;
+        let RuleKeys { turn_limit, in_rounds, priority, ref max_per_turn, ref max_per_battle } = values.keys;
+        let caps = Caps::new(caps_in(max_per_turn), caps_in(max_per_battle));
         let sheet = self.sheet(written.name, values.params.get("tags"), &values)?;
         let script = self.script(class, &values.params)?;
         Ok(Rc::new(EffectSpec {
@@ -110,6 +114,7 @@ impl Reader<'_> {
             is_rule: true,
             turn_limit,
             is_in_rounds: in_rounds,
+            caps,
         }))
     }
 
@@ -211,6 +216,23 @@ impl Reader<'_> {
         Ok(self.team(&entry.name)?.members[0].clone())
     }
 
+    /// Gives a team that another submission has read the defaults of the stats that it lacks.
+    pub fn add_stats(&self, team: &mut Team) -> Result<()> {
+        for stat in self.stats() {
+            let (name, value) = (self.scripts.name(&stat.name).symbol, self.scripts.value(&stat.default)?);
+            let lacks =
+                |section, sheet: &Sheet| stat.is_for(section) && sheet.stats.iter().all(|own| own.0 != name);
+            for member in team.members.iter_mut().map(Rc::make_mut) {
+                if lacks(Section::Monsters, &member.sheet) {
+                    member.sheet.stats.push((name, value));
+                }
+                let skills = member.moves.iter_mut().filter(|skill| lacks(Section::Skills, &skill.sheet));
+                skills.for_each(|skill| Rc::make_mut(skill).sheet.stats.push((name, value)));
+            }
+        }
+        Ok(())
+    }
+
     /// What every kind of thing has; or the faults of `values`.
     fn sheet<K>(&self, name: &str, tags: Option<&Node>, values: &Values<K>) -> Result<Sheet, Diagnostics> {
         values.faults.clone().or(())?;
@@ -226,6 +248,12 @@ impl Reader<'_> {
             tags: tags.unwrap_or_default(),
         })
     }
+}
+
+fn caps_in(table: &Node) -> PerGain {
+    let CapKeys { damage, healing, time, uses, summons } =
+        CapKeys::of(|key| table.table().ok()?.get(key.name).cloned());
+    [damage, healing, time, uses, summons].map(|most| most.unwrap_or(f64::INFINITY))
 }
 
 pub(crate) fn check_has_moves(monster: &MonsterSpec) -> Result<()> {

@@ -18,11 +18,11 @@ use crate::roster::{ClassSpec, LoadedScripts, Roster};
 /// The specs that hooks have asked for by name. The same name gives the same one each time.
 #[derive(Default)]
 pub(super) struct Specs {
-    strategies: RefCell<FxHashMap<String, Rc<StrategySpec>>>,
+    strategies: RefCell<FxHashMap<(Option<usize>, String), Rc<StrategySpec>>>,
     /// The tables among the params, by their text.
     tables: RefCell<FxHashMap<String, Value>>,
-    /// Effects by their class, their name and the params that they are not given each time.
-    pub effects: RefCell<FxHashMap<(usize, String), Rc<EffectSpec>>>,
+    /// Effects by their author, their class, their name and the params that they are not given each time.
+    pub effects: RefCell<FxHashMap<(Option<usize>, usize, String), Rc<EffectSpec>>>,
 }
 
 impl LoadedScripts for Api {
@@ -74,7 +74,7 @@ impl LoadedScripts for Api {
         })
     }
 
-    fn script(&self, class: &ClassSpec, params: &Table, _author: Option<usize>) -> Result<Rc<Script>> {
+    fn script(&self, class: &ClassSpec, params: &Table, author: Option<usize>) -> Result<Rc<Script>> {
         let (host, class) = (&self.bridge.host, self.classes.by_spec(class));
         let named = |(key, node): (&String, &Node)| Ok((host.name(key), self.value(node)?));
         let is_defined =
@@ -89,6 +89,7 @@ impl LoadedScripts for Api {
             id: ScriptId(0),
             class: class.id,
             type_name: host.name(&class.name),
+            author,
             hooks: Hooks::of(&Hook::VARIANTS.iter().copied().filter(is_defined).collect::<Vec<_>>()),
             is_pure: class.pack.is_some() && class.table.is_readonly(),
             params: own.map(named).collect::<Result<_>>()?,
@@ -102,12 +103,12 @@ impl LoadedScripts for Api {
 impl Api {
     /// The skill of this name in `[skills]`.
     pub(super) fn listed_skill(&self, name: &str) -> Result<Rc<SkillSpec>> {
-        self.packs.content.find(Section::Skills, name)?;
+        self.reader().packs.content.find(Section::Skills, name)?;
         Ok(self.reader().skill(&Node::of_text(name, &Place::in_host()))?)
     }
 
     pub(super) fn named_strategy(&self, name: &str) -> Result<Rc<StrategySpec>> {
-        let (strategies, key) = (&self.bridge.specs.strategies, name_key(name));
+        let (strategies, key) = (&self.bridge.specs.strategies, (self.author.get(), name_key(name)));
         if let Some(known) = strategies.borrow().get(&key) {
             return Ok(known.clone());
         }

@@ -64,6 +64,11 @@ impl Position {
                 self.write_state(self.state_range(Entity::Strategy(id)), write);
             }
         }
+        if let Some(gained) = &self.gained {
+            let is_in_turn = self.chooser.is_some() && gained.turn == self.turn;
+            let amounts = gained.in_battle.iter().chain(gained.in_turn.iter().filter(|_| is_in_turn));
+            amounts.flatten().for_each(|amount| write(amount.to_bits()));
+        }
         for &(monster, plan) in &self.plans {
             write(monster.0.into());
             write(match plan {

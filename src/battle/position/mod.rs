@@ -13,7 +13,7 @@ pub(super) use effects::{Effect, Listener};
 pub(super) use monster::{Credit, Monster, Plan, Skill, Standing};
 pub use outcome::{DrawReason, Outcome};
 
-use super::setup::{MonsterSpec, Script, Setup, Sheet, SkillSpec, StrategySpec};
+use super::setup::{Gained, MonsterSpec, Script, Setup, Sheet, SkillSpec, StrategySpec};
 use super::{EffectId, Entity, Holder, Hooks, MonsterId, Side, SkillId, Word};
 
 /// What each monster and skill is. Copies of a position share it until one summons or casts.
@@ -90,13 +90,15 @@ position! {
     calm: Option<Rc<[u64]>> = None,
     /// Whether this turn does not count as calm, whatever it leaves: it rolled dice or read the time.
     is_calm_broken: bool = false,
+    /// Kept only under rules that have caps.
+    gained: Option<Box<Gained>> = None,
     outcome: Option<Outcome> = None,
 }
 
 impl Position {
     /// The monsters as their specs have them, with no effects yet.
     pub(super) fn new(setup: &Setup) -> Self {
-        let mut position = Self::empty();
+        let mut position = Self { gained: setup.caps.as_ref().map(|_| Box::default()), ..Self::empty() };
         for side in Side::BOTH {
             let team = &setup.teams[side];
             for (index, spec) in team.members.iter().enumerate() {

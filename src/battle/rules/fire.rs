@@ -111,9 +111,20 @@ impl Battle {
         let (own, scope) = (self.position[effect].credit, &mut self.runner.scope);
         let (credit, reactions) = (std::mem::replace(&mut scope.credit, own), scope.reactions);
         scope.reactions += u32::from(call.hook.is_some_and(Hook::answers_damage));
-        let outcome = self.run_nested_hook(call, event);
+        let outcome =
+            if self.has_caps() { self.run_capped(call, event) } else { self.run_nested_hook(call, event) };
         (self.runner.scope.credit, self.runner.scope.reactions) = (credit, reactions);
         outcome
+    }
+
+    #[cold]
+    fn run_capped(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
+        let before = *event;
+        self.run_nested_hook(call, event)?;
+        if !self.allows_influence(call, &before, event) {
+            *event = before;
+        }
+        Ok(())
     }
 
     /// Like `run_for`, and says in the transcript what the hook did to its event. That heads
@@ -172,12 +183,23 @@ impl Battle {
     ) -> Result<f64> {
         let mut event = HookEvent { amount: base, stat: Some(name), ..HookEvent::default() };
         event.cause.skill = skill;
-        self.fire_for(Hook::Stat, me, &mut event).map(|()| event.amount)
+        self.fire_for(Hook::Stat, me, &mut event)?;
+        Ok(if self.has_caps() { self.capped_stat(base, event.amount) } else { event.amount })
     }
 
     #[inline(always)]
     pub(in crate::battle) fn speed_score(&mut self, me: MonsterId) -> Result<f64> {
         if self[me].hooks.has(Hook::Stat) { self.modified_speed_score(me) } else { Ok(self[me].speed_score) }
+    }
+
+    /// The time that a turn of `me` takes.
+    #[inline(always)]
+    pub(super) fn time_of_turn(&mut self, me: MonsterId) -> Result<f64> {
+        if !self[me].hooks.has(Hook::Stat) {
+            return Ok(self[me].speed_score);
+        }
+        let score = self.modified_speed_score(me)?;
+        Ok(if self.has_caps() { self.capped_wait(me, score) } else { score })
     }
 
     #[inline(never)]

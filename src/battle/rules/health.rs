@@ -25,7 +25,7 @@ impl Battle {
                     || self[me].hooks.has_any(&[BeforeDealing, AfterDealing])
             }
         };
-        if is_heard || self.has_log() {
+        if is_heard || self.has_log() || self.has_caps() {
             self.adjust_health_in_full(target, amount, by, me)
         } else {
             Ok(self.change_health(target, amount))
@@ -54,6 +54,9 @@ impl Battle {
     ) -> Result<i32> {
         let was_alive = self[target].is_alive();
         if amount == 0 || (amount < 0 && !was_alive) || (amount > 0 && self.is_past_healing(target)) {
+            return Ok(0);
+        }
+        if self.has_caps() && !self.allows_health(target, amount, by, me) {
             return Ok(0);
         }
         let (cause, is_reaction) = (self.cause(by, me), self.runner.scope.reactions > 0);

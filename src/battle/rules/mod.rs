@@ -1,5 +1,6 @@
 //! How a position moves on: `docs/turn.md` as code.
 
+mod caps;
 mod decision;
 mod effects;
 mod fire;

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::HookEvent;
 use crate::battle::position::Standing;
-use crate::battle::{Battle, Event, Holder, Hook, Hooks, MonsterId, Outcome, Side, Symbol};
+use crate::battle::{Battle, Entity, Event, Holder, Hook, Hooks, MonsterId, Outcome, Side, Symbol, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::rounding::whole;
 
@@ -50,6 +51,7 @@ impl Battle {
             if !setup.carried.contains(&id) {
                 self.equip(id)?;
             }
+            self.admit(id)?;
             let gain = self.settle_max_hp(id)?;
             if let Some(Event::Start { one, two }) =
                 self.runner.log.iter_mut().flatten().next().map(|first| &mut first.event)
@@ -76,6 +78,23 @@ impl Battle {
             self.runner.opening = Some((Rc::new(self.position.clone()), true));
         }
         Ok(())
+    }
+
+    /// Fails if a rule gives a reason to keep the monster out.
+    pub(super) fn admit(&mut self, id: MonsterId) -> Result<()> {
+        let mut event = HookEvent::default();
+        self.fire(Hook::Admit, id, &mut event)?;
+        let name = || self.position.name(Entity::Monster(id));
+        match self.runner.scope.returned[0].value() {
+            _ if !event.is_cancelled => Ok(()),
+            Value::Text(reason) => {
+                Err(Diagnostic::new(format!("the rules keep {} out: {}", name(), self.host.text(reason))))
+            }
+            _ => {
+                Err(self
+                    .name_suspects(Hook::Admit, Diagnostic::new("`admit` must return a reason, or nothing")))
+            }
+        }
     }
 
     /// Whether a script acts before the first turn, which it might do otherwise in the next play.

@@ -94,6 +94,7 @@ impl Battle {
         self.runner.budget.work_left -= self.position.monsters.len() as i32;
         let index = self.events().len();
         self.equip(member)?;
+        self.admit(member)?;
         self.settle_max_hp(member)?;
         if self.has_log() {
             self.record_at(index, |battle| Event::Summon {

@@ -47,7 +47,7 @@ impl Battle {
         self.position.turn += 1;
         self.position.now = self[me].next_turn_time;
         let may_act = !self[me].hooks.has(Hook::BeforeTurn) || self.before_turn(me)?;
-        self[me].next_turn_time += self.speed_score(me)?;
+        self[me].next_turn_time += self.time_of_turn(me)?;
         Ok(may_act)
     }
 

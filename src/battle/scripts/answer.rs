@@ -38,6 +38,9 @@ impl Battle {
         }
         let [subject, first, second, third] =
             [0, 1, 2, 3].map(|index| arguments.get(index).copied().unwrap_or_default());
+        if self.has_caps() && !self.allows_request(call, action, [subject, first]) {
+            return Ok(Word::NIL);
+        }
         Ok(match action {
             Action::Read(property) => self.read(call, event, self.entity(subject)?, *property)?,
             Action::Write(property) => match self.entity(subject)? {

@@ -56,8 +56,8 @@ pub enum Pace {
     Explain,
 }
 
-/// A class, its hooks, and its params: those that it has, and those that each effect is given.
-type ScriptKey = (usize, Hooks, Vec<(Symbol, Word)>);
+/// A class, its author, its hooks, and its params: those that it has, and those that each effect is given.
+type ScriptKey = (usize, Option<usize>, Hooks, Vec<(Symbol, Word)>);
 
 pub(crate) struct Host {
     pub(in crate::battle) scripts: Box<dyn Scripts>,
@@ -126,8 +126,9 @@ impl Host {
         let given = script.given.iter().map(|name| (name.symbol, Word::MISSING));
         let mut known = self.known_scripts.borrow_mut();
         let id = ScriptId(known.len() as u32);
-        let found =
-            known.entry((script.class, script.hooks, params.chain(given).collect())).or_insert_with(|| {
+        let found = known
+            .entry((script.class, script.author, script.hooks, params.chain(given).collect()))
+            .or_insert_with(|| {
                 self.grow(512 + 64 * (script.params.len() + script.state.len()));
                 Rc::new(Script { id, ..script })
             });

@@ -78,6 +78,7 @@ hooks! {
     OrderAction:     Effect,   WithEvent,  Asking;
     AfterRound:      Effect,   WithEvent,  Acting;
     Judge:           Rules,    Returning,  Acting;
+    Admit:           Rules,    Returning,  Asking;
 }
 
 impl Hook {

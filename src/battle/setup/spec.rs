@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::caps::Caps;
 use super::hook::Hooks;
 use crate::battle::{Name, Symbol, Value};
 
@@ -15,6 +16,8 @@ pub(crate) struct Script {
     /// The number by which the scripts' side knows the class.
     pub class: usize,
     pub type_name: Name,
+    /// The number of the submission that has written it or given it its params, if one has.
+    pub author: Option<usize>,
     /// Those that the class defines itself.
     pub hooks: Hooks,
     /// Whether what its hooks do depends on nothing but their answers.
@@ -99,6 +102,8 @@ pub(crate) struct EffectSpec {
     pub turn_limit: Option<u32>,
     /// Whether it is a rule under which all choose at once.
     pub is_in_rounds: bool,
+    /// Only a rule that sets some has them.
+    pub caps: Option<Box<Caps>>,
 }
 
 #[derive(Clone, Debug)]

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::caps::Caps;
 use super::hook::Hook;
 use super::spec::{EffectSpec, MonsterSpec, StrategySpec};
 use crate::battle::{MonsterId, Name, Side};
@@ -88,6 +89,7 @@ pub(in crate::battle) struct Setup {
     /// The lowest that a rule sets.
     pub turn_limit: u32,
     pub is_in_rounds: bool,
+    pub caps: Option<Caps>,
     /// Whether it never starts, and only lets monsters that are in no battle act on each other.
     pub is_loose: bool,
     /// The monsters that start as they stand, and not afresh.
@@ -105,6 +107,7 @@ impl Setup {
                 .min()
                 .unwrap_or(Terms::TURN_LIMIT),
             is_in_rounds: terms.rules.iter().any(|rule| rule.is_in_rounds),
+            caps: terms.rules.iter().filter_map(|rule| rule.caps.as_deref().cloned()).reduce(Caps::lowest),
             is_loose: false,
             carried: Vec::new(),
             terms: terms.clone(),

@@ -144,6 +144,7 @@ fn takes(engine: &Engine, what: Takes) -> Value {
             json!({ "if": { "type": "array" }, "items": item, "else": item })
         }
         Takes::List => json!({ "type": "array" }),
+        Takes::Table(keys) => closed(keys.iter().map(|key| hosts_key(engine, key)).collect()),
     }
 }
 

@@ -142,7 +142,11 @@ impl Api {
         blueprint.table.extend(params);
         let keys = blueprint.table.iter().map(|(key, node)| format!("\n{key:?}={node}"));
         let keys = keys.chain(given.iter().map(|name| format!("\n{:?}", name.text)));
-        let key = (blueprint.class.id, keys.fold(format!("{:?}", blueprint.name), |text, key| text + &key));
+        let key = (
+            self.author.get(),
+            blueprint.class.id,
+            keys.fold(format!("{:?}", blueprint.name), |text, key| text + &key),
+        );
         if let Some(known) = self.bridge.specs.effects.borrow().get(&key) {
             return Ok((known.clone(), numbers));
         }
@@ -150,7 +154,7 @@ impl Api {
         let mut script = Script { given, ..Script::clone(&spec.script) };
         script.params.retain(|(param, _)| script.given.iter().all(|given| given.symbol != param.symbol));
         spec.script = self.bridge.host.intern(script);
-        self.bridge.host.grow(512 + key.1.len());
+        self.bridge.host.grow(512 + key.2.len());
         self.bridge.charge(&self.sandbox)?;
         Ok((self.bridge.specs.effects.borrow_mut().entry(key).or_insert(Rc::new(spec)).clone(), numbers))
     }

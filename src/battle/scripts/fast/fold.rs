@@ -287,7 +287,7 @@ impl<'a> Folder<'a> {
                 let amount = self.slot(operands[1]);
                 self.give(true, |result| Instruction::AdjustHealth(result, id, amount))
             }
-            (Action::Delay, Some(Entity::Monster(id)), _) => {
+            (Action::Delay, Some(Entity::Monster(id)), _) if !self.battle.has_caps() => {
                 let time = self.slot(operands[1]);
                 self.act(Instruction::Delay(id, time))
             }
