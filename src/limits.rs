@@ -62,6 +62,10 @@ limits! {
     candidates = 1_000_000,
     /// Battles that `sim --rows` lists.
     battle_rows = 10_000_000,
+    /// Loop rounds and calls of one submission's scripts in one battle of a contest.
+    contest_steps = 1_000_000,
+    /// Processor time for them, on average over a match-up. A submission that takes more is excluded.
+    contest_milliseconds = 25,
     /// Levels of nested tables, images, `extends` and `require`.
     nesting = 64,
     /// Values in one Lua table that is given as content, such as the keys of `new` or `extend`.

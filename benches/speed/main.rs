@@ -2,6 +2,7 @@
 
 mod balance;
 mod battles;
+mod classroom;
 mod games;
 mod library;
 #[allow(dead_code, reason = "the tests use the rest")]

@@ -48,6 +48,7 @@ pub(crate) struct Api {
     submissions: Vec<submissions::Loaded>,
     /// The submission whose script is running, and whose names come first.
     author: Cell<Option<usize>>,
+    pub meter: battle::Meter,
     /// The dice outside battles.
     pub dice: dice::Cup,
     pub bridge: battle::Bridge,
@@ -80,6 +81,7 @@ impl Api {
             sandbox,
             submissions: packs.submissions.iter().map(|_| Default::default()).collect(),
             author: Cell::new(None),
+            meter: battle::Meter::default(),
             packs,
             classes: class::Classes::default(),
             modules: modules::Modules::default(),

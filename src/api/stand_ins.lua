@@ -18,7 +18,12 @@ local globals = {
     return has_loaded and module or anything
   end,
 }
-for name in string.gmatch("Battle Book CodeMonster Effect GameObject Image Rules Skill Sound Strategy TileMap World", "%a+") do
+for name in
+  string.gmatch(
+    "Battle Book CodeMonster Effect GameObject Image Rules Skill Sound Strategy TileMap World",
+    "%a+"
+  )
+do
   globals[name] = anything
 end
 return globals

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::play::{Contender, Lineup, MatchUpRun, Workers};
 use super::{Origin, Plan, Rerun, Score, Version};
-use crate::battle::Side;
+use crate::battle::{Side, Terms};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::engine::Engine;
 use crate::pack::Packs;
@@ -33,6 +33,19 @@ pub(crate) struct Conditions {
     pub seed: u64,
     /// The values that no file holds, each as `PATH=VALUE`.
     pub set: Vec<String>,
+}
+
+impl Conditions {
+    pub fn of(terms: &Terms, seed: u64) -> Self {
+        let rules = Some(terms.rule_names()).filter(|names| !names.is_empty()).unwrap_or(vec!["classic"]);
+        Self {
+            rules: rules.into_iter().map(str::to_owned).collect(),
+            strategy: Side::BOTH.map(|side| terms.strategy_name(side).to_owned()),
+            own_strategies: BTreeMap::new(),
+            seed,
+            set: Vec::new(),
+        }
+    }
 }
 
 impl Lab {
@@ -91,16 +104,8 @@ impl Lab {
     ) -> Result<Conditions, Diagnostics> {
         let engine = self.workers.engine(&version.packs)?;
         let terms = engine.terms(&self.plan.rules, &self.plan.strategies)?;
-        let mut conditions = Conditions {
-            rules: terms.rule_names().into_iter().map(str::to_owned).collect(),
-            strategy: Side::BOTH.map(|side| terms.strategy_name(side).to_owned()),
-            own_strategies: Default::default(),
-            seed: self.plan.seed,
-            set: version.origin.assignments.clone(),
-        };
-        if conditions.rules.is_empty() {
-            conditions.rules.push("classic".to_owned());
-        }
+        let mut conditions =
+            Conditions { set: version.origin.assignments.clone(), ..Conditions::of(&terms, self.plan.seed) };
         for contender in contenders.iter().filter(|_| self.plan.strategies.is_empty()) {
             for member in contender.team(&engine)?.members {
                 let own = member.strategy.as_ref().map(|strategy| strategy.sheet.name.text.to_string());

@@ -27,7 +27,7 @@ pub(crate) use lab::Conditions;
 pub use lab::Lab;
 pub use odds::{Example, MoveUse, Odds};
 pub use play::Plan;
-pub(crate) use play::Rerun;
+pub(crate) use play::{Rerun, reseat};
 pub(crate) use single_battles::{BattleRow, Turn};
 pub(crate) use statistics::Performance;
 pub use statistics::{Estimate, Score};

@@ -1,6 +1,7 @@
 //! Everyone against everyone, or some against others.
 
 use super::field::Field;
+use super::play::{Contender, Lineup};
 use super::statistics::Confidence;
 use super::{Conditions, Estimate, Lab, Performance, Plan, Score, Version};
 use crate::battle::Side;
@@ -63,6 +64,39 @@ impl MatchUp<'_> {
 }
 
 impl Tournament {
+    /// One that was played elsewhere, by entrants with these names and this health. `scores` has each
+    /// entrant's against each earlier one, as the earlier sees it.
+    pub(crate) fn of_scores<'a>(
+        entrants: impl Iterator<Item = (&'a str, i64)>,
+        scores: Vec<Score>,
+        conditions: Conditions,
+    ) -> Self {
+        let (contenders, max_hps): (Vec<_>, _) =
+            entrants.map(|(name, max_hp)| (Contender::new(name, Lineup::AsWritten), max_hp)).unzip();
+        Self::ranking(Field { entrant_count: contenders.len(), contenders }, max_hps, scores, conditions)
+    }
+
+    fn ranking(field: Field, max_hps: Vec<i64>, scores: Vec<Score>, conditions: Conditions) -> Self {
+        let standing = |(number, win_rate): (usize, _)| {
+            let name = field.contenders[number].name.clone();
+            Standing { name, win_rate, pick_rate: None, max_hp: max_hps[number], number }
+        };
+        let mut standings: Vec<_> =
+            win_rates(&field, &scores).into_iter().enumerate().map(standing).collect();
+        let foes = standings.split_off(field.entrant_count);
+        let mut tournament = Tournament { standings, foes, conditions, pick_fault: None, field, scores };
+        match tournament.pick_rates() {
+            Ok(rates) => {
+                tournament.standings.iter_mut().zip(rates).for_each(|(one, rate)| one.pick_rate = Some(rate))
+            }
+            Err(fault) => tournament.pick_fault = Some(fault),
+        }
+        for standings in [&mut tournament.standings, &mut tournament.foes] {
+            standings.sort_by(|one, two| two.win_rate.value.total_cmp(&one.win_rate.value));
+        }
+        tournament
+    }
+
     fn score(&self, one: usize, two: usize) -> Score {
         let score = self.scores[self.field.pair_number(one, two)];
         if one < two { score } else { score.reversed() }
@@ -139,31 +173,14 @@ impl Lab {
     ) -> Result<Tournament, Diagnostics> {
         let field = self.field(names, foes)?;
         self.workers.expect(&self.plan, 0);
-        let (scores, win_rates) = self.play_field(&self.version, &self.plan, &field)?;
-        let (engine, mut standings) = (self.engine()?, Vec::new());
-        for (number, (contender, win_rate)) in field.contenders.iter().zip(win_rates).enumerate() {
-            let max_hp = contender.team(&engine)?.members.iter().map(|member| i64::from(member.max_hp)).sum();
-            standings.push(Standing {
-                name: contender.name.clone(),
-                win_rate,
-                pick_rate: None,
-                max_hp,
-                number,
-            });
-        }
-        let (foes, conditions) =
-            (standings.split_off(field.entrant_count), self.conditions(&self.version, &field.contenders)?);
-        let mut tournament = Tournament { standings, foes, conditions, pick_fault: None, field, scores };
-        match tournament.pick_rates() {
-            Ok(rates) => {
-                tournament.standings.iter_mut().zip(rates).for_each(|(one, rate)| one.pick_rate = Some(rate))
-            }
-            Err(fault) => tournament.pick_fault = Some(fault),
-        }
-        for standings in [&mut tournament.standings, &mut tournament.foes] {
-            standings.sort_by(|one, two| two.win_rate.value.total_cmp(&one.win_rate.value));
-        }
-        Ok(tournament)
+        let (scores, _) = self.play_field(&self.version, &self.plan, &field)?;
+        let engine = self.engine()?;
+        let max_hp = |one: &Contender| {
+            Ok(one.team(&engine)?.members.iter().map(|member| i64::from(member.max_hp)).sum())
+        };
+        let max_hps = field.contenders.iter().map(max_hp).collect::<Result<_>>()?;
+        let conditions = self.conditions(&self.version, &field.contenders)?;
+        Ok(Tournament::ranking(field, max_hps, scores, conditions))
     }
 
     /// The score of each pair, and the win rate of each contender.
@@ -177,7 +194,12 @@ impl Lab {
         let scores = self
             .scores(version, plan, pairs.len(), |index| pairs[index].map(|side| &field.contenders[side]))?;
         drop(pairs);
-        let means = field.means(scores.iter().map(|score| [score.mean(), score.reversed().mean()]));
-        Ok((scores, means.iter().map(|mean| mean.estimate(Confidence::SINGLE)).collect()))
+        let win_rates = win_rates(field, &scores);
+        Ok((scores, win_rates))
     }
+}
+
+fn win_rates(field: &Field, scores: &[Score]) -> Vec<Estimate> {
+    let means = field.means(scores.iter().map(|score| [score.mean(), score.reversed().mean()]));
+    means.iter().map(|mean| mean.estimate(Confidence::SINGLE)).collect()
 }

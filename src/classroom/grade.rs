@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::threads::on_threads;
+use super::threads::share_out;
 use crate::api::testing::TestResult;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::engine::Engine;
@@ -62,10 +60,10 @@ impl Grades {
             let fault = Diagnostic::new("found no tests to mark with");
             return Err(fault.hint("run this in a pack that has them in its tests/**/*.lua").into());
         }
-        let mark = |(name, path): &(String, PathBuf)| {
+        let mark = |(): &mut (), (name, path): &(String, PathBuf)| {
             mark(&teachers, Submission::read(name, path, &teachers.limits), &blank, seed)
         };
-        Ok(Self { marks: on_threads(threads, || inbox.par_iter().map(mark).collect())?, blank })
+        Ok(Self { marks: share_out(inbox, threads, mark)?, blank })
     }
 }
 

@@ -1,16 +1,24 @@
 //! Engines that load submissions beside the teacher's packs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{Engine, Options};
 use crate::api::testing::TestResult;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::battle::{Battle, Pace, Side, Team, Terms};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
+use crate::limits::MEGABYTE;
 use crate::pack::{Packs, extension};
+
+/// A hook that is not run in Lua takes no steps, so what one submission may do would depend on what has been played before.
+fn plain() -> Options {
+    Options { pace: Pace::Plain, ..Options::default() }
+}
 
 impl Engine {
     /// Like `new`, but the teacher's content may lack names that submissions are to supply.
     pub(crate) fn for_class(packs: Arc<Packs>) -> Result<Self, Diagnostics> {
-        let (engine, faults) = Self::with_faults(packs, Options::default())?;
+        let (engine, faults) = Self::with_faults(packs, plain())?;
         let is_in_content = |name: &str| extension(name) != "lua" && !name.ends_with("pack.toml");
         let is_awaited = |fault: &Diagnostic| {
             fault.missing_name().is_some()
@@ -48,5 +56,67 @@ impl Engine {
             }
         }
         Ok(all)
+    }
+
+    /// Loads the submission of this number, unless that has been done, and returns its faults.
+    pub(crate) fn load_submission(&self, number: usize) -> Diagnostics {
+        self.api.load_submission(number)
+    }
+
+    /// The monster or team that a submission enters.
+    pub(crate) fn champion(&self, number: usize) -> Result<Team> {
+        self.load_submission(number);
+        let reader = self.api.reader_for(Some(number));
+        reader.team(&reader.packs.champion()?.name)
+    }
+
+    /// A battle of two submissions' champions. Each has the stats that the other declares too, as a foe at home would.
+    pub(crate) fn contest_match_up(
+        &self,
+        numbers: [usize; 2],
+        terms: &Terms,
+        keeps_events: bool,
+    ) -> Result<Battle> {
+        let mut teams = [self.champion(numbers[0])?, self.champion(numbers[1])?];
+        for side in Side::BOTH {
+            self.api.reader_for(Some(numbers[side.other()])).add_stats(&mut teams[side])?;
+        }
+        let make = if keeps_events { Self::recorded_match_up } else { Self::match_up };
+        Ok(make(self, &teams[0], &teams[1], terms))
+    }
+
+    /// Roughly the bytes that the scripts keep.
+    pub(crate) fn memory(&self) -> usize {
+        self.api.sandbox.memory_kept()
+    }
+
+    /// Whether two more submissions might leave their battles too little memory.
+    pub(crate) fn is_full_of_submissions(&self) -> bool {
+        let most = self.packs().limits.memory_megabytes.saturating_mul(MEGABYTE) / 4;
+        self.is_crowded() || (self.api.sandbox.lua().used_memory() > 2 * most && self.memory() > most)
+    }
+
+    /// Gives each submission its steps for one battle.
+    pub(crate) fn start_meter(&self) {
+        self.api.meter.start();
+    }
+
+    pub(crate) fn forget_script_times(&self) {
+        self.api.meter.forget_times();
+    }
+
+    /// The submission whose scripts have taken longest since then, how long, and its hook that ran last.
+    pub(crate) fn slowest_author(&self) -> Option<(usize, Duration, Option<Place>)> {
+        self.api.slowest_author()
+    }
+
+    /// The submission that is to blame for the fault of the last battle.
+    pub(crate) fn author_of(&self, fault: &Diagnostic) -> Option<usize> {
+        self.api.author_of(fault)
+    }
+
+    /// Whether the last battle ran into a limit.
+    pub(crate) fn has_overrun(&self) -> bool {
+        self.api.sandbox.overrun().is_some()
     }
 }

@@ -283,6 +283,17 @@ impl Sandbox {
         ))
     }
 
+    /// The bytes that scripts keep, once their garbage has been collected.
+    pub fn memory_kept(&self) -> usize {
+        self.clear_up();
+        self.lua().used_memory() + self.budget.held.get()
+    }
+
+    /// The steps that the hook that is running has taken, without the hooks that it has set off.
+    pub fn hook_steps_taken(&self) -> usize {
+        self.limits.hook_steps.saturating_sub(self.budget.steps_left.get().max(0) as usize)
+    }
+
     /// An empty account for memory that Rust holds on a script's behalf.
     pub fn account(&self) -> Account {
         Account { bytes: Cell::new(0), total: self.budget.held.clone() }

@@ -107,6 +107,9 @@ impl Scripts for LuaScripts {
             true => api.call_frozen_hook(&script, hook, this.into(), arguments).map(|()| [Word::NIL; 2]),
             false => api.call_hook(&script, hook, this.into(), arguments),
         };
+        let run = || {
+            if api.submissions.is_empty() { run() } else { api.run_for_author((&script, hook, this), run) }
+        };
         api.bridge
             .lend(battle, dialogue, || sandbox.with_purity(script.is_pure, || sandbox.with_hook_steps(run)))
     }

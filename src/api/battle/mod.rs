@@ -8,6 +8,7 @@ mod handle;
 mod held;
 mod members;
 mod metamethods;
+mod meter;
 mod methods;
 mod requests;
 mod specs;
@@ -22,6 +23,7 @@ pub(super) use handle::Handles;
 pub(crate) use members::atom_of;
 #[cfg(test)]
 pub(super) use members::member_names;
+pub(crate) use meter::Meter;
 pub(super) use trace::Constants;
 
 use super::Api;

@@ -74,7 +74,8 @@ impl Batch<'_> {
     /// Plays them, the seats changing with each. If no seat order rolls dice, each is played only once.
     pub fn play<R: Record>(&self, run: MatchUpRun) -> Result<R> {
         let Queue { plan, has_printed, end, .. } = self.queue;
-        let (seats, streams) = (plan.seats(), Side::BOTH.map(|first| run.stream(plan, first)));
+        let (seats, streams) =
+            (plan.seats(), Side::BOTH.map(|first| plan.stream(run.sides.map(|side| side.key), first)));
         let (mut record, mut indexes) = (R::default(), self.battles.clone());
         let (mut has_rolled, mut is_exact) = (false, false);
         while !indexes.is_empty() && !is_exact {

@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
+use super::plan::key_of;
 use crate::battle::Team;
 use crate::diagnostic::Result;
 use crate::engine::Engine;
-use crate::pack::name_key;
-use crate::random::named_seed;
 
 /// A monster or a team, as any thread can ask its own engine for it.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +37,7 @@ pub(super) const PASS: &str = "{ name = 'pass', strength = 0, usage_limit = 0 }"
 impl Contender {
     /// Those of one name meet a foe on the same dice, whatever their lineups.
     pub fn new(name: &str, lineup: Lineup) -> Self {
-        Self { name: name.to_owned(), lineup, key: named_seed(0, &name_key(name)) }
+        Self { name: name.to_owned(), lineup, key: key_of(name) }
     }
 
     pub fn team(&self, engine: &Engine) -> Result<Team> {

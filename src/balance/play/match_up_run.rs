@@ -7,7 +7,6 @@ use crate::battle::{Battle, Pace, Side};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Engine, Options};
 use crate::pack::toml::{write_key, write_quoted};
-use crate::random::derive_seed;
 
 /// Two contenders, in one version of the packs.
 #[derive(Clone, Copy)]
@@ -29,14 +28,6 @@ pub(crate) struct Rerun {
 }
 
 impl MatchUpRun<'_> {
-    /// The source of the seeds of the battles in which `first` has the first seat. Only the names
-    /// decide it, so match-ups are independent, and each is the same in every command and roster.
-    pub(super) fn stream(&self, plan: &Plan, first: Side) -> u64 {
-        let [one, two] = [first, first.other()].map(|side| self.sides[side].key);
-        let is_second_mirror = one == two && first == Side::Two;
-        derive_seed(derive_seed(plan.seed, one), two + u64::from(is_second_mirror))
-    }
-
     /// Its battle with `first` in the first seat, ready to be played on any seed. Every battle of the
     /// lab is made here.
     pub fn battle(&self, engine: &Engine, plan: &Plan, first: Side, keeps_events: bool) -> Result<Battle> {

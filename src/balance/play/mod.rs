@@ -13,5 +13,6 @@ pub(super) use contender::{Contender, Lineup};
 pub(super) use match_up_run::MatchUpRun;
 pub(crate) use match_up_run::Rerun;
 pub use plan::Plan;
-pub(super) use record::{Merge, Played, Record, reseat};
+pub(crate) use record::reseat;
+pub(super) use record::{Merge, Played, Record};
 pub(super) use workers::Workers;

@@ -1,7 +1,13 @@
 //! How many battles to play in each match-up, and on what terms.
 
 use crate::battle::Side;
-use crate::random::named_seed;
+use crate::pack::name_key;
+use crate::random::{derive_seed, named_seed};
+
+/// What a contender's name adds to a seed.
+pub(super) fn key_of(name: &str) -> u64 {
+    named_seed(0, &name_key(name))
+}
 
 /// How a [`Lab`](crate::Lab) plays each match-up.
 #[derive(Clone, Debug)]
@@ -36,6 +42,23 @@ impl Plan {
     #[inline]
     pub(crate) fn place_of(&self, index: u32) -> (Side, u32) {
         if self.keeps_seats { (Side::One, index) } else { (Side::BOTH[index as usize % 2], index / 2) }
+    }
+
+    /// The source of the seeds of the battles in which `first` has the first seat. Only the contenders'
+    /// `keys` decide it, so match-ups are independent, and each is the same in every command and roster.
+    pub(super) fn stream(&self, keys: [u64; 2], first: Side) -> u64 {
+        let [one, two] = [keys[first], keys[first.other()]];
+        let is_second_mirror = one == two && first == Side::Two;
+        derive_seed(derive_seed(self.seed, one), two + u64::from(is_second_mirror))
+    }
+
+    /// For each battle of those who have these names: who has the first seat, and its seed.
+    pub(crate) fn seeds(&self, names: [&str; 2]) -> impl Fn(u32) -> (Side, u64) + use<'_> {
+        let streams = Side::BOTH.map(|first| self.stream(names.map(key_of), first));
+        move |index| {
+            let (first, number) = self.place_of(index);
+            (first, derive_seed(streams[first], number.into()))
+        }
     }
 
     /// The same plan, on dice that its own seed never gives.

@@ -2,7 +2,7 @@
 
 use super::{Confidence, Estimate, Mean};
 use crate::balance::play::{Merge, Played, Record};
-use crate::battle::Side;
+use crate::battle::{Battle, Side};
 
 /// How the battles between two contenders went. They are `Side::One` and `Side::Two` here,
 /// whichever seats they had.
@@ -57,6 +57,14 @@ impl Score {
         self.seats.as_flattened_mut().reverse();
         self.health.reverse();
         self
+    }
+
+    /// Counts a battle that `winner` has won; with no `battle`, one that was not played to its end.
+    pub(crate) fn count_battle(&mut self, battle: Option<&Battle>, first: Side, winner: Option<Side>) {
+        match battle {
+            Some(battle) => self.add_battle(&Played { battle, index: 0, first, winner }),
+            None => self.seats[first][winner.map_or(1, |winner| 2 * usize::from(winner == Side::One))] += 1,
+        }
     }
 
     /// The first contender's wins less its losses, as a share of the battles.

@@ -3,6 +3,7 @@
 mod arguments;
 mod best;
 mod compare;
+mod contest;
 mod parsers;
 mod progress;
 mod sim;
@@ -19,6 +20,7 @@ pub enum Command {
     Best(best::Best),
     Tune(tune::Tune),
     Compare(compare::Compare),
+    Contest(contest::Contest),
 }
 
 impl Command {
@@ -28,6 +30,7 @@ impl Command {
             Command::Tournament(command) => command.run(context),
             Command::Best(command) => command.run(context),
             Command::Tune(command) => command.run(context),
+            Command::Contest(command) => command.run(context),
             Command::Compare(command) => command.run(context),
         }
     }

@@ -3,6 +3,7 @@
 mod best;
 mod command;
 mod comparison;
+mod contest;
 mod curve;
 mod fields;
 mod findings;

@@ -165,8 +165,9 @@ fn a_submission_has_its_own_data() {
     let script = "local S = Skill:extend('hit')\nfunction S:apply_changes(_, foe) foe:adjust_health(-data.n.x) end\nreturn S";
     let test = "test('a', function(t)
         local foe = CodeMonster.named('C')
-        Skill.new({ type = 'hit', strength = 0, usage_limit = 1 }):use_skill(CodeMonster.named('C'), foe)
-        t:check_expect({ foe.hp, data.n.x }, { 33, 1 })
+        local hit = Skill.new({ type = 'hit', strength = 0, usage_limit = 3 })
+        for _ = 1, 3 do hit:use_skill(CodeMonster.named('C'), foe) end
+        t:check_expect({ foe.hp, data.n.x }, { 19, 1 })
     end)";
     let pack = Scratch::pack().with("content/a.toml", "[data.n]\nx = 1").with("tests/a.lua", test);
     let pack = pack.with("inbox/ada/a.toml", "[data.n]\nx = 7").with("inbox/ada/hit.lua", script);

@@ -1,5 +1,7 @@
 //! `grade` and `contest`, on what a class hands in.
 
+mod contest;
+mod fair_play;
 mod formats;
 mod grade;
 

@@ -6,7 +6,10 @@ use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Result, printable};
 
-const TEMPLATES: [(&str, &str); 5] = [
+const TEMPLATES: [(&str, &str); 8] = [
+    ("contest.html", include_str!("contest.html")),
+    ("contest.css", include_str!("contest.css")),
+    ("contest.js", include_str!("contest.js")),
     ("frame.html", include_str!("frame.html")),
     ("curve.html", include_str!("curve.html")),
     ("tournament.html", include_str!("tournament.html")),

@@ -1,0 +1,109 @@
+//! The battles of a contest that are worth watching: a knockout among the best, and each entrant's best win.
+
+use super::contest::{Contest, pair_number};
+use crate::balance::{Standing, Tournament, reseat};
+use crate::battle::{Moment, Side};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::Engine;
+
+/// How many meet in the knockout, if there are so many.
+const FINALISTS: usize = 8;
+
+/// Two entrants by their places in the standings, from 0. The first has the better of their match-up.
+pub(crate) type Meeting = [usize; 2];
+
+/// One battle of a meeting, played again.
+pub(crate) struct Showing {
+    /// Which of the two has the first seat.
+    pub first: Side,
+    /// The events of each turn, and each one's `hp` and `max_hp` after it.
+    pub turns: Vec<(Vec<Moment>, [[i64; 2]; 2])>,
+    /// The fault that ended it, if one did.
+    pub fault: Option<Diagnostic>,
+}
+
+impl Contest {
+    pub fn standings(&self) -> &[Standing] {
+        self.tournament.as_ref().map_or(&[], |tournament| &tournament.standings)
+    }
+
+    /// The share of their battles that the one at a place has won against the one at another.
+    pub fn win_rate(&self, [one, two]: Meeting) -> f64 {
+        let rate = |tournament: &Tournament| {
+            tournament.between(&tournament.standings[one], &tournament.standings[two]).score.win_rate().value
+        };
+        self.tournament.as_ref().map_or(0.5, rate)
+    }
+
+    /// The rounds of a knockout in which the best are kept apart for longest. Each match-up's winner goes on.
+    pub fn knockout(&self) -> Vec<Vec<Meeting>> {
+        let mut left = vec![0];
+        while left.len() * 2 <= self.standings().len().min(FINALISTS) {
+            let last = left.len() * 2 - 1;
+            left = left.into_iter().flat_map(|place| [place, last - place]).collect();
+        }
+        let mut rounds = Vec::new();
+        while left.len() > 1 {
+            let meet = |two: &[usize]| {
+                let (higher, lower) = (two[0].min(two[1]), two[0].max(two[1]));
+                if self.win_rate([higher, lower]) >= 0.5 { [higher, lower] } else { [lower, higher] }
+            };
+            let round: Vec<_> = left.chunks(2).map(meet).collect();
+            left = round.iter().map(|[winner, _]| *winner).collect();
+            rounds.push(round);
+        }
+        rounds
+    }
+
+    /// The entrant at `place` against the highest that it has beaten in a fought battle, or else its neighbour.
+    pub fn best_win(&self, place: usize) -> Meeting {
+        let mut others = (0..self.standings().len()).filter(|&other| other != place);
+        let beaten =
+            others.find(|&other| self.first_win([place, other]).is_some_and(|(is_forfeit, _)| !is_forfeit));
+        [place, beaten.unwrap_or(if place == 0 { 1 } else { place - 1 })]
+    }
+
+    /// The entrants of a meeting in the order in which they were paired, and which of them is its first.
+    fn pair(&self, meeting: Meeting) -> ([usize; 2], Side) {
+        let [one, two] = meeting.map(|place| self.ranked[self.standings()[place].number]);
+        ([one.min(two), one.max(two)], if one < two { Side::One } else { Side::Two })
+    }
+
+    fn first_win(&self, meeting: Meeting) -> Option<(bool, u32)> {
+        let (pair, side) = self.pair(meeting);
+        self.pairings[pair_number(pair)].wins[side]
+    }
+
+    /// Which of the two has the first seat in the first battle that the first of them won, and its seed.
+    pub fn battle_of(&self, meeting: Meeting) -> (Side, u64) {
+        let (pair, side) = self.pair(meeting);
+        let (first, seed) = self.venue.seeds(pair)(self.first_win(meeting).map_or(0, |(_, index)| index));
+        (reseat(first, side), seed)
+    }
+
+    /// Plays that battle of each meeting again, turn by turn.
+    pub fn show(&self, meetings: &[Meeting]) -> Result<Vec<Showing>> {
+        let mut kept = None;
+        meetings.iter().map(|&meeting| self.show_one(self.venue.engine(&mut kept)?, meeting)).collect()
+    }
+
+    fn show_one(&self, engine: &Engine, meeting: Meeting) -> Result<Showing> {
+        let (first, seed) = self.battle_of(meeting);
+        let entrants = meeting.map(|place| self.ranked[self.standings()[place].number]);
+        let mut battle = self.venue.battle(engine, entrants, first, true)?;
+        engine.start_meter();
+        let (mut turns, mut seen, mut outcome) = (Vec::new(), 0, battle.start(seed));
+        loop {
+            let health =
+                Side::BOTH.map(|side| battle.status(reseat(side, first))).map(|now| [now.hp, now.max_hp]);
+            turns.push((
+                battle.events()[std::mem::replace(&mut seen, battle.events().len())..].to_vec(),
+                health,
+            ));
+            if outcome.is_err() || battle.outcome().is_some() {
+                return Ok(Showing { first, turns, fault: outcome.err() });
+            }
+            outcome = battle.step(None);
+        }
+    }
+}
