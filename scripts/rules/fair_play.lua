@@ -11,11 +11,11 @@ local FairPlay = Rules:extend("fair_play", {
   max_per_turn = { damage = 50, healing = 40, time = 2, uses = 5 },
   max_per_battle = { healing = 150, time = 12, uses = 30, summons = 2 },
   params = {
-    most_hp = 120,
+    most_hp = 150,
     least_speed_score = 2,
     most_moves = 6,
-    most_strength = 25,
-    most_uses = 200,
+    most_strength = 30,
+    most_uses = 1000,
     most_members = 1,
   },
 })

@@ -87,6 +87,7 @@ impl Battle {
         let name = || self.position.name(Entity::Monster(id));
         match self.runner.scope.returned[0].value() {
             _ if !event.is_cancelled => Ok(()),
+            Value::Text(_) if self.setup.terms.admits_all => Ok(()),
             Value::Text(reason) => {
                 Err(Diagnostic::new(format!("the rules keep {} out: {}", name(), self.host.text(reason))))
             }

@@ -38,6 +38,8 @@ pub struct Terms {
     pub(crate) forced: [Option<Rc<StrategySpec>>; 2],
     /// For monsters that have none.
     pub(crate) fallback: Option<Rc<StrategySpec>>,
+    /// Whether a monster fights though a rule would keep it out, as the sparring partners of `check` must.
+    pub(crate) admits_all: bool,
 }
 
 impl Terms {

@@ -35,7 +35,7 @@ impl<'a> Sparring<'a> {
         let dummy = reader
             .monster_spec(Written { name: "a trial monster", table: &table, place: &source.line(1) })
             .ok()?;
-        let terms = Terms { fallback: None, ..reader.roster?.terms.clone() };
+        let terms = Terms { fallback: None, admits_all: true, ..reader.roster?.terms.clone() };
         let mut sparring = Self { engine, dummy, extras: Vec::new(), terms, attacks: RefCell::default() };
         let extras = ["type = 'healing', strength = 3", "type = 'inflict'"];
         sparring.extras = extras.into_iter().filter_map(|keys| sparring.skill(keys)).collect();

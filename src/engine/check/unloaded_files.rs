@@ -25,11 +25,11 @@ pub(super) fn find<'a>(pack: &'a Pack, packs: &'a Packs) -> impl Iterator<Item =
     })
 }
 
-/// Tests keep files of their own, `target` is a build's, and a pack inside this one is not part of it.
+/// Tests keep files of their own, `target` is a build's, `inbox` is a class's, and a pack inside this one is not part of it.
 fn is_worth_a_look(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_apart = entry.file_type().is_dir()
-        && (matches!(&*name, "tests" | "target") || entry.path().join(MANIFEST).exists());
+        && (matches!(&*name, "tests" | "target" | "inbox") || entry.path().join(MANIFEST).exists());
     entry.depth() == 0 || !(name.starts_with(['.', '~']) || is_apart)
 }
 

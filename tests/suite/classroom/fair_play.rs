@@ -79,6 +79,9 @@ fn the_base_roster_plays_as_it_does_without_the_rule() {
 #[test]
 fn a_rule_keeps_a_monster_out_with_its_reason() {
     let pack = Scratch::pack().with("content/a.toml", "[monsters.Zip]\nextends = 'C'\nspeed_score = 0.5");
+    pack.write("content/pack.toml", "name = 'mine'\nrules = 'fair_play'");
+    pack.write("inbox/ada.toml", MONSTERS);
+    pack.run("check --strict").ok();
     pack.run("battle C Zip --rules fair_play").fails(&["the rules keep Zip out: speed_score is 0.5"]);
     pack.write("content/b.toml", "[rules.fair_play]\nleast_speed_score = 0.5\nmax_per_turn.damage = 1");
     let battle = pack.run("battle C Zip --rules fair_play").ok();
