@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Place, Result, did_you_mean};
 use crate::engine::Engine;
 use crate::pack::toml::write_key;
 use crate::pack::{Data, Node, Section, Table, Takes, name_key, overlay};
-use crate::roster::{Mention, Written};
+use crate::roster::{Referent, Written};
 
 #[derive(Clone)]
 pub(crate) struct ContentPath {
@@ -68,7 +68,7 @@ impl Step {
             .filter(|section| section.has_classes())
             .and_then(|section| reader.class_of(section, written).ok());
         let effect_of = |param: &str| {
-            let Mention::KeysOf(effect) = class.as_ref()?.mention(param)? else { return None };
+            let Referent::KeysOf(effect) = class.as_ref()?.referent(param)? else { return None };
             let effect = reader.look_up(Section::Effects, table.get(effect)?.text().ok()?).ok()?;
             Some(effect.class.params.clone().into_iter().chain(effect.table.into_owned()).collect())
         };

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{BookType, Cents, DEFAULT_TYPE, DateOrder, Ledger, Loan, WrittenDay};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source, is_near_miss};
 use crate::pack::cell::Shape;
-use crate::pack::{Data, Fields, Node, Sheet, Table, extension, toml};
+use crate::pack::{Data, Fields, Node, Spreadsheet, Table, extension, toml};
 
 const KEYS: [&str; 9] =
     ["title", "author", "type", "borrower", "day_taken", "day_due", "day_returned", "fine_cents", "notes"];
@@ -51,7 +51,7 @@ impl Ledger {
 
 /// The sheet's own columns, such as a shelf mark. One that looks meant for a key that the sheet
 /// lacks is an error, since to skip it could change a fine.
-fn other_columns(sheet: &Sheet) -> Result<Vec<String>, Diagnostics> {
+fn other_columns(sheet: &Spreadsheet) -> Result<Vec<String>, Diagnostics> {
     let (mut others, mut faults) = (Vec::new(), Diagnostics::default());
     let lacking: Vec<_> = TELLTALES.into_iter().filter(|(key, _)| !sheet.has(key)).collect();
     for (column, place) in sheet.keys().filter(|(column, _)| !KEYS.contains(column)) {
@@ -97,7 +97,7 @@ impl Reader<'_> {
     }
 
     fn sheet(&mut self, source: &Arc<Source>) -> Result<(), Diagnostics> {
-        let mut sheet = Sheet::open(source, &KEYS, &["title", "day_taken"])?;
+        let mut sheet = Spreadsheet::open(source, &KEYS, &["title", "day_taken"])?;
         self.skipped = other_columns(&sheet)?;
         sheet.keep_only(&KEYS);
         let shape = |key: &str, _: &Table| match key {
@@ -108,7 +108,7 @@ impl Reader<'_> {
             if let Some((table, place)) = self.faults.keep(row) {
                 self.add(&table, &place);
             }
-            if self.faults.len() >= Sheet::MOST_FAULTS {
+            if self.faults.len() >= Spreadsheet::MOST_FAULTS {
                 break;
             }
         }

@@ -19,7 +19,7 @@ mod name;
 mod node;
 pub(crate) mod rows;
 mod section;
-mod sheet;
+mod spreadsheet;
 pub(crate) mod toml;
 pub(crate) mod watch;
 
@@ -37,7 +37,7 @@ pub(crate) use manifest::Pack;
 pub(crate) use name::{composed, name_key};
 pub(crate) use node::{Data, Node, Table, as_integer, overlay};
 pub(crate) use section::Section;
-pub(crate) use sheet::Sheet;
+pub(crate) use spreadsheet::Spreadsheet;
 
 use crate::diagnostic::{Diagnostics, Result, Source};
 use crate::limits::Limits;

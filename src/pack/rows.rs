@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::cell::{self, Shape};
-use super::{Data, Key, Node, Section, Sheet, Table, Takes};
+use super::{Data, Key, Node, Section, Spreadsheet, Table, Takes};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
 use crate::limits::{Limits, MEGABYTE, exceeded};
 
@@ -41,7 +41,7 @@ pub(crate) fn read(
     limits: &Limits,
     used: &mut usize,
 ) -> Result<Vec<Table>, Diagnostics> {
-    let sheet = Sheet::open(source, &known_keys(), &["name"])?;
+    let sheet = Spreadsheet::open(source, &known_keys(), &["name"])?;
     let usual = usual_section(source, &sheet);
     let section_of = |row: &Table| match row.get(SECTION) {
         Some(node) => named_section(node),
@@ -63,7 +63,7 @@ pub(crate) fn read(
             documents
                 .extend(faults.keep(section_of(&row).and_then(|section| document(section, row, &place))));
         }
-        if faults.len() >= Sheet::MOST_FAULTS {
+        if faults.len() >= Spreadsheet::MOST_FAULTS {
             break;
         }
     }
@@ -71,7 +71,7 @@ pub(crate) fn read(
 }
 
 /// What the file's name says that it holds, or else its columns.
-fn usual_section(source: &Source, sheet: &Sheet) -> Option<Section> {
+fn usual_section(source: &Source, sheet: &Spreadsheet) -> Option<Section> {
     let name = Path::new(&source.name).file_stem()?.to_string_lossy().to_lowercase();
     let named: Vec<_> = SECTIONS.into_iter().filter(|section| name.contains(section.noun())).collect();
     let is_shared = |key: &Key| key.yields || SECTIONS.iter().all(|section| section.key(key.name).is_some());

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::mention::Mention;
+use super::referent::Referent;
 use crate::diagnostic::Place;
 use crate::pack::{Key, Keys, Section, Table};
 
@@ -34,7 +34,7 @@ pub(crate) struct Declared {
     /// The params that are the host's keys. One that has yielded to the class's own is not among them.
     pub keys: Vec<&'static Key>,
     /// What the values of some params name.
-    pub mentions: Vec<(String, Mention)>,
+    pub referents: Vec<(String, Referent)>,
 }
 
 impl std::ops::Deref for ClassSpec {
@@ -66,8 +66,8 @@ impl Declared {
         }
     }
 
-    pub fn mention(&self, param: &str) -> Option<&Mention> {
-        self.mentions.iter().find(|(name, _)| name == param).map(|(_, mention)| mention)
+    pub fn referent(&self, param: &str) -> Option<&Referent> {
+        self.referents.iter().find(|(name, _)| name == param).map(|(_, referent)| referent)
     }
 
     /// The host's keys among `params`. One that has yielded has its default.

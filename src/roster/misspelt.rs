@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use strum::VariantArray;
 
-use super::{ClassSpec, Mention, NameKind, Reader};
+use super::{ClassSpec, NameKind, Reader, Referent};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, did_you_mean};
 use crate::pack::keys::PackKeys;
 use crate::pack::{Data, Key, Keys, Node, Section, Table, Takes, overlay};
@@ -65,21 +65,21 @@ impl Survey<'_> {
     fn class(&mut self, class: &ClassSpec, written: &Table, depth: usize) {
         let params = overlay(class.params.clone(), written.clone());
         self.keys(class.keys.iter().copied(), &params);
-        for (mention, node) in
-            class.mentions.iter().filter_map(|(param, mention)| Some((mention, params.get(param)?)))
+        for (referent, node) in
+            class.referents.iter().filter_map(|(param, referent)| Some((referent, params.get(param)?)))
         {
-            match mention {
+            match referent {
                 // Reading has checked it.
-                Mention::OneOf(_) => {}
-                Mention::Named(kinds) => self.mention(node, kinds),
-                Mention::DataBy(kind) => {
-                    self.mention(node, &[NameKind::Entry(Section::Data)]);
+                Referent::OneOf(_) => {}
+                Referent::Named(kinds) => self.referent(node, kinds),
+                Referent::DataBy(kind) => {
+                    self.referent(node, &[NameKind::Entry(Section::Data)]);
                     let data =
                         node.text().ok().and_then(|name| self.reader.packs.content.get(Section::Data, name));
                     data.into_iter().for_each(|data| self.keys_of_data(&data.table, kind));
                 }
-                Mention::KeysOf(other) => {
-                    let Some(Mention::Named(kinds)) = class.mention(other) else { continue };
+                Referent::KeysOf(other) => {
+                    let Some(Referent::Named(kinds)) = class.referent(other) else { continue };
                     let section =
                         if let [NameKind::Entry(section)] = kinds[..] { Some(section) } else { None };
                     let found = section
@@ -96,12 +96,12 @@ impl Survey<'_> {
     }
 
     /// A name, a list of them, or a table that has them as its keys.
-    fn mention(&mut self, node: &Node, kinds: &[NameKind]) {
+    fn referent(&mut self, node: &Node, kinds: &[NameKind]) {
         match &node.data {
             Data::Text(name) if !name.is_empty() => {
                 self.names.push((name.clone(), node.place.clone(), kinds.to_vec(), false))
             }
-            Data::List(items) => items.iter().for_each(|item| self.mention(item, kinds)),
+            Data::List(items) => items.iter().for_each(|item| self.referent(item, kinds)),
             Data::Table(table) => {
                 self.names.extend(
                     table

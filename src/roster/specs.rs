@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{ClassSpec, Mention, NameKind, Reader, Values, Written};
+use super::{ClassSpec, NameKind, Reader, Referent, Values, Written};
 use crate::battle::{
     Caps, EffectSpec, MonsterSpec, PerGain, Script, Sheet, SkillSpec, Stacking, StrategySpec, Team,
 };
@@ -80,8 +80,8 @@ impl Reader<'_> {
         values.params.shift_remove("turns");
         let script = self.script(class, &values.params)?;
         let names_stat =
-            |mention: &Mention| matches!(mention, Mention::Named(kinds) if *kinds == [NameKind::Stat]);
-        let stats = class.declared.mentions.iter().filter(|(_, mention)| names_stat(mention));
+            |referent: &Referent| matches!(referent, Referent::Named(kinds) if *kinds == [NameKind::Stat]);
+        let stats = class.declared.referents.iter().filter(|(_, referent)| names_stat(referent));
         let affects =
             stats.filter_map(|(key, _)| Some(values.params.get(key)?.text().ok()?.to_owned())).collect();
         Ok(Rc::new(EffectSpec {

@@ -1,7 +1,7 @@
 //! Reads the keys of an entry of any section, from content and from Lua alike.
 
 use super::stats::Stat;
-use super::{ClassSpec, Mention, NameKind, Reader, Written};
+use super::{ClassSpec, NameKind, Reader, Referent, Written};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::pack::{Data, Fields, Key, Keys, Node, Section, Table};
 
@@ -61,9 +61,9 @@ impl<'a> Reader<'a> {
             }
             let given = fields.optional(name, |node| node.like(default));
             let mut value = given.unwrap_or(default).clone().over(Some(default));
-            fields
-                .faults
-                .keep(class.mention(name).map_or(Ok(()), |mention| self.respell(name, &mut value, mention)));
+            fields.faults.keep(
+                class.referent(name).map_or(Ok(()), |referent| self.respell(name, &mut value, referent)),
+            );
             Some((name.clone(), value))
         });
         params.collect()
@@ -86,21 +86,21 @@ impl<'a> Reader<'a> {
     }
 
     /// Spells the names in a param's value as their definitions do, since scripts compare them exactly.
-    fn respell(&self, param: &str, node: &mut Node, mention: &Mention) -> Result<()> {
-        match (&mut node.data, mention) {
+    fn respell(&self, param: &str, node: &mut Node, referent: &Referent) -> Result<()> {
+        match (&mut node.data, referent) {
             (Data::List(items), _) => {
-                items.iter_mut().try_for_each(|item| self.respell(param, item, mention))?
+                items.iter_mut().try_for_each(|item| self.respell(param, item, referent))?
             }
-            (Data::Table(_), _) | (_, Mention::KeysOf(_)) => {}
-            (_, Mention::OneOf(choices)) => node.data = node.one_of(choices, param)?.data.clone(),
-            (Data::Text(text), Mention::Named(kinds)) => {
+            (Data::Table(_), _) | (_, Referent::KeysOf(_)) => {}
+            (_, Referent::OneOf(choices)) => node.data = node.one_of(choices, param)?.data.clone(),
+            (Data::Text(text), Referent::Named(kinds)) => {
                 kinds
                     .iter()
                     .find_map(|kind| self.spelling(kind, text))
                     .into_iter()
                     .for_each(|name| *text = name);
             }
-            (Data::Text(text), Mention::DataBy(_)) => {
+            (Data::Text(text), Referent::DataBy(_)) => {
                 self.spelling(&NameKind::Entry(Section::Data), text)
                     .into_iter()
                     .for_each(|name| *text = name);

@@ -10,7 +10,7 @@ use crate::diagnostic::Place;
 
 /// The functions of one script, in the compiler's order.
 pub(crate) struct Bytecode {
-    script: Arc<super::Script>,
+    script: Arc<super::ParsedScript>,
     pub prototypes: Vec<Prototype>,
 }
 

@@ -30,7 +30,7 @@ pub(crate) use globals::names;
 pub(crate) use opcode::Opcode;
 pub(crate) use raw::{Lender, Pinned, Slot, Stack, View};
 pub(crate) use syntax::{ASSIGN, ITERATE};
-pub(crate) use syntax::{Mention, Script, Usage, makes_class, tokens};
+pub(crate) use syntax::{Mention, ParsedScript, Usage, makes_class, tokens};
 
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
 use crate::limits::{Limits, MEGABYTE};
@@ -55,7 +55,7 @@ pub(crate) struct Sandbox {
     raw: raw::Raw,
     atom_of: fn(&str) -> u16,
     /// Those that have been loaded, by name.
-    scripts: RefCell<FxHashMap<String, Arc<Script>>>,
+    scripts: RefCell<FxHashMap<String, Arc<ParsedScript>>>,
     /// Of those, the bytecode that has been asked for.
     bytecodes: RefCell<FxHashMap<String, Rc<Bytecode>>>,
     raised: RefCell<Option<(String, Diagnostic)>>,
@@ -125,17 +125,17 @@ impl Sandbox {
 
     /// Compiles a script, with globals of its own that start as `own_globals`.
     pub fn load(&self, source: &Arc<Source>, own_globals: &[(&str, Value)]) -> Result<Function> {
-        syntax::with_room_to_parse(|| self.compile(Script::read(source, &self.limits)?, own_globals))
+        syntax::with_room_to_parse(|| self.compile(ParsedScript::read(source, &self.limits)?, own_globals))
     }
 
     /// Compiles a script of the host's own, which a test holds to be what `load` would make of it.
     pub fn load_trusted(&self, source: &Arc<Source>) -> Result<Function> {
-        self.compile(Arc::new(Script::trusted(source)), &[])
+        self.compile(Arc::new(ParsedScript::trusted(source)), &[])
     }
 
-    fn compile(&self, script: Arc<Script>, own_globals: &[(&str, Value)]) -> Result<Function> {
+    fn compile(&self, script: Arc<ParsedScript>, own_globals: &[(&str, Value)]) -> Result<Function> {
         let lua = self.lua();
-        let Script { source, code, .. } = &*script;
+        let ParsedScript { source, code, .. } = &*script;
         self.scripts.borrow_mut().insert(source.name.clone(), script.clone());
         let globals = lua.create_table_from(own_globals.iter().cloned())?;
         globals.set_metatable(Some(self.shared.clone()))?;
@@ -153,7 +153,7 @@ impl Sandbox {
     }
 
     /// What was read from `source`, if it has been loaded.
-    pub fn script(&self, source: &Source) -> Option<Arc<Script>> {
+    pub fn script(&self, source: &Source) -> Option<Arc<ParsedScript>> {
         self.scripts.borrow().get(&source.name).cloned()
     }
 

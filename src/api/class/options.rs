@@ -3,7 +3,7 @@
 use super::Class;
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::pack::{Content, Data, Fields, Node, Table};
-use crate::roster::{Declared, Mention};
+use crate::roster::{Declared, Referent};
 
 /// What a child of `parent` declares. Any option that is not known is a new default for a param.
 pub(super) fn inherit(parent: &Class, options: &Table, place: &Place, content: &Content) -> Result<Declared> {
@@ -20,7 +20,7 @@ pub(super) fn inherit(parent: &Class, options: &Table, place: &Place, content: &
     fields.finish()?;
     for (key, node) in params.into_iter().flatten() {
         child.claim(key);
-        child.mentions.retain(|(param, _)| param != key);
+        child.referents.retain(|(param, _)| param != key);
         child.params.get(key).map(|default| node.like(default)).transpose()?;
         child.params.insert(key.clone(), node.clone());
     }
@@ -32,8 +32,8 @@ pub(super) fn inherit(parent: &Class, options: &Table, place: &Place, content: &
         if !child.params.contains_key(key) {
             return Err(Diagnostic::unknown("param", key, child.params.keys()));
         }
-        child.mentions.retain(|(param, _)| param != key);
-        child.mentions.push((key.clone(), Mention::read(node, &child.params, content)?));
+        child.referents.retain(|(param, _)| param != key);
+        child.referents.push((key.clone(), Referent::read(node, &child.params, content)?));
     }
     check(&child, parent).map(|()| child)
 }

@@ -13,7 +13,7 @@ use super::Api;
 use super::battle::{BATTLE_FIELDS, BATTLE_METHODS, member_names};
 use crate::battle::Kind;
 use crate::pack::Section;
-use crate::sandbox::{Script, names};
+use crate::sandbox::{ParsedScript, names};
 use crate::{Engine, Limits, Options, Packs, Source};
 
 /// The members of each class.
@@ -228,7 +228,7 @@ fn every_style_in_the_stubs_is_known() {
 fn the_built_in_scripts_need_no_rewriting() {
     let packs = Packs::load(&[""; 0], Limits::default()).unwrap();
     for (name, source) in &packs.list[0].folder.scripts {
-        let code = Script::read(source, &packs.limits).unwrap().code.clone();
+        let code = ParsedScript::read(source, &packs.limits).unwrap().code.clone();
         // Nothing freezes a game, so its assignments need no guard.
         let is_sound_game =
             name.starts_with("games/") && !code.contains("__iterate") && !code.contains("__test");

@@ -6,7 +6,7 @@ use crate::api::class::Class;
 use crate::diagnostic::{Diagnostic, Place, did_you_mean};
 use crate::engine::Engine;
 use crate::pack::Form;
-use crate::sandbox::{Mention, Script, Usage, names, tokens};
+use crate::sandbox::{Mention, ParsedScript, Usage, names, tokens};
 use crate::world::Key;
 
 const MOST_LINTS: usize = 100;
@@ -110,7 +110,7 @@ fn unquoted(token: &str) -> Option<&str> {
 }
 
 /// Each string that a key's hook compares its key with, though no key has that name.
-fn unknown_keys(script: &Script) -> Vec<Diagnostic> {
+fn unknown_keys(script: &ParsedScript) -> Vec<Diagnostic> {
     let (source, mut warnings) = (&script.source, Vec::new());
     let is_method =
         |mention: &&Mention| matches!(mention.usage, Usage::Defined { .. }) && mention.owner().is_some();

@@ -8,7 +8,7 @@ use crate::api::class::Class;
 use crate::battle::{Event, Moment, Side};
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::engine::Engine;
-use crate::sandbox::{Mention, Script, Usage, names};
+use crate::sandbox::{Mention, ParsedScript, Usage, names};
 
 /// What one skill has been seen to do.
 #[derive(Default)]
@@ -54,12 +54,12 @@ const QUESTIONS: [&str; 3] = ["has_tag", "is_alive", "is_usable"];
 const MOST_UNCALLED: usize = 100;
 
 impl Engine {
-    pub(super) fn script_of(&self, class: &Class) -> Option<Arc<Script>> {
+    pub(super) fn script_of(&self, class: &Class) -> Option<Arc<ParsedScript>> {
         self.api.sandbox.script(&class.place.as_ref()?.source)
     }
 
     /// The user's scripts that have been loaded, each with its name for `require`.
-    pub(super) fn own_scripts(&self) -> impl Iterator<Item = (&str, Arc<Script>)> {
+    pub(super) fn own_scripts(&self) -> impl Iterator<Item = (&str, Arc<ParsedScript>)> {
         let sources = self.packs().own_packs().flat_map(|pack| &pack.folder.scripts);
         sources.filter_map(|(name, source)| Some((name.as_str(), self.api.sandbox.script(source)?)))
     }

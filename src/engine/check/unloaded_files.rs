@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Place, Source};
 use crate::limits::{Limits, MEGABYTE};
 use crate::pack::files::{read_source, real_path};
 use crate::pack::{MANIFEST, Pack, Packs, Section, extension};
-use crate::sandbox::Script;
+use crate::sandbox::ParsedScript;
 
 /// How far below a pack's folder to look.
 const DEPTH: usize = 3;
@@ -64,7 +64,7 @@ fn first_line(source: &Arc<Source>, is_wanted: fn(&str) -> bool) -> Option<Place
 
 /// A script for `run` may define classes too, but it returns none.
 fn returned_class(source: &Arc<Source>, limits: &Limits) -> Option<Place> {
-    let outline = &Script::read(source, limits).ok()?.outline;
+    let outline = &ParsedScript::read(source, limits).ok()?.outline;
     let class = outline.named("extend").find(|mention| outline.returns && mention.is_call())?;
     Some(source.line(class.place.line()))
 }

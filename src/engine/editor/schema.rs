@@ -9,7 +9,7 @@ use strum::VariantArray;
 use crate::engine::Engine;
 use crate::pack::keys::PackKeys;
 use crate::pack::{Data, Key, Keys as _, Node, Section, Takes};
-use crate::roster::{ATTACK, ClassSpec, Mention, NameKind};
+use crate::roster::{ATTACK, ClassSpec, NameKind, Referent};
 
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
@@ -108,9 +108,9 @@ fn keys_of(engine: &Engine, section: Section, class: &ClassSpec) -> Value {
     let stats = engine.packs().content.stats_of(section).map(|stat| stat.name.as_str());
     let shared = ["description", "extends", "name", "type"].into_iter().chain(stats);
     let own = class.params.iter().map(|(name, default)| {
-        let schema = match (class.key(name), class.mention(name)) {
+        let schema = match (class.key(name), class.referent(name)) {
             (Some(key), _) => takes(engine, key.takes),
-            (_, Some(Mention::OneOf(choices))) if default.text().is_ok() => one_of(like(default), choices),
+            (_, Some(Referent::OneOf(choices))) if default.text().is_ok() => one_of(like(default), choices),
             _ => like(default),
         };
         (name.clone(), schema)

@@ -18,7 +18,7 @@ use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::{Limits, MEGABYTE, exceeded};
 
 /// A script, as the sandbox has read it.
-pub(crate) struct Script {
+pub(crate) struct ParsedScript {
     pub source: Arc<Source>,
     /// What Luau compiles. Its lines are those of the source.
     pub code: String,
@@ -27,12 +27,12 @@ pub(crate) struct Script {
 
 /// The scripts that some engine holds, by their source's address. A syntax tree takes hundreds of times
 /// the memory of its text, so the engines of a command's threads share one reading.
-static READ: Mutex<BTreeMap<usize, Weak<Script>>> = Mutex::new(BTreeMap::new());
+static READ: Mutex<BTreeMap<usize, Weak<ParsedScript>>> = Mutex::new(BTreeMap::new());
 
 /// A script above this size is not parsed if it is mere data.
 const LARGE: usize = 32 * 1024;
 
-impl Script {
+impl ParsedScript {
     pub fn read(source: &Arc<Source>, limits: &Limits) -> Result<Arc<Self>> {
         if source.text.len() > limits.script_kilobytes.saturating_mul(1024) {
             let what = format!("the script `{}` is too large", source.name);

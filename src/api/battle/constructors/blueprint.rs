@@ -128,7 +128,7 @@ impl Api {
             (&blueprint.class, Vec::new(), vec![Word::maybe(turns.map(Word::number))]);
         params.retain(|name, node| {
             let is_free = |default: &Node| {
-                default.number().is_ok() && class.key(name).is_none() && class.mention(name).is_none()
+                default.number().is_ok() && class.key(name).is_none() && class.referent(name).is_none()
             };
             match node.data {
                 Data::Number(number) if class.params.get(name).is_some_and(is_free) => {

@@ -15,7 +15,7 @@ const MOST_TITLE_ROWS: usize = 50;
 /// No spreadsheet has more, so a wider row cannot be the headings.
 const MOST_COLUMNS: usize = 16_384;
 
-pub(crate) struct Sheet {
+pub(crate) struct Spreadsheet {
     source: Arc<Source>,
     separator: u8,
     /// How many records the titles and the headings take.
@@ -34,7 +34,7 @@ struct Column {
     is_skipped: bool,
 }
 
-impl Sheet {
+impl Spreadsheet {
     /// With this many faults it is the wrong file, and the rest is not worth reading.
     pub const MOST_FAULTS: usize = 1_000;
 

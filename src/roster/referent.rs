@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::pack::{Content, Data, Node, Section, Table};
 
 #[derive(Clone)]
-pub(crate) enum Mention {
+pub(crate) enum Referent {
     /// A list: one of its items.
     OneOf(Vec<Node>),
     /// `"effect or tag"`: a name of one of these kinds.
@@ -28,7 +28,7 @@ pub(crate) enum NameKind {
     ChoiceOf(String),
 }
 
-impl Mention {
+impl Referent {
     /// One value of `names`, for a class with these `params`.
     pub fn read(node: &Node, params: &Table, content: &Content) -> Result<Self> {
         if let Data::List(choices) = &node.data {
