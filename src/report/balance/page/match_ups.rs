@@ -13,7 +13,7 @@ const MOST_TOLD: usize = 400;
 const BATTLES: u32 = 100;
 /// A long battle shows so many turns from its start, and from its end.
 const SHOWN_TURNS: [usize; 2] = [45, 15];
-const MOST_LINES_A_TURN: usize = 12;
+const MOST_LINES_A_TURN: usize = 30;
 
 /// The address of a match-up in the page. It is the same from either side.
 fn key(sides: [&Standing; 2]) -> String {
@@ -57,9 +57,8 @@ fn tell(lab: &Lab, odds: &Odds, lines: &mut IndexSet<String>) -> Result<Value, D
     let Some(battle) = &odds.typical_battle else { return Ok(Value::Null) };
     let mut turns = lab.turns_of(&battle.rerun, battle.first)?;
     let [from_start, from_end] = SHOWN_TURNS;
-    if turns.len() > from_start + from_end {
-        turns.drain(from_start..turns.len() - from_end);
-    }
+    let gap = (turns.len() > from_start + from_end).then_some(from_start);
+    gap.inspect(|&gap| drop(turns.drain(gap..turns.len() - from_end)));
     // Its number, each side's health and the most that it can have, and its lines.
     let turn = |Turn { events, health }: &Turn| {
         let lines = events
@@ -83,6 +82,7 @@ fn tell(lab: &Lab, odds: &Odds, lines: &mut IndexSet<String>) -> Result<Value, D
         "moves": moves.collect::<Vec<_>>(),
         "ending": odds.ending(battle),
         "command": battle.command(),
+        "gap": gap,
         "turns": turns.iter().map(turn).collect::<Vec<_>>(),
     }))
 }

@@ -125,23 +125,24 @@ function moveTable({ names, moves }, sides) {
   return make("table", { className: "moves" }, ...rows);
 }
 
-function turnTable({ names, turns }, sides) {
+function turnTable({ names, turns, gap }, sides) {
   const rows = turns.flatMap(([number, ...rest], index) => {
-    const [before = 0, ...healthBefore] = turns[index - 1] ?? [];
-    const isAfterGap = number > before + 1;
+    const [, ...healthBefore] = turns[index - 1] ?? [];
+    const isAfterGap = index === gap;
     const bars = sides.map((side, place) => {
       const [hp, most] = rest.slice(2 * side);
       const change = isAfterGap ? 0 : hp - healthBefore[2 * side];
       return meter(place, hp / most, change ? `${hp} (${change > 0 ? "+" : "−"}${Math.abs(change)})` : hp);
     });
     const turn = row("td", number || "", rest.slice(4).map((line) => make("p", {}, data.lines[line])), ...bars);
-    return isAfterGap ? [row("td", "…", `${number - before - 1} more turns`, "", ""), turn] : [turn];
+    return isAfterGap ? [row("td", "…", "Some turns are left out", "", ""), turn] : [turn];
   });
   return make("table", { className: "turns" }, row("th", "Turn", "", ...sides.map((side) => names[side])), ...rows);
 }
 
 function explain(one, two) {
-  const cell = all("td[aria-label]", map).find((cell) => numbersOf(cell).join() === [one, two].join());
+  const heading = (part, number) => map.querySelector(`${part} th[data-number="${number}"]`);
+  const cell = heading("tbody", one)?.parentNode.cells[heading("thead", two)?.cellIndex];
   const rate = cell?.ariaLabel ?? document.querySelector(`a[href="${location.hash}"]`)?.dataset.rate;
   const sides = one < two ? [0, 1] : [1, 0];
   const told = data.match_ups[sides.map((side) => [one, two][side]).join("-")];
