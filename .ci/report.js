@@ -134,6 +134,15 @@ for (const [device, options] of Object.entries(devices)) {
       assert.match((await texts("#standings button")).join(), /Under cycle.*Under random/);
     });
 
+    it("shows a battle of teams round by round", async () => {
+      await load("teams");
+      await press(page.locator("#map td[aria-label]").first());
+      await shown(".turns").waitFor();
+      await picture("teams");
+      assert.match((await texts(".moves tr")).join(), /\w+: \w+/);
+      assert.match(await page.innerText(".turns tr:last-child"), /wins!/);
+    });
+
     it("draws a rising curve with a dot for each value", async () => {
       await load("sweep");
       const dots = await page.locator(".chart").first().locator(".dot").evaluateAll((dots) => dots.map((dot) => dot.getBoundingClientRect().toJSON()));

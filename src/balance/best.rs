@@ -14,6 +14,8 @@ pub(crate) struct Selection {
     /// A candidate keeps their order. If there are none, they are the monster's own moves.
     pub from: Vec<String>,
     pub choose: Option<usize>,
+    /// How many of a team are in at once.
+    pub active: usize,
     /// With none, teams meet each other.
     pub foes: Vec<String>,
 }
@@ -100,7 +102,7 @@ impl Lab {
     /// Every way to choose. It also spells out the selection, with each name as its pack has it.
     fn candidates(
         &self,
-        Selection { monster, from, choose, .. }: &mut Selection,
+        Selection { monster, from, choose, active, .. }: &mut Selection,
     ) -> Result<Vec<Contender>, Diagnostics> {
         let (engine, limits, mut faults) =
             (self.engine()?, &self.version.packs.limits, Diagnostics::default());
@@ -135,7 +137,7 @@ impl Lab {
         }
         let contender = |names: Vec<String>| match &monster {
             Some(monster) => Contender::new(monster, Lineup::Moves(names)),
-            None => Contender::new(&names.join("+"), Lineup::Members(names)),
+            None => Contender::new(&names.join("+"), Lineup::Members { names, active: *active }),
         };
         Ok(combinations(from, choose).into_iter().map(contender).collect())
     }
@@ -188,7 +190,7 @@ impl Lab {
         let worst = foes.iter().zip(&scores).min_by(|one, two| one.1.lead().total_cmp(&two.1.lead()));
         let worst = worst.filter(|(foe, _)| foes.len() > 1 && foe.lineup == Lineup::AsWritten);
         let names = match &candidate.lineup {
-            Lineup::Moves(names) | Lineup::Members(names) => names.clone(),
+            Lineup::Moves(names) | Lineup::Members { names, .. } => names.clone(),
             _ => candidate.team(&*self.engine()?)?.members[0]
                 .moves
                 .iter()

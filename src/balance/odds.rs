@@ -20,6 +20,9 @@ pub struct Odds {
     pub typical_wins: [Option<Example>; 2],
     /// Every move of both sides, in order.
     pub moves: Vec<MoveUse>,
+    /// For each of the two, the damage to the other that none of its moves did, by the name of what did it:
+    /// a rule, an effect that was held from the start, or a move of the other's own.
+    pub other_damage: [BTreeMap<String, u64>; 2],
     pub(crate) conditions: Conditions,
     /// If it is exact, the battle of each seat order.
     pub(crate) exact_battles: Vec<Example>,
@@ -83,11 +86,21 @@ struct Details {
     /// By length, seat order and points: how many battles there were, and the earliest of them.
     kinds: FxHashMap<u64, (u32, BattleRow)>,
     tallies: [Vec<Tally>; 2],
+    other_damage: [BTreeMap<String, u64>; 2],
     draws_at_turn_limit: u32,
 }
 
 impl Details {
-    fn add_side(&mut self, side: Side, tallies: impl Iterator<Item = Tally>) {
+    fn add_side(
+        &mut self,
+        side: Side,
+        tallies: impl Iterator<Item = Tally>,
+        others: impl Iterator<Item = (String, u64)>,
+    ) {
+        for (name, more) in others {
+            let damage = self.other_damage[side].entry(name).or_default();
+            *damage = damage.saturating_add(more);
+        }
         for (index, more) in tallies.enumerate() {
             match self.tallies[side].get_mut(index) {
                 Some(Tally { uses, wasted, damage }) => {
@@ -117,7 +130,12 @@ impl Record for Details {
     fn add_tallies(&mut self, battle: &Battle, first: Side) {
         for side in Side::BOTH {
             let moves = battle.fighters(reseat(side, first)).into_iter().flat_map(|fighter| fighter.moves);
-            self.add_side(side, moves.map(|(_, tally)| tally));
+            let others = battle.other_damage(reseat(side, first)).into_iter();
+            self.add_side(
+                side,
+                moves.map(|(_, tally)| tally),
+                others.map(|(name, damage)| (name.to_string(), damage)),
+            );
         }
     }
 }
@@ -130,7 +148,9 @@ impl Merge for Details {
     fn add(&mut self, other: Self) {
         self.score.add(other.score);
         self.draws_at_turn_limit += other.draws_at_turn_limit;
-        Side::BOTH.into_iter().for_each(|side| self.add_side(side, other.tallies[side].iter().copied()));
+        for ((side, tallies), others) in Side::BOTH.into_iter().zip(other.tallies).zip(other.other_damage) {
+            self.add_side(side, tallies.into_iter(), others.into_iter());
+        }
         for (kind, (count, battle)) in other.kinds {
             let (total, earliest) = self.kinds.entry(kind).or_insert_with(|| (0, battle));
             *total += count;
@@ -157,7 +177,7 @@ impl Lab {
     }
 
     fn sum_up(&self, run: MatchUpRun, details: Details) -> Result<Odds, Diagnostics> {
-        let Details { score, kinds, tallies, draws_at_turn_limit } = details;
+        let Details { score, kinds, tallies, other_damage, draws_at_turn_limit } = details;
         let kinds: BTreeMap<_, _> = kinds.into_iter().collect();
         let battles = || kinds.values().map(|(count, battle)| (battle, *count));
         let example = |&BattleRow { first, winner, seed, turns, health, .. }: &BattleRow| {
@@ -193,6 +213,7 @@ impl Lab {
             typical_wins: Side::BOTH.map(|side| typical(Some(side))),
             typical_battle: ends.into_iter().max_by_key(|end| end.1).and_then(|(winner, _)| typical(winner)),
             moves,
+            other_damage,
             conditions: self.conditions(&self.version, &run.sides.map(Clone::clone))?,
             exact_battles: Side::BOTH
                 .into_iter()

@@ -28,9 +28,9 @@ impl Engine {
     }
 
     /// A team of these monsters that no pack defines.
-    pub(crate) fn team_of(&self, name: &str, members: &[String]) -> Result<Team> {
+    pub(crate) fn team_of(&self, name: &str, members: &[String], active: usize) -> Result<Team> {
         let members = members.iter().map(|member| self.reader().monster(member)).collect::<Result<_>>()?;
-        Ok(Team { name: self.reader().scripts.name(name), members, active: 1, is_lone_monster: false })
+        Ok(Team { name: self.reader().scripts.name(name), members, active, is_lone_monster: false })
     }
 
     /// The packs' own rules and strategy, but for any that are named here. One strategy is for

@@ -27,8 +27,11 @@ pub(crate) enum Lineup {
     },
     /// A monster has these moves: each is one of its own, or else a skill.
     Moves(Vec<String>),
-    /// It is a team of these monsters, and has no entry.
-    Members(Vec<String>),
+    /// It is a team of these monsters, with so many in at once, and has no entry.
+    Members {
+        names: Vec<String>,
+        active: usize,
+    },
 }
 
 /// A move with no uses. It costs its turn in a cycle, and a strategy that can choose goes without it.
@@ -55,7 +58,7 @@ impl Contender {
                 Rc::make_mut(&mut team.members[0]).moves = moves.collect::<Result<_>>()?;
                 Ok(team)
             }
-            Lineup::Members(names) => engine.team_of(&self.name, names),
+            Lineup::Members { names, active } => engine.team_of(&self.name, names, *active),
         }
     }
 }

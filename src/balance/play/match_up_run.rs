@@ -47,10 +47,13 @@ impl MatchUpRun<'_> {
             let (section, key, names) = match lineup {
                 Lineup::AsWritten | Lineup::Passing { .. } => continue,
                 Lineup::Moves(names) => ("monsters", "moves", names),
-                Lineup::Members(names) => ("teams", "members", names),
+                Lineup::Members { names, .. } => ("teams", "members", names),
             };
             let list = names.iter().map(|name| write_quoted(name)).collect::<Vec<_>>().join(",");
             origin.assignments.push(format!("{section}.{}.{key}=[{list}]", write_key(name)));
+            if let Lineup::Members { active: active @ 2.., .. } = lineup {
+                origin.assignments.push(format!("teams.{}.active={active}", write_key(name)));
+            }
         }
         let names = [first, first.other()].map(|side| self.sides[side].name.clone());
         Rerun { names, seed, rules: plan.rules.clone(), strategies, origin }

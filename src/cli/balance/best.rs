@@ -39,6 +39,9 @@ pub enum Best {
         /// How many members it is to have [default: 3]
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
         choose: Option<u16>,
+        /// How many of them are in at once
+        #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+        active: u16,
         /// The foes [default: every other such team]
         #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
         against: Vec<String>,
@@ -62,7 +65,7 @@ pub struct Shared {
 impl Best {
     pub fn run(&self, context: &Context) -> Outcome {
         let (Best::Moves { from, choose, against, shared, .. }
-        | Best::Team { from, choose, against, shared }) = self;
+        | Best::Team { from, choose, against, shared, .. }) = self;
         let mut lab = Lab::of(context.version()?, shared.lab.plan(0))?;
         let field = |named| shared.field.names(named, &[&lab.version.packs]);
         let (monster, from, foes) = match self {
@@ -79,7 +82,8 @@ impl Best {
             Best::Team { .. } => (None, field(from)?, against.clone()),
         };
         lab.plan.battles = shared.battles.unwrap_or(usual_battles(foes.len()));
-        let selection = Selection { monster, from, choose: choose.map(usize::from), foes };
+        let active = if let Best::Team { active, .. } = self { usize::from(*active) } else { 1 };
+        let selection = Selection { monster, from, choose: choose.map(usize::from), active, foes };
         shared.lab.print(&measure(&mut lab, "Searching", |lab| lab.best(selection))?);
         Ok(())
     }

@@ -15,9 +15,12 @@ fn candidate_json(Candidate { names, win_rate, worst_foe }: &Candidate) -> Value
 
 impl Best {
     fn title(&self) -> String {
-        let Selection { monster, from, choose, foes } = &self.selection;
-        let what =
-            monster.as_ref().map_or("monsters for a team".to_owned(), |name| format!("moves for {name}"));
+        let Selection { monster, from, choose, active, foes } = &self.selection;
+        let what = match (monster, active) {
+            (Some(name), _) => format!("moves for {name}"),
+            (None, 1) => "monsters for a team".to_owned(),
+            (None, _) => format!("monsters for a party with {active} in"),
+        };
         let foes = match foes.len() {
             0 => "every other such team".to_owned(),
             1..=3 => list(foes),
@@ -74,11 +77,12 @@ impl Report for Best {
     }
 
     fn json(&self) -> String {
-        let Selection { monster, from, choose, foes } = &self.selection;
+        let Selection { monster, from, choose, active, foes } = &self.selection;
         let fields = json!({
             "name": monster,
             "from": from,
             "choose": choose,
+            "active": active,
             "foes": foes,
             "tried": self.candidate_count,
             "candidates": self.finalists.iter().map(candidate_json).collect::<Vec<_>>(),

@@ -7,8 +7,19 @@ use super::Report;
 use super::fields::{ESTIMATE_COLUMNS, Totals, estimate_cells};
 use super::words::{self, Text, count, grouped, percent};
 use crate::balance::{Conditions, Example, Odds, Score};
-use crate::battle::Side;
+use crate::battle::{Side, Tally};
 use crate::report::{self, Cell, Table};
+
+/// One source of the damage that a side's foe takes, over all the battles.
+pub(super) struct DamageRow<'a> {
+    pub side: Side,
+    /// Whose move it is, in a team.
+    pub member: Option<&'a String>,
+    pub source: String,
+    /// Only a move of the side has one.
+    pub tally: Option<Tally>,
+    pub damage: u64,
+}
 
 impl Odds {
     pub(super) fn labels(&self) -> [String; 2] {
@@ -75,19 +86,33 @@ impl Odds {
         table
     }
 
+    /// Each side's moves, and then whatever else hurts its foe.
+    pub(super) fn damage_rows(&self) -> impl Iterator<Item = DamageRow<'_>> {
+        Side::BOTH.into_iter().flat_map(move |side| {
+            let moves = self.moves.iter().filter(move |used| used.side == side).map(move |used| DamageRow {
+                side,
+                member: (used.monster != self.names[side]).then_some(&used.monster),
+                source: used.skill.clone(),
+                tally: Some(used.tally),
+                damage: used.tally.damage,
+            });
+            moves.chain(self.other_damage[side].iter().map(move |(name, &damage)| {
+                let is_foes = self.moves.iter().any(|used| used.side != side && used.skill == *name);
+                let source = if is_foes { format!("(the foe's own {name})") } else { format!("({name})") };
+                DamageRow { side, member: None, source, tally: None, damage }
+            }))
+        })
+    }
+
     fn move_table(&self) -> Table {
         let (labels, mut table) =
             (self.labels(), Table::new(["Monster", "Skill", "Uses", "Damage", "Wasted turns"]));
-        for used in &self.moves {
-            let label = &labels[used.side];
-            let monster = if used.monster == self.names[used.side] {
-                label.clone()
-            } else {
-                format!("{label}: {}", used.monster)
-            };
-            let figures = [used.tally.uses, used.tally.damage, used.tally.wasted];
-            let figures = figures.map(|total| Cell::number(format!("{:.1}", self.mean(total))));
-            table.push([monster.into(), used.skill.as_str().into()].into_iter().chain(figures));
+        for DamageRow { side, member, source, tally, damage } in self.damage_rows() {
+            let monster = member.map_or(labels[side].clone(), |member| format!("{}: {member}", labels[side]));
+            let totals = [tally.map(|tally| tally.uses), Some(damage), tally.map(|tally| tally.wasted)];
+            let figures =
+                totals.map(|total| total.map(|total| format!("{:.1}", self.mean(total))).unwrap_or_default());
+            table.push([monster.into(), source.into()].into_iter().chain(figures.map(Cell::Number)));
         }
         table
     }
@@ -167,8 +192,16 @@ impl Report for Odds {
                 "uses": used.tally.uses,
                 "damage": used.tally.damage,
                 "wasted_turns": used.tally.wasted,
+                "is_move": true,
             })
         });
+        let other = |side: Side, (name, damage)| {
+            let monster = &self.names[side];
+            json!({ "side": side, "monster": monster, "skill": name, "uses": 0, "damage": damage, "wasted_turns": 0, "is_move": false })
+        };
+        let others = Side::BOTH
+            .into_iter()
+            .flat_map(|side| self.other_damage[side].iter().map(move |source| other(side, source)));
         let details = json!({
             "draws_at_turn_limit": self.draws_at_turn_limit,
             "health_left": Side::BOTH.map(|side| self.score.health_left(side)),
@@ -181,7 +214,7 @@ impl Report for Odds {
                 "p95": self.length_at(0.95),
                 "max": self.length_at(1.0),
             },
-            "skills": skills.collect::<Vec<_>>(),
+            "skills": skills.chain(others).collect::<Vec<_>>(),
             "typical_wins": self.typical_wins.each_ref().map(|win| win.as_ref().map(|win| self.example_json(win))),
             "exact_battles": self.exact_battles.iter().map(|battle| self.example_json(battle)).collect::<Vec<_>>(),
         });

@@ -95,3 +95,19 @@ fn what_cannot_be_chosen_is_refused() {
         armoury().run(&format!("best {command}")).fails(&[part]);
     }
 }
+
+#[test]
+fn party_has_several_in_at_once() {
+    let scratch = pack(&[plodder("Ant", 10, 5), plodder("Bee", 10, 5), plodder("Boss", 12, 10)]);
+    let rate = |active| {
+        let best =
+            scratch.measure(&format!("best team --from Ant,Bee --choose 2 --against Boss --active {active}"));
+        let party = format!("--set teams.Party.members=Ant,Bee --set teams.Party.active={active}");
+        assert_eq!(
+            best["candidates"][0]["win_rate"],
+            scratch.measure(&format!("sim Party Boss {party}"))["win_rate"]
+        );
+        number(&best["candidates"][0]["win_rate"])
+    };
+    assert!(rate(1) < rate(2));
+}

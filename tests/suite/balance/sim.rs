@@ -146,3 +146,26 @@ fn rows_are_the_battles_that_were_counted_and_each_can_be_repeated() {
         .run("sim Ann Bob --rows notes.csv")
         .fails(&["not a list of battles"]);
 }
+
+#[test]
+fn all_damage_is_in_some_row() {
+    let echo = "local Echo = Rules:extend('echo')\nfunction Echo:after_turn(me, foe) me:cast(me.moves[1], foe) end\nreturn Echo";
+    let scratch =
+        pack(&[monster("A", 40, 1.0, "strength = 10"), plodder("B", 40, 10)]).with("scripts/echo.lua", echo);
+    let rows = |odds: Value, side: u32| -> Vec<_> {
+        let own = items(&odds["skills"]).iter().filter(|row| row["side"] == side);
+        own.map(|row| (row["skill"].as_str().unwrap().to_owned(), number(&row["damage"]))).collect()
+    };
+    let echoed = rows(scratch.measure("sim A B --rules echo --keep-seats"), 1);
+    assert_eq!(echoed.iter().map(|row| row.1).sum::<f64>(), 40.0, "{echoed:?}");
+
+    // Here both the thorns and the foe's own recoil hurt it.
+    let sides = [
+        plodder("Bush", 500, 0) + "effects = ['thorns']\n",
+        monster("Ram", 30, 1.0, "type = 'recoil', strength = 20"),
+    ];
+    let scratch = pack(&sides);
+    let others = rows(scratch.measure("sim Bush Ram"), 1);
+    assert_eq!(others.iter().map(|row| row.1).sum::<f64>(), 2.0 * 30.0, "{others:?}");
+    assert_says(&scratch.run("sim Bush Ram").ok(), &["(thorns)", "(the foe's own hit)"]);
+}

@@ -6,6 +6,8 @@ use serde_json::{Map, Value, json};
 use crate::balance::{Lab, MatchUp, Odds, Plan, Standing, Turn};
 use crate::battle::{Event, Moment};
 use crate::diagnostic::Diagnostics;
+use crate::report::balance::odds::DamageRow;
+use crate::report::balance::words;
 
 /// The most match-ups that a page tells of, which keeps it small.
 const MOST_TOLD: usize = 400;
@@ -25,9 +27,10 @@ fn key(sides: [&Standing; 2]) -> String {
 fn line(moment: &Moment) -> Option<String> {
     match &moment.event {
         Event::Start { .. } => Some("The battle begins".to_owned()),
-        Event::Use { user, skill, target, .. } => {
+        Event::Use { user, skill, target, other_targets } => {
             let spent = if skill.usage_left == 0 { ", which has no uses left," } else { "" };
-            Some(format!("{} uses {}{spent} on {}", user.name, skill.name, target.name))
+            let targets = words::list([target].into_iter().chain(other_targets).map(|target| &*target.name));
+            Some(format!("{} uses {}{spent} on {targets}", user.name, skill.name))
         }
         _ => moment.line().map(|line| line.chars().take(200).collect()),
     }
@@ -70,10 +73,9 @@ fn tell(lab: &Lab, odds: &Odds, lines: &mut IndexSet<String>) -> Result<Value, D
         [number].into_iter().chain(health.concat()).chain(lines).collect::<Vec<_>>()
     };
     let mean = |total| (odds.mean(total) * 10.0).round() / 10.0;
-    let moves = odds.moves.iter().map(|used| {
-        let is_own = used.monster == odds.names[used.side];
-        let label = if is_own { used.skill.clone() } else { format!("{}: {}", used.monster, used.skill) };
-        json!([used.side as usize, label, mean(used.tally.uses), mean(used.tally.damage)])
+    let moves = odds.damage_rows().map(|DamageRow { side, member, source, tally, damage }| {
+        let label = member.map_or(source.clone(), |member| format!("{member}: {source}"));
+        json!([side as usize, label, tally.map(|tally| mean(tally.uses)), mean(damage)])
     });
     Ok(json!({
         "names": odds.labels(),
