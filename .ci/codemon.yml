@@ -9,7 +9,9 @@ globals:
   Image: { any: true }
   Rules: { any: true }
   Skill: { any: true }
+  Sound: { any: true }
   Strategy: { any: true }
+  TileMap: { any: true }
   World: { any: true }
   arg: { any: true }
   json: { any: true }

@@ -16,6 +16,9 @@ use crate::limits::{MEGABYTE, exceeded};
 /// So one thread beats, and a script reads the clock when it sees a new beat.
 static BEAT: AtomicU32 = AtomicU32::new(0);
 
+/// What a job may use of its thread's stack, the same on any thread that has room. Unoptimised frames are larger.
+const MOST_STACK: usize = if cfg!(debug_assertions) { 4 } else { 1 } * MEGABYTE;
+
 fn start_beating() {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| {
@@ -113,7 +116,7 @@ impl Sandbox {
         if is_new {
             budget.steps_left.set(allowance(self.limits.steps));
             budget.turns.set(0);
-            let room = stacker::remaining_stack().map_or(MEGABYTE / 2, |left| MEGABYTE.min(left / 4 * 3));
+            let room = stacker::remaining_stack().map_or(MEGABYTE / 2, |left| MOST_STACK.min(left / 4 * 3));
             budget.stack_floor.set(stack_position().saturating_sub(room));
             if budget.is_series_over.get() {
                 budget.steps_left.set(-1);

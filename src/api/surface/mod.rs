@@ -173,12 +173,12 @@ fn only_in(one: &Surface, other: &Surface) -> Vec<String> {
 
 #[test]
 fn all_that_is_registered_has_a_stub() {
-    assert_eq!(only_in(&registered(&engine().api()), &documented(&Stubs::read())), [""; 0]);
+    assert_eq!(only_in(&registered(engine().api()), &documented(&Stubs::read())), [""; 0]);
 }
 
 #[test]
 fn every_stub_is_registered() {
-    assert_eq!(only_in(&documented(&Stubs::read()), &registered(&engine().api())), [""; 0]);
+    assert_eq!(only_in(&documented(&Stubs::read()), &registered(engine().api())), [""; 0]);
 }
 
 #[test]
@@ -214,7 +214,7 @@ fn every_style_in_the_stubs_is_known() {
     let (engine, stubs) = (engine(), Stubs::read());
     let is_known = |key: &str| {
         ["rectangle(1, 1", "star(1", "text('a'", "file(Image.circle(1)"].iter().any(|call| {
-            let made = evaluate::<()>(&engine.api(), &format!("Image.{call}, {{ {key} = 1 }})"));
+            let made = evaluate::<()>(engine.api(), &format!("Image.{call}, {{ {key} = 1 }})"));
             !made.is_err_and(|fault| fault.message() == format!("style `{key}` does not exist"))
         })
     };

@@ -48,7 +48,7 @@ fn reachable(api: &Api) -> BTreeSet<String> {
 #[test]
 fn scripts_reach_exactly_the_listed_names() {
     let listed: BTreeSet<_> = LISTED.lines().map(str::to_owned).collect();
-    let reached = reachable(&engine().api());
+    let reached = reachable(engine().api());
     let (unlisted, gone): (Vec<_>, Vec<_>) =
         reached.symmetric_difference(&listed).partition(|name| reached.contains(*name));
     assert!(
@@ -69,8 +69,7 @@ fn no_unlisted_function_of_luau_can_be_called() {
     });
     let is_callable = |path: &String| {
         ["1", "1, 1", "1, 1, 1", "'a'", "{}"].iter().any(|arguments| {
-            evaluate::<()>(&engine.api(), &format!("local result = {path}({arguments}) return result"))
-                .is_ok()
+            evaluate::<()>(engine.api(), &format!("local result = {path}({arguments}) return result")).is_ok()
         })
     };
     let unlisted = paths.filter(|path| LISTED.lines().all(|listed| listed != path));

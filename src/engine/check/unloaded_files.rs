@@ -14,6 +14,9 @@ use crate::sandbox::ParsedScript;
 /// How far below a pack's folder to look.
 const DEPTH: usize = 3;
 
+/// Finds what shows that a file was meant to be loaded.
+type Giveaway = fn(&Arc<Source>, &Limits) -> Option<Place>;
+
 pub(super) fn find<'a>(pack: &'a Pack, packs: &'a Packs) -> impl Iterator<Item = Diagnostic> + 'a {
     pack.folder.root.iter().flat_map(move |root| {
         let entries = WalkDir::new(root).max_depth(DEPTH).sort_by_file_name().into_iter();
@@ -41,7 +44,7 @@ fn unloaded(path: &Path, root: &Path, packs: &Packs, bytes_left: &mut u64) -> Op
         "luau" => "lua".to_owned(),
         _ => kind.clone(),
     };
-    let (home, giveaway): (_, fn(&Arc<Source>, &Limits) -> Option<Place>) = match meant.as_str() {
+    let (home, giveaway): (_, Giveaway) = match meant.as_str() {
         "toml" => ("content", |source, _| first_line(source, is_section_heading)),
         "csv" => ("content", |source, _| first_line(source, is_roster_heading)),
         "lua" => ("scripts", returned_class),

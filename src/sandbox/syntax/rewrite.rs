@@ -99,7 +99,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The name of the function, if `call` is one plain call such as `next(t)`.
-    fn callee<'n>(call: &'n FunctionCall) -> Option<&'n TokenReference> {
+    fn callee(call: &FunctionCall) -> Option<&TokenReference> {
         first_name(call.prefix()).filter(|_| call.suffixes().count() == 1)
     }
 
