@@ -3,64 +3,12 @@
 use multiversion::multiversion;
 use tiny_skia::Pixmap;
 
+use super::cover::Silhouette;
+use super::region::Region;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::world::Bounds;
 
 /// Red, green and blue, each already multiplied by the opacity that follows them.
 pub(super) type Pixel = [u8; 4];
-
-/// A box of whole pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
-pub(super) struct Region {
-    pub left: i32,
-    pub top: i32,
-    pub width: i32,
-    pub height: i32,
-}
-
-impl Region {
-    #[inline]
-    pub fn of(pixmap: &Pixmap) -> Self {
-        Self { left: 0, top: 0, width: pixmap.width() as i32, height: pixmap.height() as i32 }
-    }
-
-    /// The pixels for `area`. Their size does not depend on where it is, so one sprite serves everywhere.
-    #[inline]
-    pub fn snap(area: &Bounds) -> Self {
-        let size = |size: f64| (size + 0.99) as i32;
-        Self {
-            left: nearest(area.left()),
-            top: nearest(area.top()),
-            width: size(area.width),
-            height: size(area.height),
-        }
-    }
-
-    pub fn bounds(&self) -> Bounds {
-        Bounds::from_corner(self.left.into(), self.top.into(), self.width.into(), self.height.into())
-    }
-
-    #[inline]
-    pub fn within(&self, other: &Self) -> Option<Self> {
-        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
-        let right = self.left.saturating_add(self.width).min(other.left.saturating_add(other.width));
-        let bottom = self.top.saturating_add(self.height).min(other.top.saturating_add(other.height));
-        (left < right && top < bottom).then(|| Self { left, top, width: right - left, height: bottom - top })
-    }
-
-    #[inline]
-    pub fn pixel_count(&self) -> usize {
-        self.width as usize * self.height as usize
-    }
-}
-
-/// Rounds halves up. `round` and `floor` are calls into the C library on a plain x86-64.
-#[inline]
-pub(super) fn nearest(value: f64) -> i32 {
-    let raised = value + 0.5;
-    let whole = raised as i32;
-    whole.saturating_sub((f64::from(whole) > raised).into())
-}
 
 /// An image at one size, ready to blend.
 pub(super) struct Sprite {
@@ -68,11 +16,22 @@ pub(super) struct Sprite {
     /// From the point that it is drawn at to its top left corner.
     offset: [i32; 2],
     is_opaque: bool,
+    pub silhouette: Option<Silhouette>,
+    /// Whether it has a silhouette with opaque pixels.
+    pub can_hide: bool,
 }
 
 impl Sprite {
     pub fn new(pixmap: Pixmap, offset: [i32; 2]) -> Self {
-        Self { is_opaque: pixmap.pixels().iter().all(|pixel| pixel.is_opaque()), pixmap, offset }
+        let (is_opaque, silhouette) =
+            (pixmap.pixels().iter().all(|pixel| pixel.is_opaque()), Silhouette::of(&pixmap));
+        Self {
+            can_hide: silhouette.as_ref().is_some_and(Silhouette::hides_anything),
+            silhouette,
+            is_opaque,
+            pixmap,
+            offset,
+        }
     }
 
     #[inline]
@@ -89,16 +48,14 @@ pub(super) fn blank(width: i32, height: i32) -> Result<Pixmap> {
     Pixmap::new(width as u32, height as u32).ok_or_else(|| Diagnostic::new("this image is too large to draw"))
 }
 
-/// Blends the parts of sprites that lie in `clip`, which is on the pixmap. Each has its point and opacity.
+/// Blends sprites. Each has its top left corner, its opacity, and the part of the pixmap in which it is wanted.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn blend<'a>(
     pixmap: &mut Pixmap,
-    clip: &Region,
-    sprites: impl Iterator<Item = (&'a Sprite, [i32; 2], f32)>,
+    sprites: impl Iterator<Item = (&'a Sprite, [i32; 2], f32, Region)>,
 ) {
-    for (sprite, at, opacity) in sprites {
-        let whole = sprite.region_at(at);
-        let Some(part) = whole.within(clip) else { continue };
+    for (sprite, [left, top], opacity, part) in sprites {
+        let whole = Region { left, top, ..Region::of(&sprite.pixmap) };
         let start =
             (part.top - whole.top) as usize * whole.width as usize + (part.left - whole.left) as usize;
         let (source, strength) =

@@ -1,7 +1,7 @@
 //! Cuts a part out of an image. The pixels outside it go, so that scaling cannot blur them back in.
 
-use super::blend::Region;
 use super::image::{Image, Kind, Part};
+use super::region::Region;
 use crate::diagnostic::Result;
 use crate::sandbox::Sandbox;
 use crate::world::Bounds;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use super::blend::Region;
+use super::region::Region;
 use super::{Figure, Picture, Shape, Text, Turn};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{Limits, exceeded};

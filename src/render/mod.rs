@@ -5,6 +5,7 @@
 mod blend;
 mod cache;
 mod color;
+mod cover;
 mod crop;
 mod files;
 mod font;
@@ -13,6 +14,7 @@ mod image;
 #[cfg(feature = "window")]
 mod notice;
 mod picture;
+mod region;
 mod renderer;
 mod resample;
 mod shape;

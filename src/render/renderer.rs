@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use tiny_skia::{IntRect, Pixmap, Transform};
 
-use super::blend::{Region, Sprite, blank, nearest};
+use super::blend::{Sprite, blank};
 use super::cache::Cache;
 use super::files::Decoded;
 use super::image::{Kind, Part};
+use super::region::{Region, nearest};
 use super::resample::{copy, fit, resample};
 use super::surface::{Frame, Surface};
 use super::text::Letter;

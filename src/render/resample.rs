@@ -2,7 +2,8 @@
 
 use tiny_skia::{FilterQuality, Paint, Pattern, Pixmap, Rect, SpreadMode, Transform};
 
-use super::blend::{Region, blank};
+use super::blend::blank;
+use super::region::Region;
 use crate::diagnostic::Result;
 use crate::world::Bounds;
 

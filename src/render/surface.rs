@@ -6,7 +6,9 @@ use std::rc::Rc;
 use tiny_skia::Pixmap;
 
 use super::Picture;
-use super::blend::{Pixel, Region, Sprite, blank, blend, fill, nearest};
+use super::blend::{Pixel, Sprite, blank, blend, fill};
+use super::cover::cut_hidden;
+use super::region::{Region, nearest};
 use crate::diagnostic::Result;
 use crate::world::Bounds;
 
@@ -52,8 +54,10 @@ struct Backlog {
 
 struct Stamp {
     sprite: u32,
-    at: [i32; 2],
+    corner: [i32; 2],
     opacity: f32,
+    /// Where in its band it is to be blended.
+    part: Region,
 }
 
 impl Frame {
@@ -138,21 +142,25 @@ impl<'a> Surface<'a> {
     #[inline(always)]
     pub fn blend(&mut self, sprite: &Rc<Sprite>, at: [i32; 2], opacity: f32) {
         let (whole, clip) = (sprite.region_at(at), self.clip);
+        let (corner, Some(part)) = ([whole.left, whole.top], whole.within(&clip)) else { return };
         let may_wait = whole.pixel_count() <= SMALL && clip == self.all();
         let Some(backlog) = self.backlog.as_mut().filter(|backlog| may_wait && backlog.pixels < MOST_WAITING)
         else {
-            return blend(self.pixmap(), &clip, std::iter::once((&**sprite, at, opacity)));
+            return blend(self.pixmap(), std::iter::once((&**sprite, corner, opacity, part)));
         };
-        let Some(Region { top, height, .. }) = whole.within(&clip) else { return };
         if !backlog.sprites.last().is_some_and(|last| Rc::ptr_eq(last, sprite)) {
             backlog.sprites.push(sprite.clone());
         }
         backlog.pixels += whole.pixel_count().max(256);
-        for band in top >> backlog.band_bits..((top + height - 1) >> backlog.band_bits) + 1 {
+        let (bits, bottom) = (backlog.band_bits, part.top + part.height);
+        for band in part.top >> bits..((bottom - 1) >> bits) + 1 {
+            let top = part.top.max(band << bits);
+            let part = Region { top, height: bottom.min((band + 1) << bits) - top, ..part };
             backlog.bands[band as usize].push(Stamp {
                 sprite: backlog.sprites.len() as u32 - 1,
-                at,
+                corner,
                 opacity,
+                part,
             });
         }
     }
@@ -173,14 +181,31 @@ impl<'a> Surface<'a> {
                 if let Some(pixel) = *background {
                     fill(self.pixmap, &clip, pixel);
                 }
-                let waiting = stamps
-                    .drain(..)
-                    .map(|Stamp { sprite, at, opacity }| (&*sprites[sprite as usize], at, opacity));
-                blend(self.pixmap, &clip, waiting);
+                blend_band(self.pixmap, &clip, stamps, sprites);
             }
             sprites.clear();
             (*background, *pixels) = (None, 0);
         }
         self.pixmap
     }
+}
+
+fn blend_band(pixmap: &mut Pixmap, band: &Region, stamps: &mut Vec<Stamp>, sprites: &[Rc<Sprite>]) {
+    // Looking for what is hidden pays only where sprites lie on each other.
+    let can_hide = |stamp: &&Stamp| stamp.opacity >= 1.0 && sprites[stamp.sprite as usize].can_hide;
+    let mut hiding = stamps.iter().filter(can_hide).scan(0, |pixels, stamp| {
+        *pixels += stamp.part.pixel_count();
+        Some(*pixels)
+    });
+    if hiding.any(|pixels| pixels > 3 * band.pixel_count()) {
+        let from_the_top = stamps.iter_mut().rev().filter_map(|Stamp { sprite, corner, opacity, part }| {
+            Some((sprites[*sprite as usize].silhouette.as_ref()?, *corner, *opacity >= 1.0, part))
+        });
+        cut_hidden(band, from_the_top);
+    }
+    let seen = stamps.drain(..).filter(|stamp| stamp.part.height > 0);
+    blend(
+        pixmap,
+        seen.map(|stamp| (&*sprites[stamp.sprite as usize], stamp.corner, stamp.opacity, stamp.part)),
+    );
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use ab_glyph::{Font as _, GlyphId, PxScale, point};
 use tiny_skia::Pixmap;
 
-use super::blend::{Sprite, nearest};
+use super::blend::Sprite;
+use super::region::nearest;
 use super::{Color, Font, Typeface};
 use crate::world::Bounds;
 

@@ -10,7 +10,7 @@ use super::game_api::{GameApi, ObjectField as Field};
 use super::images::border_around;
 use crate::diagnostic::Result;
 use crate::render::{Image, Ink, Turn, check_size};
-use crate::sandbox::Stack;
+use crate::sandbox::{Glimpse, Slot, Stack};
 use crate::world::Bounds;
 
 const BORDER_THICKNESS: f64 = 2.0;
@@ -33,81 +33,115 @@ pub(super) struct Look {
 /// Reads one object after another. No script may run while it is in use, since it remembers addresses.
 pub(super) struct LookReader<'a> {
     games: &'a GameApi,
-    /// The last object's metatable, which of its fields were its own, and where its image was.
-    last: Option<(*const c_void, u16, *const c_void)>,
+    /// The last object's metatable, which of its fields were its own, and their values.
+    last: Option<(*const c_void, u16)>,
+    values: [Option<Glimpse>; FIELDS.len()],
+    /// The key that was last in each of a table's first places, and which field it is. Like objects have like keys.
+    keys: [(*const c_void, Option<usize>); 16],
     look: Look,
 }
 
 impl<'a> LookReader<'a> {
     pub fn new(games: &'a GameApi) -> Self {
-        Self { games, last: None, look: Look::default() }
+        Self {
+            games,
+            last: None,
+            values: Default::default(),
+            keys: [(std::ptr::null(), None); 16],
+            look: Look::default(),
+        }
     }
 
-    /// The look of the object at `position`. It leaves values on the stack.
+    /// The look of the object at `position`.
     #[inline(always)]
     pub fn read(&mut self, stack: &mut Stack, position: usize) -> Result<&Look> {
         self.games.index.let_go(stack, position);
         let class = stack.metatable_address(position);
-        let (last_class, last_own, mut image) =
-            self.last.take().unwrap_or((std::ptr::null(), u16::MAX, std::ptr::null()));
-        let mut own = 0;
-        let is_whole = stack.visit_fields(position, &self.games.field_names, |stack, index, value| {
-            let field = FIELDS[index];
+        // Bit n stands for the field n.
+        let (mut own, mut unread, mut place) = (0, 0, 0);
+        let is_whole = stack.visit_fields(position, |entry| {
+            place = (place + 1) % self.keys.len();
+            let Some((name, value)) = entry.named() else { return };
+            if self.keys[place].0 != name {
+                self.keys[place] = (name, self.games.field_names.iter().position(|known| *known == name));
+            }
+            let Some(index) = self.keys[place].1 else { return };
             own |= 1 << index;
-            if field == Field::Image
-                && std::mem::replace(&mut image, stack.address(value)) == image
-                && !image.is_null()
+            if self.values[index].replace(value) != Some(value)
+                && !self.look.set_plainly(FIELDS[index], value)
             {
-                return Ok(());
+                unread |= 1 << index;
             }
-            self.look.set(self.games, stack, field, value)
-        })?;
+        });
         // What it inherits is still in `look` if the last object inherited the same.
-        if is_whole && (class, own) == (last_class, last_own) {
-            self.last = Some((class, own, image));
-        } else {
-            let top = stack.top();
-            for &field in FIELDS.iter().filter(|field| own & 1 << **field as u16 == 0) {
-                stack.truncate(top);
-                stack.push_text(field.into());
-                stack.look_up(position);
-                self.look.set(self.games, stack, field, top + 1)?;
-            }
-            self.last = is_whole.then_some((
-                class,
-                own,
-                if own & 1 << Field::Image as u16 == 0 { std::ptr::null() } else { image },
-            ));
+        if self.last.take() != Some((class, own)) || !is_whole {
+            unread |= !own;
         }
+        if unread != 0 {
+            self.look_up(stack, position, unread, own)?;
+        }
+        self.last = is_whole.then_some((class, own));
         Ok(&self.look)
+    }
+
+    /// Reads some fields as a script would.
+    fn look_up(&mut self, stack: &mut Stack, position: usize, fields: u16, own: u16) -> Result<()> {
+        let top = stack.top();
+        for &field in FIELDS.iter().filter(|field| fields & 1 << **field as u16 != 0) {
+            self.values[field as usize].take_if(|_| own & 1 << field as u16 == 0);
+            stack.push_text(field.into());
+            stack.look_up(position);
+            self.look.set(self.games, stack, field, top + 1)?;
+            stack.truncate(top);
+        }
+        Ok(())
     }
 }
 
 impl Look {
+    /// Sets a field whose value needs no more than a glimpse, if it is a sound one.
     #[inline(always)]
-    fn set(&mut self, games: &GameApi, stack: &Stack, field: Field, position: usize) -> Result<()> {
-        let value = || stack.get(position);
+    fn set_plainly(&mut self, field: Field, value: Glimpse) -> bool {
+        match value {
+            Glimpse::Number(number) => self.set_value(field, Slot::Number(number)).is_ok_and(|is_set| is_set),
+            Glimpse::Bool(truth) => self.set_value(field, Slot::Bool(truth)).is_ok_and(|is_set| is_set),
+            Glimpse::Address(_) => false,
+        }
+    }
+
+    /// Says whether the field is one that a number or a boolean is for.
+    #[inline(always)]
+    fn set_value(&mut self, field: Field, value: Slot) -> Result<bool> {
         match field {
-            Field::X => self.bounds.x = number(value(), "x")?,
-            Field::Y => self.bounds.y = number(value(), "y")?,
-            Field::Width => self.bounds.width = length(value(), "width")?,
-            Field::Height => self.bounds.height = length(value(), "height")?,
+            Field::X => self.bounds.x = number(value, "x")?,
+            Field::Y => self.bounds.y = number(value, "y")?,
+            Field::Width => self.bounds.width = length(value, "width")?,
+            Field::Height => self.bounds.height = length(value, "height")?,
+            Field::Opacity => self.opacity = optional(value, opacity)?.unwrap_or(1.0),
+            Field::Rotation => {
+                self.degrees = optional(value, |slot| number(slot, "rotation"))?.unwrap_or(0.0)
+            }
+            Field::FlipX => self.flips[0] = is_true(value),
+            Field::FlipY => self.flips[1] = is_true(value),
+            Field::Image | Field::BorderColor | Field::Draw => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn set(&mut self, games: &GameApi, stack: &Stack, field: Field, position: usize) -> Result<()> {
+        let value = stack.get(position);
+        match field {
             Field::Image => {
-                self.image = optional(value(), |slot| {
-                    games.image(stack, position).map_err(|fault| games.where_written(slot, fault))
-                })?
+                let image =
+                    |slot| games.image(stack, position).map_err(|fault| games.where_written(slot, fault));
+                self.image = optional(value, image)?;
             }
             Field::BorderColor => {
-                let color = optional(value(), |slot| games.color(slot, "border_color"))?;
+                let color = optional(value, |slot| games.color(slot, "border_color"))?;
                 self.border = color.map(|_| Ink { fill: None, border: color, thickness: BORDER_THICKNESS });
             }
-            Field::Opacity => self.opacity = optional(value(), opacity)?.unwrap_or(1.0),
-            Field::Rotation => {
-                self.degrees = optional(value(), |slot| number(slot, "rotation"))?.unwrap_or(0.0)
-            }
             Field::Draw => self.draw = stack.address(position),
-            Field::FlipX => self.flips[0] = is_true(value()),
-            Field::FlipY => self.flips[1] = is_true(value()),
+            _ => drop(self.set_value(field, value)?),
         }
         Ok(())
     }

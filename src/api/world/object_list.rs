@@ -15,7 +15,7 @@ use super::objects::{bounds, is_of_class};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
 use crate::render::Image;
-use crate::sandbox::{Slot, Stack};
+use crate::sandbox::{STRIDE, Slot, Stack};
 
 /// Where `open` leaves things on the stack: above the world, two arguments and then its two tables.
 pub(super) const LIST: usize = 4;
@@ -26,7 +26,10 @@ pub(super) fn install(games: &Rc<GameApi>, methods: &Table) -> Result<()> {
     games.add_natives(methods, &natives)?;
     games.add_natives(&games.routines, &[("close_gaps", close_gaps)])?;
     let update = games.api.sandbox.lua().load(include_str!("update.lua")).set_name("=host");
-    games.routines.raw_set("update_objects", update.call::<mlua::Function>(games.native(replace)?)?)?;
+    games.routines.raw_set(
+        "update_objects",
+        update.call::<mlua::Function>((games.native(replace)?, games.native(fetch_ahead)?, STRIDE))?,
+    )?;
     let base: Table = games.api.sandbox.globals.raw_get("GameObject")?;
     let base_draw = games.api.sandbox.lua().create_registry_value(base.raw_get::<mlua::Function>("draw")?)?;
     let draw = games.native(move |games, stack| {
@@ -164,6 +167,13 @@ fn replace(games: &GameApi, stack: &mut Stack) -> Result<usize> {
     Ok(0)
 }
 
+fn fetch_ahead(_: &GameApi, stack: &mut Stack) -> Result<usize> {
+    if let Slot::Number(place) = stack.get(2) {
+        stack.fetch_ahead(1, place as usize);
+    }
+    Ok(0)
+}
+
 fn close_gaps(_: &GameApi, stack: &mut Stack) -> Result<usize> {
     open(stack)?;
     let (count, mut kept) = (stack.length(LIST), 0);
@@ -191,6 +201,9 @@ fn draw_all(games: &GameApi, stack: &mut Stack) -> Result<usize> {
     let (base_draw, count) = (stack.address(PLACES + 1), stack.length(LIST));
     let (mut reader, mut plain_class) = (LookReader::new(games), None);
     for place in 1..=count {
+        if place % STRIDE == 1 {
+            stack.fetch_ahead(LIST, place);
+        }
         if stack.push_item(LIST, place) {
             // An object of a class that draws itself is not read: it may mean other things by its fields.
             let class = stack.metatable_address(OBJECT);

@@ -1,6 +1,6 @@
 //! Calls into Lua: the step counter, and catching an error with its traceback.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ffi::{CStr, c_char, c_int};
 use std::num::NonZeroU32;
 use std::rc::Rc;
@@ -14,7 +14,11 @@ use crate::sandbox::errors::Frame;
 
 /// What the raw layer keeps for one VM.
 #[derive(Default)]
-pub(in crate::sandbox) struct Raw(OnceCell<Attached>);
+pub(in crate::sandbox) struct Raw {
+    attached: OnceCell<Attached>,
+    /// Whether tables are laid out as fields.rs has it.
+    pub(super) knows_layout: Cell<bool>,
+}
 
 /// A value that is kept for as long as the VM, where it is quickest to push.
 /// It means something only to the sandbox that pinned it.
@@ -46,6 +50,7 @@ impl Sandbox {
         let (hatch, thread) = (lua.create_registry_value([false])?, lua.create_thread(on_error)?);
         let _shelf_key = lua.create_registry_value(&thread)?;
         self.with_stack(thread, |stack| {
+            stack.check_layout();
             // SAFETY: position 1 is a new thread, with `on_error` alone on its stack. That function
             // keeps the sandbox alive for as long as the VM, and mlua uses neither the threads'
             // data, these callbacks nor this tag.
@@ -57,7 +62,7 @@ impl Sandbox {
                 (*callbacks).userthread = Some(share_sandbox);
                 (*callbacks).interrupt = Some(count_step);
                 (*callbacks).useratom = Some(give_atom);
-                self.raw.0.get_or_init(|| Attached { main, shelf, _shelf_key, hatch });
+                self.raw.attached.get_or_init(|| Attached { main, shelf, _shelf_key, hatch });
             }
             Ok(())
         })
@@ -80,7 +85,7 @@ impl Sandbox {
 
     #[inline(always)]
     fn attached(&self) -> Result<&Attached> {
-        self.raw.0.get().ok_or_else(|| Diagnostic::new("the sandbox has not started"))
+        self.raw.attached.get().ok_or_else(|| Diagnostic::new("the sandbox has not started"))
     }
 
     /// Calls the first of `values` with the others. This is the cheapest way in: nothing is allocated,
@@ -129,7 +134,7 @@ impl<'a> View<'a> {
 impl Stack<'_> {
     #[inline(always)]
     pub fn push_pinned(&self, value: Pinned) {
-        if let Some(attached) = self.sandbox.raw.0.get() {
+        if let Some(attached) = self.sandbox.raw.attached.get() {
             // SAFETY: `pin` put a value at this position, and nothing ever leaves the shelf.
             unsafe { ffi::lua_xpush(attached.shelf, self.state, value.0.get() as c_int) }
         }

@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod call;
+mod fields;
 mod lender;
 mod native;
 mod stack;
@@ -15,6 +16,7 @@ mod upvalue;
 
 pub(super) use call::Raw;
 pub(crate) use call::{Pinned, View};
+pub(crate) use fields::{Glimpse, STRIDE};
 pub(crate) use lender::Lender;
 pub(crate) use stack::{Slot, Stack};
 pub(super) use upvalue::Upvalue;

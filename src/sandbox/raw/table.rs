@@ -84,7 +84,7 @@ impl Stack<'_> {
 /// Lists and plain tables, past their metatables.
 impl Stack<'_> {
     #[inline]
-    fn is_table(&self, position: usize) -> bool {
+    pub(super) fn is_table(&self, position: usize) -> bool {
         // SAFETY: any position can be asked for its type.
         unsafe { ffi::lua_type(self.state, index(position)) == ffi::LUA_TTABLE }
     }
@@ -163,34 +163,6 @@ impl Stack<'_> {
         // SAFETY: the value is a table, and Luau checks a cursor that is not negative against its size.
         *cursor = unsafe { ffi::lua_rawiter(self.state, index(position), *cursor) };
         *cursor >= 0
-    }
-
-    /// Calls `visit` with the index in `keys`, and the position, of each field whose key has that address.
-    /// It leaves values on the stack, and says whether the table was small enough to see all of.
-    #[inline(always)]
-    pub fn visit_fields<const N: usize, E>(
-        &mut self,
-        position: usize,
-        keys: &[*const c_void; N],
-        mut visit: impl FnMut(&Self, usize, usize) -> Result<(), E>,
-    ) -> Result<bool, E> {
-        const MOST_FIELDS: usize = 32;
-        if !self.is_table(position) {
-            return Ok(false);
-        }
-        let (top, mut cursor) = (self.top(), 0);
-        for key in (top + 1..).step_by(2).take(MOST_FIELDS) {
-            // SAFETY: the value is a table, which `visit` cannot take off the stack; the cursor is Luau's own.
-            cursor = unsafe { ffi::lua_rawiter(self.state, index(position), cursor) };
-            if cursor < 0 {
-                return Ok(true);
-            }
-            let address = self.address(key);
-            if let Some(found) = keys.iter().position(|known| *known == address) {
-                visit(self, found, key + 1)?;
-            }
-        }
-        Ok(false)
     }
 
     #[inline]

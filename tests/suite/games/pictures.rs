@@ -31,6 +31,26 @@ proptest! {
 }
 
 #[test]
+fn heap_of_sprites_looks_as_when_each_is_blended_at_once() {
+    let heap = |between: &str| {
+        let pack = game(&format!(
+            "local images = {{ Image.circle(9, 'red'), Image.star(32, '#00f8'), Image.file('duck.svg', {{ width = 37 }}), Image.circle(40, 'tan') }}
+            function Game:draw(canvas)
+              for _ = 1, 300 do
+                canvas:image(random.pick(images), math.random(-20, 170), math.random(-20, 60), {{ opacity = random.pick({{ 1, 1, 0.5 }}) }})
+                {between}
+              end
+            end"
+        ));
+        screenshot(
+            &pack.with("content/games.toml", "[games.mine]\nwidth = 150\nheight = 40"),
+            "--ticks 0 --seed 1",
+        )
+    };
+    assert!(heap("") == heap("canvas:rectangle(0, 0, 2, 2, '#00000000')"));
+}
+
+#[test]
 fn large_photo_is_scaled_to_fit_without_skipping_pixels() {
     let pack = game("function Game:on_start() self:add(GameObject.new({ x = 10, y = 10, width = 20, height = 20, image = 'Stripes.JPG' })) end")
         .with("content/images/stripes.jpg", "");
