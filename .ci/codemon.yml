@@ -7,6 +7,8 @@ globals:
   Effect: { any: true }
   GameObject: { any: true }
   Image: { any: true }
+  Sound: { any: true }
+  TileMap: { any: true }
   Rules: { any: true }
   Skill: { any: true }
   Sound: { any: true }

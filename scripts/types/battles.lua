@@ -29,6 +29,14 @@ Battle = {}
 ---@return Battle
 function Battle.new(one, two, options) end
 
+--- The names of all the teams in the packs, in the order that they are written.
+---@return string[]
+function Battle.teams() end
+
+--- The names of the teams in your own packs.
+---@return string[]
+function Battle.own_teams() end
+
 --- Makes a choice for `actor`, as a strategy would give it, and plays the turn; in rounds, the last
 --- choice plays the round. Returns whether the battle goes on.
 ---@param choice? Skill|CodeMonster|integer|string

@@ -28,7 +28,7 @@ pub(crate) use budget::Account;
 pub(crate) use bytecode::{Bytecode, Constant, Prototype};
 pub(crate) use globals::names;
 pub(crate) use opcode::Opcode;
-pub(crate) use raw::{Glimpse, STRIDE, Lender, Pinned, Slot, Stack, View};
+pub(crate) use raw::{Glimpse, Lender, Pinned, STRIDE, Slot, Stack, View};
 pub(crate) use syntax::{ASSIGN, ITERATE};
 pub(crate) use syntax::{Mention, ParsedScript, Usage, makes_class, tokens};
 

@@ -1,7 +1,9 @@
---- One monster's way up Arena's ladder: its foes, lives and prizes.
+--- One entrant's way up Arena's ladder: its foes, lives and prizes.
+local Entrant = require("games/arena/entrant")
+
 ---@class Climb
----@field hero CodeMonster
----@field foes { monster: CodeMonster, strategy: string, prizes: string[] }[] From the bottom.
+---@field hero Entrant
+---@field foes { entrant: Entrant, strategy: string, prizes: string[] }[] From the bottom.
 ---@field rung integer
 ---@field lives integer
 ---@field prizes string[] The effects that it has won.
@@ -14,8 +16,8 @@ local TRIALS, TRIAL_TURNS = 6, 100
 local function edge_over(hero, foe)
   local dealt, taken = 0.1, 0.1
   for _ = 1, TRIALS do
-    local battle = Battle.new(hero, foe, { strategy = "cycle" })
-    while battle.turn < TRIAL_TURNS and not battle.outcome do
+    local battle = Battle.new(hero:side(), foe:side(), { strategy = "cycle" })
+    while battle.turn < TRIAL_TURNS * #hero.members and not battle.outcome do
       battle:step()
     end
     taken = taken + 1 - battle.one.hp / battle.one.max_hp
@@ -25,31 +27,30 @@ local function edge_over(hero, foe)
 end
 
 --- Draws the foes by lot, and puts the easiest at the bottom.
----@param name string
+---@param hero Entrant
 ---@param world Arena
 ---@return Climb
-function Climb.new(name, world)
-  local others, drawn, foes = random.shuffle(CodeMonster.names()), {}, {}
+function Climb.new(hero, world)
+  local others, drawn, foes = random.shuffle(hero.is_team and Battle.teams() or CodeMonster.names()), {}, {}
   for index, other in ipairs(others) do
-    if other == name and #others > 1 then
+    if other == hero.name and #others > 1 then
       table.remove(others, index)
     end
   end
   for index = 1, #world.rungs do
     local other = others[(index - 1) % #others + 1]
-    drawn[index] = { name = other, edge = edge_over(name, other) }
+    drawn[index] = { name = other, edge = edge_over(hero, Entrant.new(other, hero.is_team)) }
   end
   table.sort(drawn, function(a, b)
     return a.edge > b.edge
   end)
   for index, rung in ipairs(world.rungs) do
-    -- A foe that outclasses the hero is cut down to size, so that any monster has a chance.
+    -- A foe that outclasses the hero is cut down to size, so that any hero has a chance.
     local foe = drawn[index]
-    local max_hp = math.ceil(CodeMonster.named(foe.name).max_hp * (rung.health or 1) * math.min(foe.edge, 1))
-    local monster = CodeMonster.new({ extends = foe.name, max_hp = math.min(max_hp, 2 ^ 31 - 1) })
-    foes[index] = { monster = monster, strategy = rung.strategy or "cycle", prizes = rung.prizes or {} }
+    local entrant = Entrant.new(foe.name, hero.is_team, (rung.health or 1) * math.min(foe.edge, 1))
+    foes[index] = { entrant = entrant, strategy = rung.strategy or "cycle", prizes = rung.prizes or {} }
   end
-  local climb = { hero = CodeMonster.named(name), foes = foes, rung = 1, lives = world.lives, prizes = {} }
+  local climb = { hero = hero, foes = foes, rung = 1, lives = world.lives, prizes = {} }
   return setmetatable(climb, Climb)
 end
 
@@ -58,12 +59,12 @@ end
 function Climb:battle()
   local foe = self.foes[self.rung]
   local strategies = { "cycle", foe.strategy } -- the hero's is for the turns that leave it no choice
-  local battle = Battle.new(self.hero, foe.monster, { strategy = strategies })
+  local battle = Battle.new(self.hero:side(), foe.entrant:side(), { strategy = strategies })
   for _, prize in ipairs(self.prizes) do
     self.hero:attach(prize)
   end
   for _, prize in ipairs(foe.prizes) do
-    foe.monster:attach(prize)
+    foe.entrant:attach(prize)
   end
   return battle
 end
@@ -72,9 +73,10 @@ end
 ---@param prizes string[]
 ---@return Effect[]
 function Climb:offer(prizes)
-  local hero, offer = self:battle().one, {}
+  local hero, offer = self.hero, {}
+  self:battle()
   for _, name in ipairs(random.shuffle(prizes)) do
-    if #offer < 3 and not hero:effect(name) then
+    if #offer < 3 and not hero.members[1]:effect(name) then
       offer[#offer + 1] = hero:attach(name)
     end
   end

@@ -1,6 +1,7 @@
---- Arena's last screen, for a champion or for a monster with no lives left.
-local look = require("games/arena/look")
-local particles = require("games/arena/particles")
+--- Arena's last page, for a champion or for a monster with no lives left.
+local look = require("games/look")
+local particles = require("games/particles")
+local sounds = require("games/sounds")
 
 ---@class ArenaEnding: GameObject
 ---@field climb Climb
@@ -20,6 +21,7 @@ function Ending:update(world)
   self.is_last = self.age >= (self.has_won and 70 or 20)
   if self.has_won and self.age % 6 == 0 and self.age < 50 then
     local color = string.format("hsl(%d, 90%%, 70%%)", self.age * 23 % 360)
+    world:play_sound(sounds.pop:speed(1 + self.age / 60))
     particles.burst(
       world,
       360 + (self.age % 12 == 0 and 1 or -1) * math.random(150, 280),
@@ -33,7 +35,7 @@ end
 --- An image and not a drawing, so that the game can end on it.
 ---@return Image
 function Ending:scene()
-  local climb, sprite = self.climb, look.sprite(self.climb.hero, 180)
+  local climb, sprite = self.climb, self.climb.hero:sprite(180)
   local scene = Image.rectangle(720, 450, look.ink)
     :place(Image.fade("arena.svg", self.has_won and 1 or 0.3), 360, 160)
     :place(Image.ellipse(160, 26, "#1d183840"), 360, 290)
@@ -43,7 +45,6 @@ function Ending:scene()
       360,
       348
     )
-    :place(Image.text("F5 plays again", { size = 12, bold = true, color = look.dim }), 360, 433)
   if self.has_won then
     scene = scene:place(
       Image.file("crown.svg", { width = 72 }),
@@ -53,7 +54,7 @@ function Ending:scene()
   end
   local count = math.min(#climb.foes, 14)
   for rung = 1, count do
-    local foe = look.sprite(climb.foes[rung].monster, 42):fade(rung < climb.rung and 1 or 0.4)
+    local foe = climb.foes[rung].entrant:sprite(42):fade(rung < climb.rung and 1 or 0.4)
     scene = scene:place(foe, 360 + (rung - (count + 1) / 2) * 50, 394)
   end
   return scene

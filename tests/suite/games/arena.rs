@@ -1,17 +1,18 @@
 //! The game `arena`, with the base's monsters and a user's own. Its controls are in tests/games/arena.lua.
 
 use super::PATIENT;
-use super::endings::ends;
+use super::endings::is_won;
 use crate::support::Scratch;
 
 #[test]
 fn ladder_is_won() {
-    ends("arena", "win", 610, "Rust is the champion!");
+    is_won("arena", "Rust is the champion!");
 }
 
 #[test]
-fn ladder_is_lost() {
-    ends("arena", "lose", 165, "Scheme fell on rung 1 of 5");
+fn ladder_is_lost_by_giving_up_twice() {
+    let keys = ["enter", "enter", "escape", "enter", "enter", "escape", "enter", "x", "x"];
+    assert!(play(&Scratch::new(), &keys).ends_with("Rust fell on rung 1 of 5\n"));
 }
 
 fn pack_of(names: impl IntoIterator<Item = String>) -> Scratch {
@@ -57,16 +58,17 @@ fn stand_in_follows_from_the_name() {
 fn any_two_of_many_monsters_can_be_watched() {
     let pack = pack_of((1..=500).map(|number| format!("M{number}")));
     let script = "local world = World.named('arena'):send_key('tab'):send_key('w'):send_key('page_down')
-        print(#CodeMonster.own_names(), world:send_key('enter'):send_ticks(60).screen.verdict, world.screen.battle)";
+        local screen = world:send_key('enter'):send_ticks(60)
+        print(#CodeMonster.own_names(), screen.verdict, screen.battle)";
     pack.write("main.lua", script);
     let output = pack.run(&format!("run main.lua {PATIENT}")).ok();
-    assert_eq!(output, "500\tM21 wins!\tM21 500/500 vs. M41 0/500\n");
+    assert_eq!(output, "500\tVictory for M21!\tM21 500/500 vs. M41 0/500\n");
 }
 
 #[test]
 fn built_in_game_is_described_and_can_be_extended() {
     let pack = Scratch::pack();
-    assert!(pack.run("list games").ok().contains("Pick a monster and climb a ladder"));
+    assert!(pack.run("list games").ok().contains("Pick a monster or a team and climb a ladder"));
     pack.write("content/games.toml", "[games.short]\nextends = 'arena'\nlifes = 1");
     pack.run("battle Scheme C").fails(&["games.toml:3", "lives"]);
 }

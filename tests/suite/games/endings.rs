@@ -3,16 +3,42 @@
 use super::PATIENT;
 use crate::support::{CHECKOUT, Scratch};
 
-#[track_caller]
-pub(super) fn ends(game: &str, replay: &str, ticks: u64, message: &str) {
+fn result(game: &str, replay: &str) -> serde_json::Value {
     let replay = std::fs::read(format!("{CHECKOUT}/tests/games/replays/{game}_{replay}.toml")).unwrap();
     let scratch = Scratch::new().with("replay.toml", replay);
-    let result =
-        scratch.run(&format!("play {game} --headless --replay replay.toml --format json {PATIENT}")).json();
+    scratch.run(&format!("play {game} --headless --replay replay.toml --format json {PATIENT}")).json()
+}
+
+#[track_caller]
+fn ends(game: &str, replay: &str, ticks: u64, message: &str) {
+    let result = result(game, replay);
     assert_eq!(
         (&result["ended"], &result["ticks"], &result["message"]),
         (&true.into(), &ticks.into(), &message.into())
     );
+}
+
+/// Plays the replay that wins a game of battles. With `REFRESH` set, a script first plays for a new one.
+#[track_caller]
+pub(super) fn is_won(game: &str, message: &str) {
+    if std::env::var_os("REFRESH").is_some() {
+        let player = Scratch::new().with("win.lua", include_str!("../../games/win.luau"));
+        let attempt = |seed| {
+            format!(
+                "seed = {seed}\n{}",
+                player.run(&format!("run win.lua --seed {seed} {PATIENT} -- {game}")).ok()
+            )
+        };
+        let replay = (1..100).map(attempt).find(|replay| replay.contains("events")).unwrap();
+        std::fs::write(format!("{CHECKOUT}/tests/games/replays/{game}_win.toml"), replay).unwrap();
+    }
+    let advice = "if its monsters or the battle have changed, run `REFRESH=1 cargo test --test suite is_won`";
+    assert_eq!(result(game, "win")["message"], message, "{advice}");
+}
+
+#[test]
+fn quest_is_won() {
+    is_won("quest", "Segfault is beaten, and the land runs again!");
 }
 
 #[test]

@@ -12,6 +12,7 @@ use super::held::{HeldBattle, face_off};
 use crate::api::Api;
 use crate::battle::{Battle, Dialogue, Entity, Moment, Outcome, Side, Word};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean, printable};
+use crate::pack::Section;
 use crate::sandbox::{Stack, View};
 
 pub(crate) const BATTLE_FIELDS: [&str; 9] =
@@ -203,6 +204,8 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
         ("new", new),
         ("battle", battle),
         ("do_one_turn", api.function(|api, (one, two)| api.do_one_turn(&one, &two))?),
+        ("teams", api.function(|api, ()| Ok(api.names_in(Section::Teams, 0..usize::MAX)))?),
+        ("own_teams", api.function(|api, ()| Ok(api.names_in(Section::Teams, api.packs.own())))?),
         ("step", battle_method(api, BattleObject::step)?),
         ("finish", battle_method(api, |battle, _| battle.finish())?),
         ("copy", battle_method(api, |battle, _| battle.copy())?),

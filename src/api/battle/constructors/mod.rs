@@ -133,9 +133,9 @@ impl Api {
         held.value(self, Entity::Monster(FIRST))
     }
 
-    fn monster_names(&self, packs: Range<usize>) -> Vec<String> {
-        let monsters = self.packs.content.entries(Section::Monsters);
-        monsters.filter(|entry| packs.contains(&entry.pack)).map(|entry| entry.name.clone()).collect()
+    pub(super) fn names_in(&self, section: Section, packs: Range<usize>) -> Vec<String> {
+        let entries = self.packs.content.entries(section);
+        entries.filter(|entry| packs.contains(&entry.pack)).map(|entry| entry.name.clone()).collect()
     }
 
     fn named_monster(&self, name: &Value) -> Result<Value> {
@@ -179,8 +179,14 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
     let class = api.sandbox.lua().create_table()?;
     class.raw_set("new", api.function(|api, fields| api.new_monster(&fields))?)?;
     class.raw_set("named", api.function(|api, name| api.named_monster(&name))?)?;
-    class.raw_set("names", api.function(|api, ()| Ok(api.monster_names(0..api.packs.list.len())))?)?;
-    class.raw_set("own_names", api.function(|api, ()| Ok(api.monster_names(api.packs.own())))?)?;
+    class.raw_set(
+        "names",
+        api.function(|api, ()| Ok(api.names_in(Section::Monsters, 0..api.packs.list.len())))?,
+    )?;
+    class.raw_set(
+        "own_names",
+        api.function(|api, ()| Ok(api.names_in(Section::Monsters, api.packs.own())))?,
+    )?;
     for &method in methods(Kind::Monster) {
         class.raw_set(<&str>::from(method), method_function(api, method, Form::Own)?)?;
     }

@@ -1,5 +1,6 @@
---- Arena's colours, and what all its screens draw with.
+--- The colours of the arena and the battle screen, and what they draw with.
 local look = {
+  night = "#171430",
   ink = "#1d1838",
   panel = "#26214a",
   card = "#363066",
@@ -30,10 +31,17 @@ function look.note(canvas, text, x, y, width, lines, color)
   canvas:text(text, x, y, style)
 end
 
-function look.bar(canvas, x, y, width, height, share, color)
+local function bar(canvas, x, y, width, height, share, color)
   if share > 0 then
     look.box(canvas, x, y, math.max(math.floor(width * math.min(share, 1)), height), height, color)
   end
+end
+
+--- A bar of health, with a white `trail` for what has just been lost. Both are from 0 to 1.
+function look.health(canvas, x, y, width, height, share, trail)
+  bar(canvas, x, y, width, height, 1, look.card)
+  bar(canvas, x, y, width, height, trail, "white")
+  bar(canvas, x, y, width, height, share, share > 0.5 and look.good or share > 0.25 and look.gold or look.bad)
 end
 
 --- `tail_call` as `tail call`.

@@ -1,9 +1,9 @@
---- Arena's buttons and menus, which take both keys and the mouse.
-local look = require("games/arena/look")
+--- Buttons and menus for a screen, which take both keys and the mouse.
+local look = require("games/look")
 
 --- It has a `label`, a `key` and a function `press`.
----@class ArenaButton: GameObject
-local Button = GameObject:extend("arena_button", { width = 120, height = 34 })
+---@class Button: GameObject
+local Button = GameObject:extend("screen_button", { width = 120, height = 34 })
 
 --- The button for Enter.
 function Button.main(label, press, x, y)
@@ -11,7 +11,7 @@ function Button.main(label, press, x, y)
 end
 
 function Button.small(label, key, press, x, y)
-  return Button.new({ label = label, key = key, press = press, x = x, y = y, width = 96, height = 22 })
+  return Button.new({ label = label, key = key, press = press, x = x, y = y, width = 106, height = 22 })
 end
 
 function Button:take_key(key)
@@ -39,9 +39,9 @@ end
 
 --- A grid of `items` in its box, a page at a time. It calls `draw_item(canvas, item, x, y, index)` and
 --- `choose(item, index)`. Unless it `follows_mouse`, it takes one click to point and another to choose.
----@class ArenaMenu: GameObject
+---@class Menu: GameObject
 ---@field items any[]
-local Menu = GameObject:extend("arena_menu", { state = { cursor = 1, columns = 1, rows = 1 } })
+local Menu = GameObject:extend("screen_menu", { state = { cursor = 1, columns = 1, rows = 1 } })
 
 local GAP = 6
 
@@ -74,6 +74,7 @@ function Menu:take_key(key)
   local numbered = self.follows_mouse and key:match("^[1-9]$") and tonumber(key)
   if steps[key] then
     self.cursor = math.max(1, math.min(self.cursor + steps[key], #self.items))
+    return true
   elseif key == "enter" or self.items[numbered] then
     self.cursor = numbered or self.cursor
     self.choose(self.items[self.cursor], self.cursor)
