@@ -1,5 +1,6 @@
 --- Pick a monster or a team and climb a ladder of foes on the real battle engine, or watch two fight.
 local BattleScreen = require("games/battle_screen")
+local Bracket = require("games/arena/bracket")
 local Climb = require("games/arena/climb")
 local Ending = require("games/arena/ending")
 local Ladder = require("games/arena/ladder")
@@ -14,7 +15,8 @@ local Arena = Screen:extend("arena", {
 
 function Arena:on_start()
   assert(self.lives >= 1 and #self.rungs >= 1, "the game needs at least one of `lives` and of `rungs`")
-  self:pick()
+  local rounds = Battle.knockout()
+  self:show(#rounds > 0 and Bracket.new({ rounds = rounds }) or Pick.new())
 end
 
 function Arena:stop_when()

@@ -64,3 +64,14 @@ function Battle.battle(one, two, options) end
 ---@param one CodeMonster
 ---@param two CodeMonster
 function Battle.do_one_turn(one, two) end
+
+--- A match-up of a contest's knockout. The first of its two goes on.
+---@class Bout
+---@field names string[] The two submissions'.
+---@field champions string[] The names of the monsters or teams that they have entered.
+---@field win_rate number The first's, from 0 to 1.
+---@field battle? fun(): Battle Starts a battle of theirs that the first wins. Missing, if it has won none but by forfeit.
+
+--- The rounds of the knockout that `contest --arena` shows, the final last. Anywhere else, there are none.
+---@return Bout[][]
+function Battle.knockout() end

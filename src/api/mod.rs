@@ -49,6 +49,8 @@ pub(crate) struct Api {
     /// The submission whose script is running, and whose names come first.
     author: Cell<Option<usize>>,
     pub meter: battle::Meter,
+    /// The rounds that `Battle.knockout` gives.
+    pub knockout: RefCell<Vec<Vec<battle::Bout>>>,
     /// The dice outside battles.
     pub dice: dice::Cup,
     pub bridge: battle::Bridge,
@@ -82,6 +84,7 @@ impl Api {
             submissions: packs.submissions.iter().map(|_| Default::default()).collect(),
             author: Cell::new(None),
             meter: battle::Meter::default(),
+            knockout: RefCell::default(),
             packs,
             classes: class::Classes::default(),
             modules: modules::Modules::default(),

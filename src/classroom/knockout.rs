@@ -3,8 +3,9 @@
 use super::contest::{Contest, pair_number};
 use crate::balance::{Standing, Tournament, reseat};
 use crate::battle::{Moment, Side};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::engine::Engine;
+use crate::engine::classroom::Bout;
 
 /// How many meet in the knockout, if there are so many.
 const FINALISTS: usize = 8;
@@ -79,6 +80,34 @@ impl Contest {
         let (pair, side) = self.pair(meeting);
         let (first, seed) = self.venue.seeds(pair)(self.first_win(meeting).map_or(0, |(_, index)| index));
         (reseat(first, side), seed)
+    }
+
+    /// An engine in which a game can show the knockout.
+    pub fn engine_for_game(&self) -> Result<Engine, Diagnostics> {
+        let engine = Engine::for_class(self.venue.packs.clone())?;
+        let bouts = |round: Vec<_>| round.into_iter().map(|meeting| self.bout(&engine, meeting)).collect();
+        engine.set_knockout(self.knockout().into_iter().map(bouts).collect::<Result<_>>()?);
+        Ok(engine)
+    }
+
+    fn bout(&self, engine: &Engine, meeting: Meeting) -> Result<Bout> {
+        let (venue, (first, seed)) = (&self.venue, self.battle_of(meeting));
+        let numbers = meeting.map(|place| self.ranked[self.standings()[place].number]);
+        let mut teams = engine.champions(numbers)?;
+        for (team, number) in teams.iter_mut().zip(numbers) {
+            engine.present(team, number, &venue.entrants[number].name);
+        }
+        let terms = engine.terms(&venue.plan.rules, &venue.plan.strategies)?;
+        let battle = engine.recorded_match_up(&teams[first], &teams[first.other()], &terms);
+        // A script that goes by names might play another battle under these.
+        let is_won = self.first_win(meeting).is_some_and(|(is_forfeit, _)| !is_forfeit)
+            && battle.clone().play(seed).is_ok_and(|outcome| outcome.winner() == Some(first));
+        Ok(Bout {
+            names: numbers.map(|number| venue.entrants[number].name.clone()),
+            champions: numbers.map(|number| venue.entrants[number].champion.clone()),
+            win_rate: self.win_rate(meeting),
+            battle: is_won.then_some((battle, seed)),
+        })
     }
 
     /// Plays that battle of each meeting again, turn by turn.

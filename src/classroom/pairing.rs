@@ -69,7 +69,9 @@ impl Venue {
         keeps_events: bool,
     ) -> Result<Battle> {
         let terms = engine.terms(&self.plan.rules, &self.plan.strategies)?;
-        engine.contest_match_up([pair[first], pair[first.other()]], &terms, keeps_events)
+        let [one, two] = engine.champions([pair[first], pair[first.other()]])?;
+        let make = if keeps_events { Engine::recorded_match_up } else { Engine::match_up };
+        Ok(make(engine, &one, &two, &terms))
     }
 
     /// Who has the first seat in the pair's battle `index`, and its seed. Only the names decide them.

@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 
 use super::output;
 use crate::balance::{Origin, Version, split_path};
+use crate::classroom::Contest;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::pack::bundle::Bundle;
 use crate::{Engine, Limits, Options, Packs, Terms};
@@ -28,6 +29,9 @@ pub(super) struct Context {
     /// The packs behind the program, which then loads no others.
     #[arg(skip)]
     pub bundle: Option<Bundle>,
+    /// The contest that a game is to show.
+    #[arg(skip)]
+    pub contest: Option<Rc<Contest>>,
 }
 
 impl Context {
@@ -64,7 +68,10 @@ impl Context {
     }
 
     pub fn engine(&self) -> Result<Engine, Diagnostics> {
-        Engine::new(self.packs()?, engine_options())
+        match &self.contest {
+            Some(contest) => contest.engine_for_game(),
+            None => Engine::new(self.packs()?, engine_options()),
+        }
     }
 }
 

@@ -1,14 +1,17 @@
 //! Engines that load submissions beside the teacher's packs.
 
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Engine, Options};
+pub(crate) use crate::api::battle::Bout;
 use crate::api::testing::TestResult;
-use crate::battle::{Battle, Pace, Side, Team, Terms};
+use crate::api::world::open_asset;
+use crate::battle::{Pace, Side, Team};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::limits::MEGABYTE;
-use crate::pack::{Packs, extension};
+use crate::pack::{Asset, Packs, extension};
 
 /// A hook that is not run in Lua takes no steps, so what one submission may do would depend on what has been played before.
 fn plain() -> Options {
@@ -70,19 +73,31 @@ impl Engine {
         reader.team(&reader.packs.champion()?.name)
     }
 
-    /// A battle of two submissions' champions. Each has the stats that the other declares too, as a foe at home would.
-    pub(crate) fn contest_match_up(
-        &self,
-        numbers: [usize; 2],
-        terms: &Terms,
-        keeps_events: bool,
-    ) -> Result<Battle> {
+    /// Two submissions' champions. Each has the stats that the other declares too, as a foe at home would.
+    pub(crate) fn champions(&self, numbers: [usize; 2]) -> Result<[Team; 2]> {
         let mut teams = [self.champion(numbers[0])?, self.champion(numbers[1])?];
         for side in Side::BOTH {
             self.api.reader_for(Some(numbers[side.other()])).add_stats(&mut teams[side])?;
         }
-        let make = if keeps_events { Self::recorded_match_up } else { Self::match_up };
-        Ok(make(self, &teams[0], &teams[1], terms))
+        Ok(teams)
+    }
+
+    /// Makes a submission's champion fit for a game to show: it goes by `name`, and its pictures are its own.
+    pub(crate) fn present(&self, team: &mut Team, number: usize, name: &str) {
+        let host = &self.api.bridge.host;
+        team.name = host.name(name);
+        for member in team.members.iter_mut().map(Rc::make_mut) {
+            if team.is_lone_monster {
+                member.sheet.name = team.name.clone();
+            }
+            let image = member.image.map(|image| Asset::Image.of_submission(number, &host.text(image)));
+            let sound = image.filter(|image| open_asset(&self.api, Asset::Image, image).is_ok());
+            member.image = sound.map(|image| host.symbol(&image));
+        }
+    }
+
+    pub(crate) fn set_knockout(&self, rounds: Vec<Vec<Bout>>) {
+        self.api.knockout.replace(rounds);
     }
 
     /// Roughly the bytes that the scripts keep.

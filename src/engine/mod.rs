@@ -3,7 +3,7 @@
 mod battles;
 pub(crate) mod catalogue;
 pub(crate) mod check;
-mod classroom;
+pub(crate) mod classroom;
 pub(crate) mod editor;
 pub(crate) mod games;
 pub(crate) mod library;

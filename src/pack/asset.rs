@@ -31,6 +31,11 @@ impl Asset {
         parts.join("/")
     }
 
+    /// The name by which the teacher's packs find the file that a submission calls `name`.
+    pub fn of_submission(self, number: usize, name: &str) -> String {
+        self.name_of(&format!("submissions/{number}/{}", self.path_of(name)))
+    }
+
     /// The reverse of `path_of`.
     pub fn name_of(self, path: &str) -> String {
         path.strip_prefix(&format!("{self}s/")).map_or_else(|| format!("../{path}"), str::to_owned)
@@ -41,7 +46,14 @@ impl Packs {
     /// A file by its name, from the last pack that has it.
     pub(crate) fn asset(&self, kind: Asset, name: &str) -> Result<&File> {
         let key = name_key(&kind.path_of(name));
-        let mut files = self.list.iter().rev().flat_map(|pack| &pack.folder.assets);
+        if let Some((number, path)) = key.strip_prefix("submissions/").and_then(|rest| rest.split_once('/'))
+            && let Some(home) = number.parse().ok().and_then(|number: usize| self.submissions.get(number))
+        {
+            return home.asset(kind, &kind.name_of(path));
+        }
+        // A monster that a submission's script has made comes with no word of whose picture it has.
+        let submitted = self.submissions.iter().filter_map(|home| home.list.last());
+        let mut files = self.list.iter().rev().chain(submitted).flat_map(|pack| &pack.folder.assets);
         files.find(|(path, _)| name_key(path) == key).map(|(_, file)| file).ok_or_else(|| {
             let names = || self.list.iter().rev().flat_map(|pack| pack.asset_names(kind));
             // The usual slips are a folder too many and the wrong ending.

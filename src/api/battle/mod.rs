@@ -16,6 +16,7 @@ mod trace;
 
 use std::rc::Rc;
 
+pub(crate) use battle_object::Bout;
 #[cfg(test)]
 pub(super) use battle_object::{BATTLE_FIELDS, BATTLE_METHODS};
 pub(crate) use bridge::Bridge;

@@ -20,10 +20,11 @@ use crate::{Engine, Limits, Options, Packs, Source};
 type Surface = BTreeMap<String, BTreeSet<String>>;
 
 /// What has a stub but no object: parents that share members, and the types of arguments.
-const ABSTRACT: [&str; 10] = [
+const ABSTRACT: [&str; 11] = [
     "Anchor",
     "BattleOptions",
     "BookKeys",
+    "Bout",
     "Class",
     "ClassOptions",
     "Holder",

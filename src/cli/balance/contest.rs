@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
+use clap::Parser;
+
 use super::arguments::LabArgs;
 use super::parsers::parse_battles;
 use super::progress::Progress;
 use crate::classroom;
+use crate::cli::play::PlayOptions;
 use crate::cli::{Context, FileKind, Outcome, output};
 use crate::diagnostic::Diagnostic;
 use crate::pack::Submission;
@@ -23,6 +26,12 @@ pub struct Contest {
     /// Also write a page for a projector, with battles to watch
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Then open the arena on a knockout among the best eight
+    #[arg(long)]
+    arena: bool,
+    /// Give the arena these options of `play`
+    #[arg(last = true, requires = "arena", value_name = "PLAY OPTIONS")]
+    play: Vec<String>,
     #[command(flatten)]
     lab: LabArgs,
 }
@@ -30,6 +39,7 @@ pub struct Contest {
 impl Contest {
     pub fn run(&self, context: &Context) -> Outcome {
         let (page, packs) = (context.output_file(self.html.as_deref(), FileKind::PAGE)?, context.packs()?);
+        let Arena { options } = Arena::try_parse_from(&self.play).unwrap_or_else(|error| error.exit());
         let inbox = Submission::find_all(&self.inbox, &packs.limits)?;
         let progress = Progress::new("Playing");
         let contest =
@@ -44,6 +54,21 @@ impl Contest {
             );
             output::aside(&format!("{}\n\n{}", Diagnostic::warning(what).render(true), fault.render(true)));
         }
-        Ok(())
+        if !self.arena {
+            return Ok(());
+        }
+        if contest.tournament.is_none() {
+            return Err(Diagnostic::new("a knockout needs two submissions that have stayed in").into());
+        }
+        output::flush();
+        options.play("arena", &Context { contest: Some(contest.into()), ..context.clone() })
     }
+}
+
+/// The options of `play`, for the arena
+#[derive(Parser)]
+#[command(name = "codemon contest INBOX --arena --", no_binary_name = true)]
+struct Arena {
+    #[command(flatten)]
+    options: PlayOptions,
 }

@@ -1,5 +1,6 @@
 //! `grade` and `contest`, on what a class hands in.
 
+mod arena;
 mod contest;
 mod fair_play;
 mod formats;

@@ -1,9 +1,11 @@
 //! The global `Battle`, and the battles that scripts step, finish and copy.
 
+mod knockout;
 mod setup;
 
 use std::rc::Rc;
 
+pub(crate) use knockout::Bout;
 use mlua::{
     AnyUserData, Function, IntoLua, Lua, MetaMethod, Table, UserData, UserDataMethods, UserDataRef, Value,
 };
@@ -206,6 +208,7 @@ pub(super) fn install(api: &Rc<Api>) -> Result<()> {
         ("do_one_turn", api.function(|api, (one, two)| api.do_one_turn(&one, &two))?),
         ("teams", api.function(|api, ()| Ok(api.names_in(Section::Teams, 0..usize::MAX)))?),
         ("own_teams", api.function(|api, ()| Ok(api.names_in(Section::Teams, api.packs.own())))?),
+        ("knockout", api.function(|api, ()| api.knockout_table())?),
         ("step", battle_method(api, BattleObject::step)?),
         ("finish", battle_method(api, |battle, _| battle.finish())?),
         ("copy", battle_method(api, |battle, _| battle.copy())?),
