@@ -1,9 +1,12 @@
 //! The sound device. It is opened for the first sound, and a machine that has none plays in silence.
 
 use std::cell::OnceCell;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use maudio::audio::sample_rate::SampleRate;
+use maudio::backend::Backend;
+use maudio::context::ContextBuilder;
 use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
@@ -50,6 +53,10 @@ impl Speaker {
             Shared { mixer, .. } => mixer.fill(output),
         };
         let mut builder = DeviceBuilder::playback().i16();
+        // With no card, ALSA would fill the terminal with complaints. A sound server needs none.
+        if cfg!(target_os = "linux") && !Path::new("/dev/snd").exists() {
+            builder.context(&ContextBuilder::new().preferred_backends([Backend::PulseAudio]).build().ok()?);
+        }
         let mut device =
             builder.playback_channels(2).sample_rate(SampleRate::Sr44100).with_callback(fill).ok()?;
         device.device_start().ok().map(|()| device)
