@@ -8,7 +8,7 @@ use super::play::{KEYS, PlayOptions};
 use super::{Context, Failure, FileKind, Outcome, output};
 use crate::diagnostic::{Diagnostic, Result, printable};
 use crate::pack::bundle::Bundle;
-use crate::pack::files::{cannot, display_name};
+use crate::pack::files::display_name;
 use crate::{Engine, Options, Packs};
 
 /// Make one program that plays a game, to give to someone who has no codemon
@@ -53,17 +53,22 @@ fn own_program() -> Result<PathBuf> {
 }
 
 /// Lets whoever may read it run it.
+#[cfg(unix)]
 fn make_executable(path: &Path) -> Result<()> {
-    let mut permissions = path.metadata().map_err(|error| cannot("open", path, &error))?.permissions();
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::PermissionsExt;
-        permissions.set_mode(permissions.mode() | (permissions.mode() & 0o444) >> 2);
+    use std::os::unix::fs::PermissionsExt;
+
+    use crate::pack::files::cannot;
+    if !path.is_file() {
+        return Ok(());
     }
-    path.is_file()
-        .then(|| std::fs::set_permissions(path, permissions))
-        .unwrap_or(Ok(()))
-        .map_err(|error| cannot("change", path, &error))
+    let mut permissions = path.metadata().map_err(|error| cannot("open", path, &error))?.permissions();
+    permissions.set_mode(permissions.mode() | (permissions.mode() & 0o444) >> 2);
+    std::fs::set_permissions(path, permissions).map_err(|error| cannot("change", path, &error))
+}
+
+#[cfg(not(unix))]
+fn make_executable(_: &Path) -> Result<()> {
+    Ok(())
 }
 
 #[derive(clap::Parser)]

@@ -13,7 +13,7 @@ impl NilField {
     /// Looks through `line`, which the function at `level` of the call stack is running.
     pub fn find(stack: &mut Stack, level: i32, line: &str) -> Option<Self> {
         const MOST_PATHS: usize = 32;
-        let (top, mut best) = (stack.top(), None);
+        let (top, mut best) = (stack.top(), None::<(bool, Self)>);
         for (before, path, after) in paths(line).take(MOST_PATHS) {
             let found = first_nil(stack, level, path);
             stack.truncate(top);
@@ -25,7 +25,7 @@ impl NilField {
                 || after.starts_with(|next| "+-*/%^<>.[(".contains(next))
                 || before.trim_end_matches('=').ends_with(|last| "+-*/%^<>.#".contains(last));
             if (end < path.len() || !is_tested)
-                && best.as_ref().is_none_or(|(was_operand, _)| is_operand > *was_operand)
+                && best.as_ref().is_none_or(|&(was_operand, _)| is_operand && !was_operand)
             {
                 best = Some((is_operand, Self { path: path[..end].to_owned(), hint }));
             }

@@ -244,7 +244,10 @@ impl GameApi {
     pub fn then_drop_index<T>(&self, outcome: Result<T>) -> Result<T> {
         self.index.forget_searches();
         if self.index.is_made() {
-            self.api.sandbox.run_on_stack((), |stack| Ok(self.index.drop_all(stack)))?;
+            self.api.sandbox.run_on_stack((), |stack| {
+                self.index.drop_all(stack);
+                Ok(())
+            })?;
         }
         outcome
     }

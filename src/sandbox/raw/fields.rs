@@ -57,6 +57,9 @@ impl Field {
     /// The address of its name, and its value, unless it is empty or its key is no string.
     #[inline(always)]
     pub fn named(&self) -> Option<(*const c_void, Glimpse)> {
+        if self.key.tag & 15 != ffi::LUA_TSTRING {
+            return None;
+        }
         let (key, value) = (self.key.payload, self.value.payload);
         // SAFETY: each payload is read as what its tag says. No script can make a value of another type.
         unsafe {
@@ -66,7 +69,7 @@ impl Field {
                 ffi::LUA_TSTRING.. => Glimpse::Address(value.address),
                 _ => return None,
             };
-            (self.key.tag & 15 == ffi::LUA_TSTRING).then(|| (key.address, glimpse))
+            Some((key.address, glimpse))
         }
     }
 }
