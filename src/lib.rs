@@ -33,6 +33,24 @@
 //! assert_eq!(transcript[0], "Forth 30/30 vs. C 40/40");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! To make a side's choices yourself, ask which [`Decision`] is pending and `step` with one of its
+//! [`Choice`]s. It is the same for one monster or a party, on the clock or in rounds.
+//!
+//! ```
+//! use codemon::{Engine, Limits, Options, Packs, Side};
+//!
+//! let engine = Engine::new(Packs::load(&[""; 0], Limits::default())?, Options::default())?;
+//! let terms = engine.terms(&["rounds"], &["greedy"])?;
+//! let mut battle = engine.battle(&engine.team("Toolchain")?, &engine.team("Codebase")?, &terms, 7)?;
+//! while let Some(decision) = battle.decision()? {
+//!     // With `None`, the monster's own strategy chooses.
+//!     let choice = (decision.side == Side::One).then(|| battle.choices()[0]);
+//!     battle.step(choice)?;
+//! }
+//! assert!(battle.outcome().is_some());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![warn(missing_docs)]
 
@@ -55,6 +73,7 @@ mod report;
 mod roster;
 mod rounding;
 mod sandbox;
+mod server;
 mod shell;
 mod sound;
 #[cfg(feature = "window")]

@@ -66,6 +66,10 @@ limits! {
     contest_steps = 1_000_000,
     /// Processor time for them, on average over a match-up. A submission that takes more is excluded.
     contest_milliseconds = 25,
+    /// Battles that `serve` has open at once.
+    open_battles = 10_000,
+    /// Size of one line that `serve` reads.
+    line_kilobytes = 4_096,
     /// Levels of nested tables, images, `extends` and `require`.
     nesting = 64,
     /// Values in one Lua table that is given as content, such as the keys of `new` or `extend`.

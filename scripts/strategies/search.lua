@@ -1,32 +1,46 @@
---- Plays copies of the battle to the end for each move and switch, and picks what does best.
----@class Search: Strategy
+--- Plays copies of the battle on for each move, target and switch, and picks what does best.
+---@class Search: Greedy
 ---@field playouts integer Copies for one decision, shared out among the choices.
----@field horizon integer The turns after which a copy is judged as it stands.
----@field last_turn integer After this turn it cycles, so that an endless battle stays cheap.
-local Search = Strategy:extend("search", { params = { playouts = 100, horizon = 80, last_turn = 150 } })
+---@field horizon integer The turns after which the longest copy is judged as it stands.
+---@field shortest integer No copy is judged after fewer turns than this.
+---@field plays_on string The strategy by which all play on in a copy.
+---@field last_turn integer After this turn it plays as `greedy`, so that an endless battle stays cheap.
+local Search = require("strategies/greedy"):extend("search", {
+  params = { playouts = 60, horizon = 12, shortest = 1, plays_on = "greedy", last_turn = 150 },
+  names = { plays_on = "strategy" },
+})
+local Greedy = require("strategies/greedy")
+local targets_of = require("strategies/targets_of")
 local usable_moves = require("strategies/usable_moves")
 
 ---@param me CodeMonster
----@return (Skill|CodeMonster)[]
-local function choices_of(me)
-  local choices = usable_moves(me) --[[@as (Skill|CodeMonster)[] ]]
-  -- With nothing to use, staying in is still a choice.
-  choices[1] = choices[1] or me.moves[1]
-  for _, member in ipairs(me.side.members) do
-    if member ~= me and member:is_alive() then
-      table.insert(choices, member)
+---@return { choice: Skill|CodeMonster, target: CodeMonster? }[]
+local function options_of(me)
+  local options = {}
+  for _, move in ipairs(usable_moves(me)) do
+    local targets = targets_of(move)
+    for index = 1, targets and #targets or 1 do
+      table.insert(options, { choice = move, target = targets and targets[index] })
     end
   end
-  return choices
+  -- With nothing to use, staying in is still a choice.
+  options[1] = options[1] or { choice = me.moves[1] }
+  local actives = me.side.actives
+  for _, member in ipairs(me.is_summoned and {} or me.side.members) do
+    if member:is_alive() and not table.find(actives, member) then
+      table.insert(options, { choice = member })
+    end
+  end
+  return options
 end
 
 function Search:choose(me, foe)
   if me.field.turn > self.last_turn then
-    return nil
+    return Greedy.choose(self, me, foe)
   end
-  local choices, mine, theirs = choices_of(me), me.side, foe.side
-  if #choices == 1 then
-    return choices[1]
+  local options, mine, theirs = options_of(me), me.side, foe.side
+  if #options == 1 then
+    return options[1].choice
   end
 
   -- Health tells a narrow win or loss from a wide one.
@@ -36,17 +50,22 @@ function Search:choose(me, foe)
     return result + mine.hp / mine.max_hp - theirs.hp / theirs.max_hp
   end
 
-  local best, best_score = nil, -math.huge
-  for _, choice in ipairs(choices) do
+  -- The more monsters are in, the more a copy costs.
+  local copies = math.ceil(2 * self.playouts / (#mine.actives + #theirs.actives) / #options)
+  local best, best_score = options[1], -math.huge
+  for _, option in ipairs(options) do
     local score = 0
-    for _ = 1, math.ceil(self.playouts / #choices) do
-      score = score + me:try(choice, judge, self.horizon)
+    for copy = 1, copies do
+      -- At any one length, a move would gain by putting off what it costs until after that.
+      local turns = math.max(self.shortest, math.ceil(self.horizon * copy / copies))
+      local how = { turns = turns, target = option.target, strategy = self.plays_on }
+      score = score + me:try(option.choice, judge, how)
     end
     if score > best_score then
-      best, best_score = choice, score
+      best, best_score = option, score
     end
   end
-  return best
+  return best.choice, best.target
 end
 
 return Search

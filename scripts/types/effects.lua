@@ -132,7 +132,7 @@ function Effect:after_healing(me, foe, event) end
 ---@param event Event
 function Effect:before_effect(me, foe, event) end
 
---- Hook: `me` has fallen to 0. Only here can it be healed.
+--- Hook: `me` has fallen to 0. Here it can be healed, and elsewhere only by `revive`.
 ---@param me CodeMonster
 ---@param foe CodeMonster
 ---@param event Event

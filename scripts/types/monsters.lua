@@ -80,6 +80,7 @@ function Holder:narrate(words) end
 ---@field next_turn_time number Writable.
 ---@field moves Skill[]
 ---@field last_skill? Skill The last of its moves that acted.
+---@field is_summoned boolean If so it cannot switch, and no one takes its place.
 ---@field image? string The name of its picture in `content/images`.
 ---@field side Side
 ---@field field Field
@@ -96,11 +97,11 @@ function CodeMonster.new(keys) end
 ---@return CodeMonster
 function CodeMonster.named(name) end
 
---- The names of all the monsters in the packs, in the order that they are written.
+--- The names of all the monsters in the packs, in the order that they are written, but for those tagged `team_only`.
 ---@return string[]
 function CodeMonster.names() end
 
---- The names of the monsters in your own packs: those that `codemon list --own` shows.
+--- Those of them that are in your own packs.
 ---@return string[]
 function CodeMonster.own_names() end
 

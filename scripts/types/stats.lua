@@ -3,6 +3,7 @@
 
 ---@class CodeMonster
 ---@field element string `none`, `fire`, `water` or `grass`.
+---@field level number What the rule `levels` makes its stats grow with.
 
 ---@class Skill
 ---@field element string `none`, `fire`, `water` or `grass`.

@@ -195,15 +195,15 @@ impl Lab {
         let mut lengths = BTreeMap::new();
         battles().for_each(|(battle, count)| *lengths.entry(battle.turns).or_default() += count);
 
-        let mut moves = Vec::new();
+        let (mut moves, battle) = (Vec::new(), run.battle(&*self.engine()?, &self.plan, Side::One, false)?);
         for side in Side::BOTH {
-            let team = run.sides[side].team(&*self.engine()?)?;
+            let members = battle.fighters(side);
             let skills =
-                team.members.iter().flat_map(|member| member.moves.iter().map(move |skill| (member, skill)));
-            moves.extend(skills.zip(&tallies[side]).map(|((member, skill), &tally)| MoveUse {
+                members.iter().flat_map(|member| member.moves.iter().map(move |skill| (member, skill)));
+            moves.extend(skills.zip(&tallies[side]).map(|((member, (skill, _)), &tally)| MoveUse {
                 side,
-                monster: member.sheet.name.text.to_string(),
-                skill: skill.sheet.name.text.to_string(),
+                monster: member.status.title().to_owned(),
+                skill: skill.name.to_string(),
                 tally,
             }));
         }

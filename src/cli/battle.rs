@@ -65,10 +65,10 @@ impl Battle {
 
 fn play(battle: &mut crate::Battle, seed: u64, show: &mut impl FnMut(&crate::Battle)) -> Result<(), Failure> {
     battle.start(seed)?;
-    while battle.outcome().is_none() {
+    while let Some(decision) = battle.decision()? {
         show(battle);
         let choice =
-            (battle.next_to_act() == Side::One).then(|| prompt::ask_for_choice(battle)).transpose()?;
+            (decision.side == Side::One).then(|| prompt::ask_for_choice(battle, decision)).transpose()?;
         battle.step(choice)?;
     }
     Ok(())

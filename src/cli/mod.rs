@@ -19,6 +19,7 @@ mod output_file;
 mod play;
 mod prompt;
 mod run;
+mod serve;
 mod show;
 mod test;
 mod watch;
@@ -48,6 +49,7 @@ struct Cli {
 enum Command {
     Battle(battle::Battle),
     Run(run::Run),
+    Serve(serve::Serve),
     #[command(flatten)]
     Balance(Box<balance::Command>),
     Play(play::Play),
@@ -90,6 +92,7 @@ fn run(matches: &ArgMatches) -> u8 {
     let outcome = match command {
         Command::Battle(command) => command.run(&context),
         Command::Run(command) => command.run(&context),
+        Command::Serve(command) => command.run(&context),
         Command::Balance(command) => command.run(&context),
         Command::Play(command) => command.run(&context),
         Command::Bundle(command) => command.run(&context),

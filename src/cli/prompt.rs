@@ -4,49 +4,39 @@ use super::{Failure, output};
 use crate::diagnostic::{Diagnostic, printable};
 use crate::pack::name_key;
 use crate::report::battle::health_bars;
-use crate::{Battle, Choice, Side};
-
-struct Offer {
-    name: String,
-    label: String,
-    choice: Choice,
-}
+use crate::report::offer::Offer;
+use crate::{Battle, Choice, Decision, Fighter, Side};
 
 /// Shows how things stand, and reads lines until one is the number or the name of a choice.
-pub fn ask_for_choice(battle: &mut Battle) -> Result<Choice, Failure> {
-    let offers = offers(battle)?;
+pub fn ask_for_choice(battle: &mut Battle, decision: Decision) -> Result<Choice, Failure> {
+    let fighters = Side::BOTH.map(|side| battle.fighters(side));
+    let offers = Offer::all(battle, decision, &fighters)?;
     let menu =
-        offers.iter().zip(1..).map(|(offer, number)| format!("  {number}. {}\n", printable(&offer.label)));
+        offers.iter().zip(1..).map(|(offer, number)| format!("  {number}. {}\n", printable(&offer.label())));
     output::aside(&format!("\n{}{}", health_bars(battle), menu.collect::<String>().trim_end()));
+    let (own, mut whose) = (&fighters[decision.side], String::new());
+    if own.iter().filter(|fighter| fighter.is_active).count() > 1 {
+        whose = format!(" for {}", printable(own[decision.member].status.title()));
+    }
     loop {
-        output::aside(&format!("Your move (1 to {}, or q to give up):", offers.len()));
+        output::aside(&format!("Your move{whose} (1 to {}, or q to give up):", offers.len()));
         let mut line = String::new();
         let typed = match std::io::stdin().read_line(&mut line) {
             Ok(1..) => name_key(line.trim()),
             _ => return Err(Diagnostic::new("the input ended before the battle did").into()),
         };
-        let numbered = typed.parse::<usize>().ok().and_then(|number| offers.get(number.checked_sub(1)?));
-        match numbered.or_else(|| offers.iter().find(|offer| name_key(&offer.name) == typed)) {
-            Some(offer) => return Ok(offer.choice),
+        match meant(&typed, &offers, &own[decision.member]) {
+            Some(choice) => return Ok(choice),
             None if typed == "q" => return Err(Failure::GaveUp),
             None => {}
         }
     }
 }
 
-fn offers(battle: &mut Battle) -> Result<Vec<Offer>, Diagnostic> {
-    let (fighters, mut offers) = (battle.fighters(Side::One), Vec::new());
-    let moves = fighters.iter().filter(|fighter| fighter.is_active).flat_map(|fighter| &fighter.moves);
-    for (index, (skill, _)) in moves.enumerate() {
-        let label = format!("{skill}{}", if battle.is_usable(index)? { "" } else { " (would do nothing)" });
-        offers.push(Offer { name: skill.name.to_string(), label, choice: Choice::Move(index) });
-    }
-    let bench =
-        fighters.iter().enumerate().filter(|(_, fighter)| !fighter.is_active && fighter.status.hp > 0);
-    offers.extend(bench.map(|(index, fighter)| Offer {
-        name: fighter.status.name.to_string(),
-        label: format!("switch to {}", fighter.status),
-        choice: Choice::Switch(index),
-    }));
-    Ok(offers)
+/// A move's name alone leaves the target to its aim.
+fn meant(typed: &str, offers: &[Offer], chooser: &Fighter) -> Option<Choice> {
+    let numbered = typed.parse::<usize>().ok().and_then(|number| offers.get(number.checked_sub(1)?));
+    let offer = numbered.or_else(|| offers.iter().find(|offer| name_key(&offer.name()) == typed));
+    let bare_move = || chooser.moves.iter().position(|(skill, _)| name_key(&skill.name) == typed);
+    offer.map(|offer| offer.choice).or_else(|| bare_move().map(Choice::Move))
 }

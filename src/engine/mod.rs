@@ -84,6 +84,11 @@ impl Engine {
         self.api.sandbox.begin_series();
     }
 
+    /// Does `work` as one job, so that all the steps in it share one budget.
+    pub(crate) fn job<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.api.sandbox.job(work)
+    }
+
     /// A program in `scripts/battles`, by its name.
     pub fn program(&self, name: &str) -> Result<Arc<Source>> {
         let programs = || self.packs().list.iter().rev().flat_map(|pack| &pack.folder.programs);

@@ -25,6 +25,12 @@ impl Entry {
     pub fn description(&self) -> Option<&str> {
         self.table.get("description")?.text().ok()
     }
+
+    /// Whether it is meant only as a member or a summon, so that no list of all monsters to fight has it.
+    pub fn is_team_only(&self) -> bool {
+        let is_it = |tag: &Node| tag.text().is_ok_and(|tag| tag.eq_ignore_ascii_case("team_only"));
+        self.table.get("tags").is_some_and(|tags| tags.one_or_many().iter().any(is_it))
+    }
 }
 
 impl fmt::Display for Entry {

@@ -75,7 +75,7 @@ keys! {
         /// How often it can be used in a battle.
         usage_limit: i32 = Key::needed(Whole(0)),
         /// Whom it is used on.
-        aim: String = Key::usually("'foe'", Choice(&["foe", "ally", "fallen_ally", "all_foes", "all_allies"])).yielding(),
+        aim: String = Key::usually("'foe'", Choice(&["foe", "ally", "fallen_ally", "all_foes", "all_allies", "self"])).yielding(),
         /// In a round, the higher acts first.
         priority: i32 = Key::usually("0", Whole(i32::MIN)).yielding(),
         /// Words that scripts can ask for with `has_tag`.

@@ -90,12 +90,32 @@ impl Layers<'_> {
         allowed
     }
 
+    /// Monsters and teams share their names, so one of the base's gives way to a pack's of the other
+    /// kind. A team of the base's goes with its member.
+    fn gives_way(&self, entry: &Entry) -> bool {
+        let is_taken = |section, name: &str| {
+            let latest = self.versions.get(&section).and_then(|entries| entries.get(&name_key(name))?.last());
+            latest.is_some_and(|other| other.pack > 0 && !self.packs[other.pack].is_submission)
+        };
+        let mut members =
+            entry.table.get("members").into_iter().flat_map(Node::one_or_many).flat_map(Node::text);
+        match (entry.pack, entry.section) {
+            (0, Section::Monsters) => is_taken(Section::Teams, &entry.name),
+            (0, Section::Teams) => {
+                is_taken(Section::Monsters, &entry.name) || members.any(|name| is_taken(Section::Teams, name))
+            }
+            _ => false,
+        }
+    }
+
     fn resolve(&self, limits: &Limits, faults: &mut Diagnostics) -> Content {
         let (mut content, mut room) = (Content::default(), limits.memory_megabytes.saturating_mul(MEGABYTE));
         for entries in self.versions.values() {
             for versions in entries.values() {
                 let inherited = inherit(entries, versions, limits, !faults.is_full());
-                let Some(entry) = faults.keep(inherited) else { continue };
+                let Some(entry) = faults.keep(inherited).filter(|entry| !self.gives_way(entry)) else {
+                    continue;
+                };
                 let Some(left) = room.checked_sub(entry.table.values().map(Node::size).sum()) else {
                     let fault = exceeded(
                         "with all that it extends, the content is too large",

@@ -14,9 +14,11 @@ fn side_style(side: Side) -> Style {
 /// An event's line of the transcript, in a terminal's colours.
 pub(crate) fn styled_line(moment: &Moment) -> Option<String> {
     let style = match &moment.event {
-        Event::Start { .. } | Event::Draw { .. } => Style::new().bold(),
+        Event::Start { .. } | Event::Round { .. } | Event::Draw { .. } => Style::new().bold(),
         Event::Win { winner } => side_style(winner.side).bold(),
         Event::Use { user: monster, .. } | Event::Switch { monster, .. } => side_style(monster.side),
+        Event::NoTarget { user, .. } | Event::NoSwitch { user, .. } => side_style(user.side),
+        Event::Summon { monster, .. } => side_style(monster.side),
         Event::Cancel { monster, hook: "before_turn" | "before_skill", .. } => side_style(monster.side),
         Event::Health { change: ..0, .. } | Event::Faint { .. } => AnsiColor::Red.on_default(),
         Event::Health { .. } => AnsiColor::Green.on_default(),
@@ -30,14 +32,14 @@ pub(crate) fn styled_line(moment: &Moment) -> Option<String> {
 pub(crate) fn health_bars(battle: &Battle) -> String {
     let mut table = Table::default();
     for fighter in Side::BOTH.into_iter().flat_map(|side| battle.fighters(side)) {
-        let Status { name, hp, max_hp, .. } = fighter.status;
+        let (name, Status { hp, max_hp, .. }) = (fighter.status.title(), &fighter.status);
         // Rounded up, so that only a monster that is down has an empty bar.
         let full = (hp.unsigned_abs() * BAR_WIDTH as u64).div_ceil(max_hp.unsigned_abs());
         let effects = fighter
             .effects
             .iter()
             .map(|(name, turns)| turns.map_or(name.to_string(), |turns| format!("{name} ({turns})")));
-        let marker = if fighter.is_active { ">" } else { " " };
+        let marker = if fighter.is_active && *hp > 0 { ">" } else { " " };
         table.push([
             format!("{marker} {name}").into(),
             bar(full as usize).into(),

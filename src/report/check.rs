@@ -18,7 +18,7 @@ pub(crate) struct Findings<'a> {
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
+pub(crate) struct Finding<'a> {
     severity: &'static str,
     message: &'a str,
     file: Option<&'a str>,

@@ -7,6 +7,7 @@ pub(crate) mod check;
 pub(crate) mod export;
 pub(crate) mod library;
 pub(crate) mod marks;
+pub(crate) mod offer;
 mod table;
 
 pub(crate) use table::{Cell, Table, csv};
@@ -14,20 +15,28 @@ pub(crate) use table::{Cell, Table, csv};
 /// A result as one JSON document.
 pub(crate) fn json(value: &impl serde::Serialize) -> String {
     // Only a map whose keys are not strings could fail, and no report has one.
-    let text = serde_json::to_string_pretty(value).unwrap_or_default();
-    // JSON lets some control characters through, which a terminal could obey.
+    escape_controls(serde_json::to_string_pretty(value).unwrap_or_default()) + "\n"
+}
+
+/// A value as JSON with no line break, in it or after it.
+pub(crate) fn compact_json(value: &impl serde::Serialize) -> String {
+    escape_controls(serde_json::to_string(value).unwrap_or_default())
+}
+
+/// JSON lets characters through that a terminal could obey, or a reader take for the end of a line.
+fn escape_controls(text: String) -> String {
     if memchr::memchr3(0x7f, 0xc2, 0xe2, text.as_bytes()).is_none() {
-        return text + "\n";
+        return text;
     }
     let mut safe = String::with_capacity(text.len() + 1);
     for c in text.chars() {
-        if crate::diagnostic::is_obeyed(c) && c != '\n' {
+        if crate::diagnostic::is_obeyed(c) && c != '\n' || matches!(c, '\u{2028}' | '\u{2029}') {
             safe += &format!("\\u{:04x}", u32::from(c))
         } else {
             safe.push(c)
         }
     }
-    safe + "\n"
+    safe
 }
 
 /// "1 turn", "2 turns".

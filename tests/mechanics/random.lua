@@ -11,3 +11,10 @@ test("it picks among the usable moves", function(t)
   end
   t:check_expect(seen, { "iteration", "immutable" })
 end)
+
+test("it picks among the targets", function(t)
+  local battle = Battle.new("C", { "Scheme", "Scheme", active = 2 }, { strategy = "random" })
+  t:fix_dice({ 1, 2 })
+  battle:step()
+  t:check_expect({ battle.two.members[1].hp, battle.two.members[2].hp }, { 40, 38 })
+end)

@@ -9,6 +9,7 @@ mod library;
 mod manual;
 mod mechanics;
 mod sandbox;
+mod serve;
 mod stored;
 mod support;
 mod tooling;

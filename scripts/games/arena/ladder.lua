@@ -8,8 +8,14 @@ local Ladder = GameObject:extend("arena_ladder", { state = { bob = 0 } })
 
 local STEPS = 5
 --- How each strategy strikes a player.
-local TEMPERS =
-  { cycle = "predictable", random = "erratic", greedy = "fierce", search = "cunning", expert = "masterly" }
+local TEMPERS = {
+  cycle = "predictable",
+  random = "erratic",
+  greedy = "fierce",
+  search = "cunning",
+  far_search = "cunning",
+  expert = "masterly",
+}
 
 ---@param world Arena
 function Ladder:open(world)

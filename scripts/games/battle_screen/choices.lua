@@ -69,17 +69,15 @@ end
 ---@param screen BattleScreen
 ---@return Choices?
 function Choices.open(screen)
-  local actor, items, open =
-    screen.battle.actor, --[[@as CodeMonster]]
-    {},
-    {}
+  local actor = screen.battle.actor --[[@as CodeMonster]]
+  local items, open = {}, {}
   for place, move in ipairs(actor.moves) do
     items[place] = move_item(move)
     items[place].place = place
     open[#open + 1] = not items[#items].is_barred and items[#items] or nil
   end
   local has_move = #open > 0
-  for place, member in ipairs(actor.side.members) do
+  for place, member in ipairs(actor.is_summoned and {} or actor.side.members) do
     if member:is_alive() and not table.find(actor.side.actives, member) then
       items[#items + 1] = monster_item(member, "switch to " .. member.name)
       open[#open + 1], items[#items].place = items[#items], place

@@ -77,6 +77,7 @@ pub(super) fn properties(kind: Kind) -> &'static [Property] {
             Moves,
             Effects,
             LastSkill,
+            IsSummoned,
             Side,
             Field,
         ],
@@ -164,7 +165,8 @@ impl Member {
     pub fn yields(self) -> bool {
         matches!(
             self,
-            Member::Property(Property::Targets) | Member::Method(Method::Revive | Method::SetHealth)
+            Member::Property(Property::Targets | Property::IsSummoned)
+                | Member::Method(Method::Revive | Method::SetHealth)
         )
     }
 }

@@ -75,7 +75,7 @@ impl Api {
                 ));
             }
         };
-        let declared = inherit(&parent, &options, &place, &self.reader().packs.content)?;
+        let declared = inherit(&parent, &options, &place, self.reader().packs)?;
         let memory = self.sandbox.account();
         let values = declared.params.values().chain(declared.state.values());
         self.sandbox.hold(&memory, 1024 + name.len() + values.map(Node::size).sum::<usize>())?;

@@ -2,11 +2,11 @@
 
 use super::Class;
 use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::pack::{Content, Data, Fields, Node, Table};
+use crate::pack::{Data, Fields, Node, Packs, Table};
 use crate::roster::{Declared, Referent};
 
 /// What a child of `parent` declares. Any option that is not known is a new default for a param.
-pub(super) fn inherit(parent: &Class, options: &Table, place: &Place, content: &Content) -> Result<Declared> {
+pub(super) fn inherit(parent: &Class, options: &Table, place: &Place, packs: &Packs) -> Result<Declared> {
     let mut child = parent.declared.clone();
     let mut fields = Fields::new(&"`extend`", options, place);
     let [params, state] = ["params", "state"].map(|key| fields.optional(key, Node::table));
@@ -15,6 +15,14 @@ pub(super) fn inherit(parent: &Class, options: &Table, place: &Place, content: &
     for (key, default) in &parent.params {
         if let Some(node) = fields.optional(key, |node| node.like(default)) {
             child.params.insert(key.clone(), node.clone());
+        }
+    }
+    // A later pack's stat may have taken the name of a host's key, for which this class has a default.
+    for stat in parent.section.into_iter().flat_map(|section| packs.content.stats_of(section)) {
+        if let Some((key, node)) = options.get_key_value(&stat.name)
+            && packs.is_from_before(node, stat.pack)
+        {
+            fields.pass_over(key);
         }
     }
     fields.finish()?;
@@ -33,7 +41,7 @@ pub(super) fn inherit(parent: &Class, options: &Table, place: &Place, content: &
             return Err(Diagnostic::unknown("param", key, child.params.keys()));
         }
         child.referents.retain(|(param, _)| param != key);
-        child.referents.push((key.clone(), Referent::read(node, &child.params, content)?));
+        child.referents.push((key.clone(), Referent::read(node, &child.params, &packs.content)?));
     }
     check(&child, parent).map(|()| child)
 }

@@ -35,6 +35,11 @@ impl Position {
         self.find_leads();
     }
 
+    /// One that leaves or rises in a round does not do what it chose before.
+    pub(in crate::battle) fn drop_plan(&mut self, id: MonsterId) {
+        self.plans.retain(|&(monster, _)| monster != id);
+    }
+
     /// Follows a fall or a rise.
     pub(in crate::battle) fn find_leads(&mut self) {
         for side in Side::BOTH {

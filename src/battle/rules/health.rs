@@ -168,6 +168,7 @@ impl Battle {
         }
         self.while_rising(member, |battle| battle.adjust_health(member, hp, by, me))?;
         if self[member].is_active() && self.is_fighting() {
+            self.position.drop_plan(member);
             self[member].next_turn_time = self.position.now + self.speed_score(member)?;
         }
         self.call_for_review();

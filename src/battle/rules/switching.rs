@@ -38,11 +38,24 @@ impl Battle {
                 }
             }
         }
+        self.position.drop_plan(leaving);
         (self[leaving].standing, self[member].standing) = (Standing::Waiting, Standing::In);
         self.position.line_up();
         self.call_for_review();
         self[member].next_turn_time = self.position.now + self.speed_score(member)?;
         self.enter(member).map(|()| true)
+    }
+
+    /// A switch that was chosen. Since then, an ally may have given way to the same member.
+    #[inline(never)]
+    pub(super) fn switch_by_choice(&mut self, me: MonsterId, member: MonsterId) -> Result<()> {
+        if !self.switch(me, member)? && self[me].is_active() {
+            self.record(|battle| Event::NoSwitch {
+                user: battle.monster_status(me),
+                monster: battle.monster_status(member),
+            });
+        }
+        Ok(())
     }
 
     pub(super) fn enter(&mut self, member: MonsterId) -> Result<()> {

@@ -15,8 +15,10 @@ impl Battle {
         me: MonsterId,
         aim: Aim,
     ) -> impl Iterator<Item = MonsterId> + Clone {
-        let fits = move |&id: &MonsterId| {
-            if aim == Aim::FallenAlly { !self[id].is_alive() } else { self[id].is_active() }
+        let fits = move |&id: &MonsterId| match aim {
+            Aim::FallenAlly => !self[id].is_alive(),
+            Aim::User => id == me,
+            _ => self[id].is_active(),
         };
         self.position.members(self.aimed_side(me, aim)).filter(fits).take(if aim.is_at_all() {
             1
@@ -40,6 +42,7 @@ impl Battle {
         let side = self.aimed_side(me, aim);
         let share = |id: MonsterId| f64::from(self[id].hp) / f64::from(self[id].max_hp);
         let found = match (aim, wanted) {
+            (Aim::User, _) => Some(me),
             (Aim::FallenAlly, _) => {
                 let wanted = wanted.filter(|&id| !self[id].is_alive());
                 return wanted.or_else(|| self.targets(me, aim).next());
@@ -68,6 +71,7 @@ impl Battle {
         let monster = &self[target];
         let fits = match aim {
             Aim::FallenAlly => !monster.is_alive(),
+            Aim::User => target == me,
             _ => monster.is_in() || !monster.is_alive(),
         };
         if fits && monster.side == self.aimed_side(me, aim) && monster.standing != Standing::Outside {
@@ -77,6 +81,7 @@ impl Battle {
             Aim::Foe | Aim::AllFoes => "an opponent that is in",
             Aim::Ally | Aim::AllAllies => "a member of its user's side that is in",
             Aim::FallenAlly => "a member of its user's side that has fallen",
+            Aim::User => "its user",
         };
         let (name, target) = (self.position.name(Entity::Skill(skill)), self.monster_status(target));
         Err(Diagnostic::new(format!("`{name}` cannot be used on {target}: its aim is `{aim}`"))

@@ -59,7 +59,8 @@ impl Battle {
             chance: replace(&mut runner.chance, Chance::new(seed)),
             log: runner.log.take(),
             tallies: take(&mut runner.tallies),
-            turns_charged: runner.budget.turns_charged,
+            // The copy pays only for its own turns.
+            turns_charged: replace(&mut runner.budget.turns_charged, self.position.turn),
             depth: runner.scope.depth,
         };
         runner.asides.push(aside);

@@ -81,7 +81,7 @@ impl Battle {
     fn act(&mut self, me: MonsterId, plan: Plan) -> Result<()> {
         let (mut skill, mut wanted) = match plan {
             Plan::Use(skill, wanted) => (skill, wanted),
-            Plan::Switch(member) => return self.switch(me, member).map(drop),
+            Plan::Switch(member) => return self.switch_by_choice(me, member),
         };
         self[me].continue_after(skill);
         if self.position.hooks.has_any(&[Hook::BeforeSkill, Hook::BeforeTargeting]) {

@@ -77,6 +77,8 @@ pub enum Event {
     },
     /// A skill that raises the fallen finds none.
     NoTarget { user: Status, skill: Rc<str> },
+    /// A monster has chosen to give way to one that can no longer come in.
+    NoSwitch { user: Status, monster: Status },
     /// All have chosen, and a round is played.
     Round { round: u32 },
     /// A new member comes in beside the others.
@@ -137,6 +139,9 @@ impl Moment {
                 .iter()
                 .fold(format!("{user} uses {skill} on {target}"), |line, other| format!("{line}, {other}")),
             Event::NoTarget { user, skill } => format!("{user} has no one to use {skill} on"),
+            Event::NoSwitch { user, monster } => {
+                format!("{user} stays in: {} cannot take its place", monster.title())
+            }
             Event::Round { round } => format!("Round {round}"),
             Event::Summon { team, monster } => format!("  {monster} joins {team}"),
             Event::Cast { user, skill } => format!("  {} casts {skill}", user.title()),

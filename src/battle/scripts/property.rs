@@ -2,6 +2,7 @@
 
 use super::arguments::count;
 use super::{Call, Property};
+use crate::battle::position::Standing;
 use crate::battle::rules::HookEvent;
 use crate::battle::setup::Mode;
 use crate::battle::{Battle, Entity, Holder, Hook, MonsterId, Outcome, SkillId, Symbol, Value, Word};
@@ -37,6 +38,7 @@ impl Battle {
             (P::NextTurnTime, E::Monster(id)) => self.tell_time(call, self[id].next_turn_time),
             (P::Image, E::Monster(id)) => Word::maybe(position.monster_spec(id).image),
             (P::LastSkill, E::Monster(id)) => skill(self[id].last_skill),
+            (P::IsSummoned, E::Monster(id)) => (self[id].standing == Standing::Summoned).into(),
             (P::Side, E::Monster(id)) => E::Side(self[id].side).into(),
 
             (P::Strength, E::Skill(_)) if entity == call.this => Word::number(call.strength),
@@ -72,6 +74,7 @@ impl Battle {
                 | P::NextTurnTime
                 | P::Image
                 | P::LastSkill
+                | P::IsSummoned
                 | P::Side
                 | P::Strength
                 | P::UsageLimit

@@ -103,6 +103,7 @@ pub(crate) enum Property {
     Moves,
     Effects,
     LastSkill,
+    IsSummoned,
     Side,
     Field,
     Strength,

@@ -51,6 +51,8 @@ pub(crate) enum Aim {
     FallenAlly,
     AllFoes,
     AllAllies,
+    #[strum(serialize = "self")]
+    User,
 }
 
 impl Aim {

@@ -71,8 +71,9 @@ impl FieldArgs {
         let keyed = |name: &String| (name_key(name), name.clone());
         let mut names: IndexMap<_, _> = named.iter().map(keyed).collect();
         for packs in versions.iter().filter(|_| named.is_empty()) {
-            let own: Vec<_> = packs.own_entries(section).collect();
-            let field = if own.len() < 2 { packs.content.entries(section).collect() } else { own };
+            let own: Vec<_> = packs.own_entries(section).filter(|entry| !entry.is_team_only()).collect();
+            let all = packs.content.entries(section).filter(|entry| !entry.is_team_only());
+            let field = if own.len() < 2 { all.collect() } else { own };
             names.extend(field.into_iter().map(|entry| keyed(&entry.name)));
         }
         let sides =

@@ -28,7 +28,9 @@ impl Deeds {
                     self.heals_foe |= heals_foe;
                     self.does_more |= !heals_foe;
                 }
-                Event::Attach { .. } | Event::Cast { .. } => self.does_more |= is_acting,
+                Event::Attach { .. } | Event::Cast { .. } | Event::Summon { .. } => {
+                    self.does_more |= is_acting
+                }
                 _ => {}
             }
         }
@@ -43,7 +45,7 @@ impl Deeds {
         let call = script.as_ref().and_then(|script| script.outline.named("adjust_health").next());
         let line = call.map(|call| call.place.source.line(call.place.line()));
         let warning = Diagnostic::warning(format!("skill `{name}` only heals its foe"))
-            .hint("damage is negative: `foe:adjust_health(-amount)`");
+            .hint("damage is negative: `foe:adjust_health(-amount)`; to heal a friend, set `aim = \"ally\"`");
         Some(warning.maybe_at(line.as_ref().or(class.place.as_ref())))
     }
 }

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::battle::{Battle, Moment, MonsterSpec, Side, SkillSpec, Team, Terms};
+use crate::battle::{Aim, Battle, EffectSpec, Hook, Moment, MonsterSpec, Side, SkillSpec, Team, Terms};
 use crate::diagnostic::{Result, Source};
 use crate::engine::Engine;
-use crate::pack;
+use crate::pack::{self, Node, Section};
 use crate::roster::Written;
 
 /// Turns in a battle, besides those that a long list of moves needs.
@@ -21,6 +21,9 @@ pub(super) struct Sparring<'a> {
     /// A move that heals and one that attaches an effect.
     pub extras: Vec<Rc<SkillSpec>>,
     pub terms: Terms,
+    /// Whether the user's own packs have a party, in which any of their scripts may find itself.
+    has_parties: bool,
+    rounds: Option<Rc<EffectSpec>>,
     attacks: RefCell<FxHashMap<i32, Option<Rc<SkillSpec>>>>,
 }
 
@@ -36,7 +39,19 @@ impl<'a> Sparring<'a> {
             .monster_spec(Written { name: "a trial monster", table: &table, place: &source.line(1) })
             .ok()?;
         let terms = Terms { fallback: None, admits_all: true, ..reader.roster?.terms.clone() };
-        let mut sparring = Self { engine, dummy, extras: Vec::new(), terms, attacks: RefCell::default() };
+        let mut teams = engine.packs().own_entries(Section::Teams).flat_map(|entry| engine.team(&entry.name));
+        let has_parties = teams.any(|team| team.active > 1);
+        let rounds =
+            reader.rule(&Node::of_text("rounds", &source.line(1))).ok().filter(|rule| rule.is_in_rounds);
+        let mut sparring = Self {
+            engine,
+            dummy,
+            extras: Vec::new(),
+            terms,
+            has_parties,
+            rounds,
+            attacks: RefCell::default(),
+        };
         let extras = ["type = 'healing', strength = 3", "type = 'inflict'"];
         sparring.extras = extras.into_iter().filter_map(|keys| sparring.skill(keys)).collect();
         Some(sparring)
@@ -63,7 +78,8 @@ impl<'a> Sparring<'a> {
     }
 
     /// Has `monster` lose alone from the first seat, and fight a frail team with a twin from the
-    /// second. `watch` gets each battle's events, and the side that `monster` was on.
+    /// second; and in a party and in rounds, if it is made for those.
+    /// `watch` gets each battle's events, and the side that `monster` was on.
     pub fn spar(
         &self,
         monster: MonsterSpec,
@@ -75,11 +91,14 @@ impl<'a> Sparring<'a> {
         let tough = Team::lone(self.partner(&monster, 5_000));
         let frail = team([100, 6, 400].map(|max_hp| self.partner(&monster, max_hp)).into());
         let monster = Rc::new(monster);
-        let battles = [
+        let mut battles = vec![
             (Side::One, self.engine.recorded_match_up(&Team::lone(monster.clone()), &tough, terms)),
-            (Side::Two, self.engine.recorded_match_up(&frail, &team(vec![monster; 2]), terms)),
+            (Side::Two, self.engine.recorded_match_up(&frail, &team(vec![monster.clone(); 2]), terms)),
         ];
+        let in_party = self.terms_in_party(&monster, terms);
+        battles.extend(in_party.iter().map(|terms| (Side::One, self.party_battle(&monster, terms))));
         for (side, mut battle) in battles {
+            let turns = turns * battle.team(side).active as u32;
             for seed in 0..seeds {
                 self.play(&mut battle, seed, turns)?;
                 watch(battle.events(), side);
@@ -89,6 +108,31 @@ impl<'a> Sparring<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The terms under which to try `monster` in a party: none, if nothing suggests that it will be in one.
+    fn terms_in_party(&self, monster: &MonsterSpec, terms: &Terms) -> Vec<Terms> {
+        let has = |hooks| {
+            monster.effects.iter().chain(&terms.rules).any(|effect| effect.script.hooks.has_any(hooks))
+        };
+        let is_for_rounds = has(&[Hook::OrderAction, Hook::AfterRound])
+            || monster.moves.iter().any(|skill| skill.priority != 0);
+        let is_for_parties =
+            has(&[Hook::BeforeTargeting]) || monster.moves.iter().any(|skill| skill.aim != Aim::Foe);
+        let in_rounds = self.rounds.iter().filter(|_| is_for_rounds).map(|rounds| {
+            let rules = terms.rules.iter().chain([rounds]).cloned().collect();
+            Terms { rules, ..terms.clone() }
+        });
+        (self.has_parties || is_for_parties).then(|| terms.clone()).into_iter().chain(in_rounds).collect()
+    }
+
+    /// `monster` stands behind two allies, so that it sees one fall and the other wounded.
+    fn party_battle(&self, monster: &Rc<MonsterSpec>, terms: &Terms) -> Battle {
+        let party = |members| Team { active: 3, ..team(members) };
+        let allies =
+            party(vec![self.partner(monster, 1), self.partner(monster, monster.max_hp), monster.clone()]);
+        let foes = party([6, 400, 5_000].map(|max_hp| self.partner(monster, max_hp)).into());
+        self.engine.recorded_match_up(&allies, &foes, terms)
     }
 
     /// One short battle of `monster` as it is, without its strategy.
@@ -106,7 +150,7 @@ impl<'a> Sparring<'a> {
 
     /// A battle is one job, so that it has a battle's limits.
     fn play(&self, battle: &mut Battle, seed: u64, turns: u32) -> Result<()> {
-        self.engine.api.sandbox.job(|| {
+        self.engine.job(|| {
             battle.start(seed)?;
             while battle.outcome().is_none() && battle.turn() < turns {
                 battle.step(None)?;

@@ -1,6 +1,7 @@
 //! Effects, rules, strategies and teams, through the command and the library.
 
 mod command;
+mod parties;
 mod rosters;
 mod strategies;
 

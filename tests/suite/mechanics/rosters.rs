@@ -7,6 +7,8 @@ use proptest::sample::{select, subsequence};
 use super::engine;
 use crate::support::{CHECKOUT, seeded};
 
+const AIMS: [&str; 6] = ["foe", "ally", "fallen_ally", "all_foes", "all_allies", "self"];
+
 /// The names of the scripts in a folder, so that a new mechanic is tested without being listed.
 fn shipped(folder: &str) -> Vec<String> {
     let files = std::fs::read_dir(format!("{CHECKOUT}/scripts/{folder}")).unwrap();
@@ -27,8 +29,10 @@ fn skill() -> impl Strategy<Value = String> {
         1 => (effect(), target)
             .prop_map(|(effect, target)| format!("type = 'inflict', effect = {effect:?}, target = {target:?}")),
     ];
-    (kind, 0..15, 0..12, 0..6).prop_map(|(kind, strength, uses, cost)| {
-        format!("{{ {kind}, strength = {strength}, usage_limit = {uses}, mana_cost = {cost} }}")
+    let aim = prop::option::weighted(0.25, select(&AIMS[..]));
+    (kind, aim, 0..15, 0..12, 0..6).prop_map(|(kind, aim, strength, uses, cost)| {
+        let aim = aim.map(|aim| format!(", aim = {aim:?}")).unwrap_or_default();
+        format!("{{ {kind}{aim}, strength = {strength}, usage_limit = {uses}, mana_cost = {cost} }}")
     })
 }
 
@@ -44,11 +48,11 @@ fn monster() -> impl Strategy<Value = String> {
 /// Monsters with names of their own, in the teams `One` and `Two`.
 fn roster() -> impl Strategy<Value = String> {
     let team = |team: &'static str| {
-        prop::collection::vec(monster(), 1..4).prop_map(move |monsters| {
+        (prop::collection::vec(monster(), 1..5), 1..4).prop_map(move |(monsters, active)| {
             let names: Vec<_> = (0..monsters.len()).map(|index| format!("{team}{index}")).collect();
             let entries =
                 names.iter().zip(monsters).map(|(name, keys)| format!("[monsters.{name}]\n{keys}\n"));
-            format!("{}[teams.{team}]\nmembers = {names:?}\n", entries.collect::<String>())
+            format!("{}[teams.{team}]\nmembers = {names:?}\nactive = {active}\n", entries.collect::<String>())
         })
     };
     (team("One"), team("Two")).prop_map(|(one, two)| one + &two)
@@ -68,7 +72,9 @@ fn audit(engine: &Engine, rules: &[&str], strategy: &str, seed: u64) -> Vec<Mome
             match &moment.event {
                 Event::Use { skill, .. } => shown = Some((moment.turn, &skill.name)),
                 Event::Cast { skill, .. } => shown = Some((moment.turn, skill)),
-                Event::Health { monster, change, skill, effect, .. } if monster.name == status.name => {
+                Event::Health { monster, change, skill, effect, .. }
+                    if (monster.side, monster.member) == (status.side, status.member) =>
+                {
                     hp += i64::from(*change);
                     assert!(hp == monster.hp && (0..=status.max_hp).contains(&hp), "{moment:?}");
                     let cause = effect.as_ref().or(skill.as_ref()).expect("a change has a cause");
@@ -89,13 +95,37 @@ fn audit(engine: &Engine, rules: &[&str], strategy: &str, seed: u64) -> Vec<Mome
     battle.events().iter().filter(is_told).cloned().collect()
 }
 
+#[test]
+fn every_shipped_skill_and_effect_works_in_a_party_under_both_orders() {
+    let skills = shipped("skills").into_iter().map(|name| (name.clone(), format!("type = {name:?}")));
+    let effects = shipped("effects").into_iter().flat_map(|name| {
+        ["foe", "me", "my_side", "field"]
+            .map(|target| (name.clone(), format!("type = 'inflict', effect = {name:?}, target = {target:?}")))
+    });
+    for (name, keys) in skills.chain(effects) {
+        let roster = format!(
+            "[monsters.User]\nextends = 'Scheme'\nmax_hp = 60\n\
+            moves = [{{ name = 'tried', {keys}, strength = 4, usage_limit = 9 }}, 'eval']\n\
+            [teams.One]\nmembers = ['Scheme', 'User', 'C', 'User']\nactive = 3\n\
+            [teams.Two]\nmembers = ['C', 'Scheme', 'User']\nactive = 2"
+        );
+        let engine = engine(&roster, Pace::Remember);
+        for rules in ["classic", "rounds"] {
+            let events =
+                [audit(&engine, &[rules], "cycle", 1), audit(&engine, &[rules], "random", 2)].concat();
+            let is_use = |moment: &Moment| matches!(&moment.event, Event::Use { skill, .. } if &*skill.name == "tried");
+            assert!(events.iter().any(is_use), "{name} under {rules}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
     fn any_battle_ends_accounts_for_all_health_and_repeats_from_its_seed(
         roster in roster(),
-        rules in subsequence(&["sudden_death", "elemental"][..], 0..=2),
+        rules in subsequence(&["sudden_death", "elemental", "rounds"][..], 0..=3),
         strategy in select(&["cycle", "random", "greedy"][..]),
         seed in any::<u64>(),
     ) {

@@ -121,6 +121,8 @@ type = "vampiric"
 strength = 6
 usage_limit = 4
 tags = ["contact"]
+aim = "all_foes"
+priority = 1
 [effects.venom]
 type = "poisoned"
 turns = 3
@@ -138,9 +140,11 @@ extends = "A"
 max_hp = 30
 [teams.T]
 members = ["A", "B", "C"]
+active = 2
 [rules.brief]
 type = "classic"
 turn_limit = 50
+in_rounds = true
 [games.orchard]
 extends = "apple_orchard"
 width = 200
@@ -154,6 +158,34 @@ loan_days = 1
         "play orchard --headless --ticks 2 --pack a.toml",
     ];
     fuzz_file("a.toml", sample, &commands);
+}
+
+#[test]
+fn requests_to_serve() {
+    let sample = r#"{"jsonrpc":"2.0","id":1,"method":"start","params":{"one":"Toolchain","two":"Codebase","rules":["rounds"],"strategy":"random","seed":7,"players":[1,2],"history":[0,1]}}
+[{"jsonrpc":"2.0","id":"a","method":"choose","params":{"battle":1,"choice":2}},{"jsonrpc":"2.0","method":"choose","params":[1,0]}]
+{"jsonrpc":"2.0","id":null,"method":"start","params":["Go","C",null,null,3,[2],["0:9f3a"]]}
+{"jsonrpc":"2.0","id":2,"method":"close","params":{"battle":1}}
+"#;
+    let mut client = crate::serve::Client::new(Scratch::new(), "--limit open_battles=100000000");
+    fuzz(200, |seed| {
+        // Battles are numbered in turn, so the sample is made to name the next.
+        let next =
+            client.start(serde_json::json!({ "one": "C", "two": "C" }))["battle"].as_u64().unwrap() + 1;
+        let sample = sample
+            .replace(":1,\"choice", &format!(":{next},\"choice"))
+            .replace("[1,0]", &format!("[{next},0]"));
+        for response in
+            client.exchange(&damage(sample.replace(":1}}", &format!(":{next}}}}}")).as_bytes(), seed))
+        {
+            let all = response.as_array().cloned().unwrap_or(vec![response]);
+            assert!(
+                all.iter().all(|one| one.get("result").is_some() != one["error"]["code"].is_i64()),
+                "seed {seed}"
+            );
+        }
+        client.call("close", serde_json::json!([next - 1]));
+    });
 }
 
 #[test]

@@ -134,7 +134,7 @@ impl Api {
     }
 
     pub(super) fn names_in(&self, section: Section, packs: Range<usize>) -> Vec<String> {
-        let entries = self.packs.content.entries(section);
+        let entries = self.packs.content.entries(section).filter(|entry| !entry.is_team_only());
         entries.filter(|entry| packs.contains(&entry.pack)).map(|entry| entry.name.clone()).collect()
     }
 

@@ -4,7 +4,7 @@ use super::values::Symbolic;
 use super::{Followed, Tracer, unfollowed};
 use crate::api::Api;
 use crate::api::battle::members::Method;
-use crate::battle::{Action, Form, Operator, Test, Value, Word};
+use crate::battle::{Action, Entity, Form, Operator, Test, Value, Word};
 use crate::diagnostic::Result;
 use crate::sandbox::{ASSIGN, ITERATE};
 
@@ -215,6 +215,7 @@ impl Tracer<'_> {
             (Some(Value::Number(_)), _) => "number",
             (Some(Value::Text(_)), _) | (_, Symbolic::Words(_)) => "string",
             (Some(Value::Table(_)), _) | (_, Symbolic::Table(_)) => "table",
+            (Some(Value::Entity(Entity::Monster(_))), _) => "userdata",
             (None, _) => "function",
             _ => return unfollowed("asks for the type of an object"),
         })

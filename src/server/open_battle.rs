@@ -1,0 +1,98 @@
+//! One battle of a client's, which always stands at a decision of the client's or at its end.
+
+use std::rc::Rc;
+
+use super::history::Entry;
+use super::rpc::{Code, Error};
+use super::view::View;
+use crate::battle::{Battle, Choice, Decision, Fighter, Side};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::Engine;
+use crate::report::compact_json;
+use crate::report::offer::Offer;
+
+pub(super) struct OpenBattle {
+    battle: Battle,
+    engine: Rc<Engine>,
+    /// Whether the client plays each side.
+    players: [bool; 2],
+    fighters: [Vec<Fighter>; 2],
+    decision: Option<Decision>,
+    offers: Vec<Offer>,
+    history: Vec<Entry>,
+    /// How many of those have been played. The rest are hidden until their round is.
+    played: usize,
+}
+
+impl OpenBattle {
+    pub fn new(engine: Rc<Engine>, battle: Battle, players: [bool; 2]) -> Result<Self> {
+        let (fighters, offers, history) = Default::default();
+        let mut open = Self { battle, engine, players, fighters, decision: None, offers, history, played: 0 };
+        open.play_on(None).map(|()| open)
+    }
+
+    /// Makes the choices of an earlier battle again.
+    pub fn resume(&mut self, history: &[Entry]) -> Result<(), Error> {
+        for (entry, number) in history.iter().zip(1..) {
+            let misfit = |cause: &str| {
+                let fault = Diagnostic::new(format!("choice {number} of this history does not fit: {cause}"));
+                Error(Code::HistoryMisfit, fault.hint("a history needs the packs, sides, rules, strategy, players and seed that it was made with"))
+            };
+            self.check_choice(entry.index).map_err(|fault| misfit(fault.message()))?;
+            let name = self.offers[entry.index].name();
+            if self.choose(entry.index)?.check != entry.check && entry.check.is_some() {
+                return Err(misfit(&format!("it is now `{name}`, and the battle goes another way")));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn check_choice(&self, index: usize) -> Result<()> {
+        match self.offers.len() {
+            0 => Err(Diagnostic::new("the battle is over")),
+            count if index < count => Ok(()),
+            count => {
+                Err(Diagnostic::new(format!("there is no choice {index}: they go from 0 to {}", count - 1)))
+            }
+        }
+    }
+
+    /// Makes a choice that has passed `check_choice`.
+    pub fn choose(&mut self, index: usize) -> Result<Entry> {
+        let (offer, turn) = (self.offers.swap_remove(index), self.battle.turn());
+        self.play_on(Some(offer.choice))?;
+        let entry = Entry::new(index, &offer.name(), self.battle.turn(), &self.fighters);
+        self.history.push(entry);
+        if self.battle.turn() > turn || self.decision.is_none() {
+            self.played = self.history.len();
+        }
+        Ok(entry)
+    }
+
+    /// Makes `choice`, and lets the strategies play until the client has another. That is one job.
+    fn play_on(&mut self, choice: Option<Choice>) -> Result<()> {
+        let Self { battle, engine, players, fighters, decision, offers, .. } = self;
+        engine.job(|| {
+            if choice.is_some() {
+                battle.step(choice)?;
+            }
+            *decision = battle.decision()?;
+            while decision.is_some_and(|decision| !players[decision.side]) {
+                battle.step(None)?;
+                *decision = battle.decision()?;
+            }
+            *fighters = Side::BOTH.map(|side| battle.fighters(side));
+            *offers = decision.map_or(Ok(Vec::new()), |decision| Offer::all(battle, decision, fighters))?;
+            Ok(())
+        })
+    }
+
+    /// As JSON. Each event is in only one view.
+    pub fn view(&mut self, id: u64) -> String {
+        let pending = self.decision.map(|decision| (decision, &self.offers[..]));
+        let view =
+            compact_json(&View::new(id, &self.battle, &self.fighters, pending, &self.history[..self.played]));
+        self.battle.forget_events();
+        view
+    }
+}

@@ -1,0 +1,11 @@
+test("at half health its holder gains an effect, once, and its held moves", function(t)
+  local late = { strength = 10, usage_limit = 9, tags = { "second_phase" } }
+  local boss = CodeMonster.new({ extends = "C", moves = { late }, effects = { "second_phase" } })
+  local battle = Battle.new(boss, "Scheme")
+  boss:adjust_health(-19)
+  t:check_expect(boss.moves[1]:is_usable(), false)
+  boss:adjust_health(-1)
+  boss:adjust_health(-1)
+  battle:step()
+  t:check_expect({ battle.two.hp, #boss.effects, boss.effects[1].turns }, { 25, 1, nil })
+end)

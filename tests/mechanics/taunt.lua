@@ -1,0 +1,20 @@
+test("it draws a skill that is aimed at an ally, and the transcript says so", function(t)
+  local battle = Battle.new("C", { "Scheme", "Java", active = 2 })
+  local ally, tank = table.unpack(battle.two.members)
+  tank:attach("taunt")
+  battle:step(1, ally)
+  t:check_expect({ ally.hp, tank.hp }, { 40, 113 })
+  t:check_expect(battle.events[#battle.events - 1].text, "C 40/40 uses iteration 200/200 on Java 115/115")
+end)
+
+test("it draws neither an area attack nor its own side's healing", function(t)
+  local wide = { strength = 3, usage_limit = 9, aim = "all_foes" }
+  local heal = { type = "heal_ally", strength = 1, usage_limit = 9 }
+  local me = CodeMonster.new({ extends = "C", moves = { wide } })
+  local healer = CodeMonster.new({ extends = "C", moves = { heal } })
+  local battle = Battle.new(me, { healer, "Java", active = 2 })
+  battle.two.members[2]:attach("taunt")
+  battle:step()
+  battle:step(1, healer)
+  t:check_expect({ healer.hp, battle.two.members[2].hp }, { 38, 112 })
+end)
