@@ -2,7 +2,7 @@
 
 use super::contest::{Contest, pair_number};
 use crate::balance::{Standing, Tournament, reseat};
-use crate::battle::{Moment, Side};
+use crate::battle::{Battle, Moment, Side, Team};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::engine::Engine;
 use crate::engine::classroom::Bout;
@@ -64,9 +64,13 @@ impl Contest {
         [place, beaten.unwrap_or(if place == 0 { 1 } else { place - 1 })]
     }
 
+    fn numbers(&self, meeting: Meeting) -> [usize; 2] {
+        meeting.map(|place| self.ranked[self.standings()[place].number])
+    }
+
     /// The entrants of a meeting in the order in which they were paired, and which of them is its first.
     fn pair(&self, meeting: Meeting) -> ([usize; 2], Side) {
-        let [one, two] = meeting.map(|place| self.ranked[self.standings()[place].number]);
+        let [one, two] = self.numbers(meeting);
         ([one.min(two), one.max(two)], if one < two { Side::One } else { Side::Two })
     }
 
@@ -90,15 +94,27 @@ impl Contest {
         Ok(engine)
     }
 
-    fn bout(&self, engine: &Engine, meeting: Meeting) -> Result<Bout> {
-        let (venue, (first, seed)) = (&self.venue, self.battle_of(meeting));
-        let numbers = meeting.map(|place| self.ranked[self.standings()[place].number]);
+    /// The battle of a meeting in which `first` has the first seat, with `prepare` done to each champion.
+    fn staged(
+        &self,
+        engine: &Engine,
+        meeting: Meeting,
+        first: Side,
+        prepare: impl Fn(&mut Team, usize),
+    ) -> Result<Battle> {
+        let (numbers, plan) = (self.numbers(meeting), &self.venue.plan);
         let mut teams = engine.champions(numbers)?;
-        for (team, number) in teams.iter_mut().zip(numbers) {
-            engine.present(team, number, &venue.entrants[number].name);
-        }
-        let terms = engine.terms(&venue.plan.rules, &venue.plan.strategies)?;
-        let battle = engine.recorded_match_up(&teams[first], &teams[first.other()], &terms);
+        teams.iter_mut().zip(numbers).for_each(|(team, number)| prepare(team, number));
+        let terms = engine.terms(&plan.rules, &plan.strategies)?;
+        Ok(engine.recorded_match_up(&teams[first], &teams[first.other()], &terms))
+    }
+
+    fn bout(&self, engine: &Engine, meeting: Meeting) -> Result<Bout> {
+        let (venue, numbers, (first, seed)) = (&self.venue, self.numbers(meeting), self.battle_of(meeting));
+        let battle = self.staged(engine, meeting, first, |team, number| {
+            engine.rename(team, &venue.entrants[number].name);
+            engine.lend_pictures(team, number);
+        })?;
         // A script that goes by names might play another battle under these.
         let is_won = self.first_win(meeting).is_some_and(|(is_forfeit, _)| !is_forfeit)
             && battle.clone().play(seed).is_ok_and(|outcome| outcome.winner() == Some(first));
@@ -118,8 +134,12 @@ impl Contest {
 
     fn show_one(&self, engine: &Engine, meeting: Meeting) -> Result<Showing> {
         let (first, seed) = self.battle_of(meeting);
-        let entrants = meeting.map(|place| self.ranked[self.standings()[place].number]);
-        let mut battle = self.venue.battle(engine, entrants, first, true)?;
+        let [one, two] = self.numbers(meeting).map(|number| &self.venue.entrants[number]);
+        let mut battle = self.staged(engine, meeting, first, |team, number| {
+            if one.champion == two.champion {
+                engine.rename(team, &self.venue.entrants[number].name);
+            }
+        })?;
         engine.start_meter();
         let (mut turns, mut seen, mut outcome) = (Vec::new(), 0, battle.start(seed));
         loop {

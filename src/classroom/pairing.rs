@@ -7,7 +7,7 @@ use cpu_time::ThreadTime;
 
 use super::admission::Entrant;
 use crate::balance::{Plan, Score, reseat};
-use crate::battle::{Battle, Side};
+use crate::battle::Side;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Engine;
 use crate::limits::exceeded;
@@ -60,20 +60,6 @@ impl Venue {
         Ok(kept.insert(engine.map_or_else(|| Engine::for_class(self.packs.clone()), Ok)?))
     }
 
-    /// The battle of two entrants in which `first` has the first seat.
-    pub fn battle(
-        &self,
-        engine: &Engine,
-        pair: [usize; 2],
-        first: Side,
-        keeps_events: bool,
-    ) -> Result<Battle> {
-        let terms = engine.terms(&self.plan.rules, &self.plan.strategies)?;
-        let [one, two] = engine.champions([pair[first], pair[first.other()]])?;
-        let make = if keeps_events { Engine::recorded_match_up } else { Engine::match_up };
-        Ok(make(engine, &one, &two, &terms))
-    }
-
     /// Who has the first seat in the pair's battle `index`, and its seed. Only the names decide them.
     pub fn seeds(&self, pair: [usize; 2]) -> impl Fn(u32) -> (Side, u64) {
         self.plan.seeds(pair.map(|number| self.entrants[number].name.as_str()))
@@ -81,8 +67,9 @@ impl Venue {
 
     pub fn play(&self, engine: &Engine, pair: [usize; 2]) -> Result<Pairing> {
         let (mut pairing, seeds) = (Pairing::default(), self.seeds(pair));
-        let mut battles =
-            [self.battle(engine, pair, Side::One, false)?, self.battle(engine, pair, Side::Two, false)?];
+        let ([one, two], terms) =
+            (engine.champions(pair)?, engine.terms(&self.plan.rules, &self.plan.strategies)?);
+        let mut battles = [engine.match_up(&one, &two, &terms), engine.match_up(&two, &one, &terms)];
         let (clock, mut has_rolled, mut overruns) = (Clock::start(engine), false, [0; 2]);
         for index in 0..self.plan.battle_count() {
             let (first, seed) = seeds(index);

@@ -82,14 +82,17 @@ impl Engine {
         Ok(teams)
     }
 
-    /// Makes a submission's champion fit for a game to show: it goes by `name`, and its pictures are its own.
-    pub(crate) fn present(&self, team: &mut Team, number: usize, name: &str) {
+    pub(crate) fn rename(&self, team: &mut Team, name: &str) {
+        team.name = self.api.bridge.host.name(name);
+        if team.is_lone_monster {
+            Rc::make_mut(&mut team.members[0]).sheet.name = team.name.clone();
+        }
+    }
+
+    /// Lets a game find the pictures of a submission's champion, and leaves out those that are faulty.
+    pub(crate) fn lend_pictures(&self, team: &mut Team, number: usize) {
         let host = &self.api.bridge.host;
-        team.name = host.name(name);
         for member in team.members.iter_mut().map(Rc::make_mut) {
-            if team.is_lone_monster {
-                member.sheet.name = team.name.clone();
-            }
             let image = member.image.map(|image| Asset::Image.of_submission(number, &host.text(image)));
             let sound = image.filter(|image| open_asset(&self.api, Asset::Image, image).is_ok());
             member.image = sound.map(|image| host.symbol(&image));

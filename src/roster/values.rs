@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
     pub fn params<'f>(&self, class: &ClassSpec, defaults: &'f Table, fields: &mut Fields<'f>) -> Table {
         let params = defaults.iter().filter_map(|(name, default)| {
             if let Some(key) = class.key(name) {
-                return Some((name.clone(), key.read(fields, Some(default))?));
+                return key.read(fields, Some(default)).map(|value| (name.clone(), value));
             }
             let given = fields.optional(name, |node| node.like(default));
             let mut value = given.unwrap_or(default).clone().over(Some(default));

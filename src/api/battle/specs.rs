@@ -15,14 +15,16 @@ use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::pack::{Data, Key, Node, Section, Table, name_key};
 use crate::roster::{ClassSpec, LoadedScripts, Roster};
 
+type Kept<K, Spec> = RefCell<FxHashMap<K, Rc<Spec>>>;
+
 /// The specs that hooks have asked for by name. The same name gives the same one each time.
 #[derive(Default)]
 pub(super) struct Specs {
-    strategies: RefCell<FxHashMap<(Option<usize>, String), Rc<StrategySpec>>>,
+    strategies: Kept<(Option<usize>, String), StrategySpec>,
     /// The tables among the params, by their text.
     tables: RefCell<FxHashMap<String, Value>>,
     /// Effects by their author, their class, their name and the params that they are not given each time.
-    pub effects: RefCell<FxHashMap<(Option<usize>, usize, String), Rc<EffectSpec>>>,
+    pub effects: Kept<(Option<usize>, usize, String), EffectSpec>,
 }
 
 impl LoadedScripts for Api {
