@@ -31,6 +31,7 @@ def megabytes():
 
 for name, battle in {
     "any two monsters": lambda: play(*dice.sample(monsters, 2)),
+    "the same without events": lambda: play(*dice.sample(monsters, 2), events=False),
     "a party against a boss": lambda: play("Toolchain", "Codebase"),
     "doubles in rounds": lambda: play("Frontenders", "Backenders", rules="rounds"),
 }.items():

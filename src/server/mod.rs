@@ -28,7 +28,7 @@ type Method = fn(&mut Server, Params) -> Reply;
 /// Each with its params, in the order that a list gives them in.
 const METHODS: &[(&str, &[&str], Method)] = &[
     ("list", &[], Server::list),
-    ("start", &["one", "two", "rules", "strategy", "seed", "players", "history"], Server::start),
+    ("start", &["one", "two", "rules", "strategy", "seed", "players", "history", "events"], Server::start),
     ("choose", &["battle", "choice"], Server::choose),
     ("close", &["battle"], Server::close),
 ];
@@ -96,11 +96,14 @@ impl Server {
         let players = read_players(&mut params)?;
         let history: Option<Vec<Entry>> =
             params.optional("history", "the `history` of a view, or a list of choices")?;
+        let keeps_events = params.optional("events", "true or false")?.unwrap_or(true);
 
         let engine = self.engine_with_room()?;
         let (one, two) = (engine.team(&one?).map_err(bad_params)?, engine.team(&two?).map_err(bad_params)?);
         let terms = engine.terms(&rules?, &strategies?).map_err(bad_params)?;
-        let battle = engine.battle(&one, &two, &terms, seed)?;
+        let make = if keeps_events { Engine::recorded_match_up } else { Engine::match_up };
+        let mut battle = make(&engine, &one, &two, &terms);
+        battle.start(seed)?;
         let mut open = Box::new(OpenBattle::new(engine, battle, players)?);
         open.resume(&history.unwrap_or_default())?;
         self.started += 1;

@@ -273,3 +273,19 @@ fn texts_that_battles_make_do_not_fill_the_memory() {
     }
     assert_eq!(client.choose(&early, 0)["monsters"][1]["hp"], 34);
 }
+
+#[test]
+fn a_battle_without_events_is_otherwise_the_same() {
+    let mut client = client();
+    for [one, two, rules] in MATCH_UPS {
+        let [told, quiet] = [true, false].map(|events| {
+            play_out(
+                &mut client,
+                json!({ "one": one, "two": two, "rules": rules, "seed": 2, "events": events }),
+            )
+            .0
+        });
+        assert!(events(&quiet).is_empty() && !events(&told).is_empty());
+        assert_eq!(told[told.len() - 1]["history"], quiet[quiet.len() - 1]["history"]);
+    }
+}
