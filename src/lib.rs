@@ -83,7 +83,7 @@ mod world;
 pub use api::testing::TestResult;
 pub use api::{Printer, Stream};
 pub use balance::{
-    Estimate, Example, Lab, MatchUp, MoveUse, Odds, Plan, Score, Standing, Tournament, Verdict,
+    Estimate, Example, Lab, MatchUp, MoveUse, Odds, Plan, Score, Solution, Standing, Tournament, Verdict,
 };
 pub use battle::{
     Battle, Choice, Decision, DrawReason, Event, Fighter, HookCost, Moment, Outcome, Pace, Position, Side,

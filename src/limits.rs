@@ -70,6 +70,10 @@ limits! {
     open_battles = 10_000,
     /// Size of one line that `serve` reads.
     line_kilobytes = 4_096,
+    /// Memory in which `solve` keeps positions.
+    solve_megabytes = 1_024,
+    /// Ways that the rolls of one turn or round can fall, for `solve`.
+    outcomes = 1_000_000,
     /// Levels of nested tables, images, `extends` and `require`.
     nesting = 64,
     /// Values in one Lua table that is given as content, such as the keys of `new` or `extend`.

@@ -6,6 +6,7 @@
 
 mod assignment;
 mod best;
+mod challenge;
 mod comparison;
 mod content_path;
 mod field;
@@ -13,6 +14,7 @@ mod lab;
 mod odds;
 mod play;
 mod single_battles;
+mod solution;
 mod statistics;
 mod tournament;
 mod tuning;
@@ -29,6 +31,7 @@ pub use odds::{Example, MoveUse, Odds};
 pub use play::Plan;
 pub(crate) use play::{Rerun, reseat};
 pub(crate) use single_battles::{BattleRow, Turn};
+pub use solution::Solution;
 pub(crate) use statistics::Performance;
 pub use statistics::{Estimate, Score};
 pub use tournament::{MatchUp, Standing, Tournament};

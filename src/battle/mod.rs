@@ -3,11 +3,13 @@
 //! `rules` moves the position on, and `scripts` lets hooks have their say.
 
 mod entity;
+mod expert;
 mod position;
 mod rules;
 mod runner;
 mod scripts;
 mod setup;
+mod solver;
 mod value;
 
 use std::ops::{Index, IndexMut};
@@ -31,6 +33,7 @@ pub(crate) use setup::{
     Stacking, StrategySpec,
 };
 pub use setup::{Team, Terms};
+pub(crate) use solver::{Analysis, Bounds, FirstChoice, LineStep, Players};
 pub(crate) use value::{Name, Symbol, Value, Word};
 
 /// A battle between two sides, which can be stepped, copied, and played again on other dice.

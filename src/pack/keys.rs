@@ -115,7 +115,10 @@ keys! {
         /// Monsters that join it.
         summons: Option<f64> = Key::optional(AMOUNT),
     }
-    StrategyKeys {}
+    StrategyKeys {
+        /// How much it plays each match-up beforehand, to learn the choices that `choose` leaves open. `expert` has 1.
+        practice: f64 = Key::usually("0", AMOUNT).yielding(),
+    }
     StatKeys {
         /// Its value where none is given, which also gives its type.
         default: Node = Key::needed(Anything),

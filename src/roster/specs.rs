@@ -120,9 +120,9 @@ impl Reader<'_> {
 
     pub fn strategy_spec(&self, class: &ClassSpec, written: Written) -> Read<StrategySpec> {
         let values = self.values(Section::Strategies, Some(class), written);
-        let StrategyKeys {} = values.keys;
+        let StrategyKeys { practice } = values.keys;
         let sheet = self.sheet(written.name, None, &values)?;
-        Ok(Rc::new(StrategySpec { sheet, script: self.script(class, &values.params)? }))
+        Ok(Rc::new(StrategySpec { sheet, script: self.script(class, &values.params)?, practice }))
     }
 
     /// A monster, which may have no moves until it enters a roster or a battle.

@@ -146,6 +146,27 @@ impl Sandbox {
         }
     }
 
+    /// Lets `work` run jobs of its own, which cost this one nothing. If one is stopped, so is this.
+    pub fn pause_job(&self, work: impl FnOnce()) {
+        let budget = &self.budget;
+        if self.overrun().is_some() {
+            return work();
+        }
+        let used = budget.started.get().and_then(|started| started.try_elapsed().ok()).unwrap_or_default();
+        let (used, loading) = (used + budget.elsewhere.get(), budget.loading.get());
+        let (steps, turns, floor) = (budget.steps_left.get(), budget.turns.get(), budget.stack_floor.get());
+        let (was_in_job, was_in_hook) = (budget.is_in_job.replace(false), budget.is_in_hook.replace(false));
+        work();
+        budget.is_in_job.set(was_in_job);
+        budget.is_in_hook.set(was_in_hook);
+        budget.steps_left.set(if self.overrun().is_some() { -1 } else { steps });
+        budget.turns.set(turns);
+        budget.stack_floor.set(floor);
+        budget.started.set(None);
+        budget.elsewhere.set(used);
+        budget.loading.set(loading);
+    }
+
     /// Runs a battle hook on steps of its own, so that a remembered one costs its caller the same.
     #[inline(always)]
     pub fn with_hook_steps<T>(&self, hook: impl FnOnce() -> T) -> T {

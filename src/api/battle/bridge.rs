@@ -153,6 +153,10 @@ impl Scripts for LuaScripts {
         self.sandbox.end_job(began);
     }
 
+    fn pause_job(&self, work: &mut dyn FnMut()) {
+        self.sandbox.pause_job(work);
+    }
+
     fn spend_turns(&self, turns: usize) -> Result<()> {
         self.sandbox.spend_turns(turns)
     }

@@ -35,6 +35,9 @@ impl<'a> Queue<'a> {
         let (threads, battles) = (plan.thread_count(), u64::from(plan.battle_count()));
         // Small enough that the threads end together and progress shows. Even, to start in the first seat.
         let batch_size = (battles.saturating_mul(count as u64) / (128 * threads as u64)).clamp(2, 8_192) & !1;
+        // Each thread that plays some of a match-up may have to learn all of it.
+        let is_whole = plan.strategies.iter().any(|name| name != "cycle") && count >= 16 * threads;
+        let batch_size = if is_whole { battles.next_multiple_of(2).min(65_536) } else { batch_size };
         let batches_each = battles.div_ceil(batch_size);
         let batches = batches_each * count as u64;
         let (next, end, failure) = (0.into(), batches.into(), Mutex::new(None));

@@ -34,7 +34,7 @@ impl Default for Plan {
 
 impl Plan {
     /// How many seat orders are played.
-    pub(super) fn seats(&self) -> u32 {
+    pub(crate) fn seats(&self) -> u32 {
         if self.keeps_seats { 1 } else { 2 }
     }
 

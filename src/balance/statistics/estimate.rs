@@ -65,6 +65,8 @@ pub(crate) struct Mean {
     spread: f64,
     /// The most by which the mean of any one seat order could be lower, and could be higher.
     room: [f64; 2],
+    /// The sum of the variances of the match-ups' means that no more battles would lessen.
+    noise: f64,
 }
 
 impl Mean {
@@ -96,9 +98,23 @@ impl Mean {
         }
     }
 
+    pub fn with_noise(self, deviation: f64) -> Self {
+        Self { noise: deviation * deviation, ..self }
+    }
+
+    pub fn estimate(&self, confidence: Confidence) -> Estimate {
+        let of_dice = self.estimate_of_dice(confidence);
+        if self.noise == 0.0 {
+            return of_dice;
+        }
+        let (value, noise) = (of_dice.value, confidence.0 * self.noise.sqrt() / (self.exact + self.sampled));
+        let [down, up] = of_dice.interval.map(|end| ((end - value).powi(2) + noise * noise).sqrt());
+        Estimate { value, interval: [(value - down).max(0.0), (value + up).min(1.0)], is_exact: false }
+    }
+
     /// Wilson's score interval, with the measured variance in place of a coin's. Unlike the usual
     /// "so many standard errors", it stays honest when nearly every battle goes one way.
-    pub fn estimate(&self, Confidence(z): Confidence) -> Estimate {
+    fn estimate_of_dice(&self, Confidence(z): Confidence) -> Estimate {
         let blend = |sampled: f64| (self.exact_total + self.sampled * sampled) / (self.exact + self.sampled);
         if self.sampled == 0.0 {
             return Estimate { value: blend(0.0), interval: [blend(0.0); 2], is_exact: true };
@@ -124,6 +140,7 @@ impl AddAssign for Mean {
         self.battles += other.battles;
         self.total += other.total;
         self.spread += other.spread;
+        self.noise += other.noise;
         self.room = [0, 1].map(|way| self.room[way].max(other.room[way]));
     }
 }

@@ -193,6 +193,12 @@ impl Position {
         &self.specs.monsters[id.0 as usize]
     }
 
+    /// How much a monster's strategy practises.
+    pub(super) fn practice(&self, id: MonsterId) -> f64 {
+        let strategy = self.specs.strategies[id.0 as usize].as_ref().filter(|_| self[id].has_strategy);
+        strategy.map_or(0.0, |strategy| strategy.practice)
+    }
+
     pub(crate) fn skill_spec(&self, id: SkillId) -> &Rc<SkillSpec> {
         &self.specs.skills[id.0 as usize]
     }

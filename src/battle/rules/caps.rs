@@ -3,6 +3,7 @@
 //! Rules themselves are not held to them. So that no side can gain in the other's name, none can act for the other.
 
 use super::HookEvent;
+use crate::battle::runner::Details;
 use crate::battle::scripts::Call;
 use crate::battle::setup::Gain;
 use crate::battle::{Action, Battle, Entity, Event, Hook, MonsterId, Property, Side, SkillId, Symbol, Word};
@@ -20,6 +21,9 @@ impl Battle {
 
     /// Says whether `side` may gain so much more, and counts it if so.
     fn claim(&mut self, side: Side, gain: Gain, amount: f64) -> bool {
+        if matches!(gain, Gain::Uses) && self.setup.caps.is_some() {
+            self.runner.scope.seen = Details::ALL;
+        }
         let (Some(caps), Some(gained)) =
             (&self.setup.caps, self.position.gained.as_deref_mut().filter(|_| amount > 0.0))
         else {

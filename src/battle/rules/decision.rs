@@ -103,7 +103,7 @@ impl Battle {
         skill.map_or(Ok(false), |skill| self.as_job(|battle| battle.can_use(skill)))
     }
 
-    pub(super) fn reach_decision(&mut self) -> Result<()> {
+    pub(in crate::battle) fn reach_decision(&mut self) -> Result<()> {
         while self.position.chooser.is_none() && self.outcome().is_none() {
             self.approach_decision()?;
         }
@@ -111,7 +111,7 @@ impl Battle {
     }
 
     /// Begins a round or a turn. A turn that is lost is played to its end, and leaves no decision.
-    pub(super) fn approach_decision(&mut self) -> Result<()> {
+    pub(in crate::battle) fn approach_decision(&mut self) -> Result<()> {
         if self.setup.is_in_rounds {
             self.begin_round();
             return Ok(());
@@ -126,7 +126,7 @@ impl Battle {
     }
 
     /// Makes the pending decision, if there is one.
-    pub(super) fn decide(&mut self, plan: Option<Plan>) -> Result<()> {
+    pub(in crate::battle) fn decide(&mut self, plan: Option<Plan>) -> Result<()> {
         let Some(me) = self.position.chooser else { return Ok(()) };
         let plan = plan.map_or_else(|| self.own_plan(me), Ok)?;
         self.position.chooser = None;
@@ -142,18 +142,22 @@ impl Battle {
     #[inline(never)]
     fn ask_strategy(&mut self, me: MonsterId) -> Result<Plan> {
         let this = Entity::Strategy(me);
-        let Some(script) = self.position.script(this).map(|script| script.id) else {
-            return Ok(Plan::Use(self[me].next_skill, None));
-        };
+        let script = self.position.script(this).filter(|script| script.hooks.has(Hook::Choose));
+        let (script, practice) = (script.map(|script| script.id), self.position.practice(me));
+        let Some(script) = script else { return self.expert_plan(me, practice) };
         let copies = self.runner.asides.len();
         let chosen = self.ask_hook(&Call::new(Hook::Choose, script, this, me, self.position.foe_of(me)));
         while self.runner.asides.len() > copies {
             self.end_try();
         }
-        self.plan_of(me, chosen?).map_err(|fault| self.host.scripts.point_at(script, Hook::Choose, fault))
+        let chosen = chosen?;
+        if practice > 0.0 && chosen == [Word::NIL; 2] {
+            return self.expert_plan(me, practice);
+        }
+        self.plan_of(me, chosen).map_err(|fault| self.host.scripts.point_at(script, Hook::Choose, fault))
     }
 
-    pub(super) fn plans_of(&self, me: MonsterId) -> Vec<Plan> {
+    pub(in crate::battle) fn plans_of(&self, me: MonsterId) -> Vec<Plan> {
         let mut plans = Vec::with_capacity(8);
         for skill in self[me].skills() {
             let targets = self.targets(me, self[skill].aim);

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::HookEvent;
 use crate::battle::position::Skill;
+use crate::battle::runner::Details;
 use crate::battle::scripts::Call;
 use crate::battle::{Battle, Entity, Event, Hook, MonsterId, SkillId, SkillSpec, SkillStatus, Symbol, Value};
 use crate::diagnostic::{Diagnostic, Result};
@@ -153,6 +154,7 @@ impl Battle {
     }
 
     pub(in crate::battle) fn restore_uses(&mut self, skill: SkillId) {
+        self.runner.scope.seen |= Details::uses(skill);
         self[skill].usage_left = self.position.skill_spec(skill).usage_limit;
     }
 

@@ -3,7 +3,7 @@
 use std::mem::{replace, take};
 use std::rc::Rc;
 
-use crate::battle::runner::{Aside, Chance};
+use crate::battle::runner::{Aside, Chance, Details};
 use crate::battle::scripts::Call;
 use crate::battle::{Battle, Hook, Position, SkillId, StrategySpec, Word};
 use crate::diagnostic::{Diagnostic, Result};
@@ -24,7 +24,11 @@ impl Battle {
         }
         let (plan, seed) = (self.plan_of(call.me, chosen)?, self.runner.chance.strategy_dice().next_seed());
         self.step_aside(seed);
-        let strategy = strategy.filter(|strategy| strategy.script.hooks.has(Hook::Choose));
+        self.runner.scope.seen = Details::ALL;
+        if let Some(aside) = self.runner.asides.last_mut() {
+            aside.chance.hand_over_enumeration(&mut self.runner.chance);
+        }
+        let strategy = strategy.filter(|strategy| strategy.chooses());
         for id in self.position.monster_ids() {
             self.position.set_strategy(id, strategy.cloned());
         }
@@ -39,6 +43,9 @@ impl Battle {
 
     /// Brings the real battle back. If the copy rolled dice, the seed has had a part in the choice.
     pub(in crate::battle) fn end_try(&mut self) {
+        if let Some(aside) = self.runner.asides.last_mut() {
+            self.runner.chance.hand_over_enumeration(&mut aside.chance);
+        }
         if self.step_back() {
             self.runner.chance.strategy_dice().was_rolled = true;
         }
@@ -51,7 +58,7 @@ impl Battle {
     }
 
     /// Puts the battle aside, and leaves a copy in its place that has other dice and keeps no record.
-    pub(super) fn step_aside(&mut self, seed: u64) {
+    pub(in crate::battle) fn step_aside(&mut self, seed: u64) {
         let (position, runner) = (self.spare_copy(), &mut self.runner);
         runner.budget.work_left -= (position.monsters.len() + position.effects.len() / 8) as i32;
         let aside = Aside {
@@ -67,7 +74,7 @@ impl Battle {
     }
 
     /// Drops the copy. Says whether it rolled dice.
-    pub(super) fn step_back(&mut self) -> bool {
+    pub(in crate::battle) fn step_back(&mut self) -> bool {
         let has_rolled = self.rolled_dice();
         let runner = &mut self.runner;
         let Some(aside) = runner.asides.pop() else { return false };

@@ -1,8 +1,9 @@
 //! The one source of all rolls: dice, a test's fixed results, or each outcome in its turn.
 
+use super::enumeration::{Enumeration, Grain};
 use crate::battle::setup::Mode;
 use crate::battle::{Battle, Position};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::random::{Dice, Roll, derive_seed};
 
 #[derive(Clone)]
@@ -19,66 +20,6 @@ enum Source {
     Dice,
     Fixed,
     Enumeration(Box<Enumeration>),
-}
-
-/// One way through the rolls of some turns, which `advance` makes the next.
-#[derive(Clone, Default)]
-struct Enumeration {
-    /// For each roll, the face that it shows and how many it has.
-    faces: Vec<(u64, u64)>,
-    rolled: usize,
-    probability: f64,
-    /// Whether Luau has been given a fraction to show what it does with one, so that this way counts for nothing.
-    is_void: bool,
-}
-
-impl Enumeration {
-    fn face(&mut self, count: u64) -> u64 {
-        if self.rolled == self.faces.len() {
-            self.faces.push((0, count));
-        }
-        self.rolled += 1;
-        self.faces[self.rolled - 1].0
-    }
-
-    fn chance(&mut self, odds: f64) -> bool {
-        if odds <= 0.0 || odds >= 1.0 {
-            return odds >= 1.0;
-        }
-        let is_hit = self.face(2) == 1;
-        self.probability *= if is_hit { odds } else { 1.0 - odds };
-        is_hit
-    }
-
-    fn roll(&mut self, roll: Roll) -> Result<f64> {
-        match roll {
-            Roll::Chance(odds) => Ok(self.chance(odds).into()),
-            Roll::Between(low, high) => {
-                let count = u64::from(high.abs_diff(low)) + 1;
-                self.probability /= count as f64;
-                Ok(f64::from(low) + self.face(count) as f64)
-            }
-            Roll::Fraction => Err(too_many_outcomes()),
-        }
-    }
-
-    /// Says whether there is another way.
-    fn advance(&mut self) -> bool {
-        while let Some((face, count)) = self.faces.pop() {
-            if face + 1 < count {
-                self.faces.push((face + 1, count));
-                break;
-            }
-        }
-        (self.rolled, self.probability) = (0, 1.0);
-        !self.faces.is_empty()
-    }
-}
-
-pub(in crate::battle) fn too_many_outcomes() -> Diagnostic {
-    Diagnostic::new("this fraction has too many outcomes to go through").hint(
-        "only compare it, as in `math.random() < odds`, or use a whole roll such as `math.random(85, 100)`",
-    )
 }
 
 impl Chance {
@@ -118,6 +59,13 @@ impl Chance {
         }
     }
 
+    /// Lets the rolls of a copy be gone through with those of the battle that it stands in for.
+    pub fn hand_over_enumeration(&mut self, to: &mut Self) {
+        if matches!(self.source, Source::Enumeration(_)) {
+            to.source = std::mem::replace(&mut self.source, Source::Dice);
+        }
+    }
+
     pub fn strategy_dice(&mut self) -> &mut Dice {
         self.strategy_dice.get_or_insert_with(|| Dice::new(derive_seed(self.seed, u64::MAX)))
     }
@@ -126,7 +74,7 @@ impl Chance {
 impl Battle {
     #[inline(always)]
     pub(in crate::battle) fn is_enumerating(&self) -> bool {
-        matches!(self.runner.chance.source, Source::Enumeration(_))
+        matches!(&self.runner.chance.source, Source::Enumeration(ways) if ways.grain == Grain::Exact)
     }
 
     /// A roll by a hook that may act or choose.
@@ -145,7 +93,7 @@ impl Battle {
         let listed = match &mut chance.source {
             Source::Dice => None,
             Source::Fixed => self.host.scripts.fixed_roll(roll),
-            Source::Enumeration(enumeration) => Some(enumeration.roll(roll)),
+            Source::Enumeration(enumeration) => enumeration.roll(roll),
         };
         let dice = if mode == Mode::Acting { &mut chance.dice } else { chance.strategy_dice() };
         listed.unwrap_or_else(|| Ok(dice.roll(roll)))
@@ -153,35 +101,40 @@ impl Battle {
 
     /// Does `play` from this position once for each way that its rolls can fall, strategies' too.
     /// After each, `visit` sees the battle and the probability of that way. A fault of either ends
-    /// it, and the battle is left at this position.
+    /// it. The battle is left at this position, and keeps no events of those ways.
     pub fn each_outcome(
         &mut self,
-        mut play: impl FnMut(&mut Self) -> Result<()>,
+        play: impl FnMut(&mut Self) -> Result<()>,
         mut visit: impl FnMut(&mut Self, f64) -> Result<()>,
     ) -> Result<()> {
-        let start = self.spare_copy();
-        let mut enumeration = Box::new(Enumeration { probability: 1.0, ..Enumeration::default() });
+        self.visit_outcomes(Grain::Exact, play, |battle, share| visit(battle, share).map(|()| true))
+    }
+
+    /// Like `each_outcome`, for as long as `visit` says to go on.
+    pub(in crate::battle) fn visit_outcomes(
+        &mut self,
+        grain: Grain,
+        mut play: impl FnMut(&mut Self) -> Result<()>,
+        mut visit: impl FnMut(&mut Self, f64) -> Result<bool>,
+    ) -> Result<()> {
+        let (start, log) = (self.spare_copy(), self.runner.log.take());
+        let mut ways = Box::new(Enumeration::new(grain, self.host.limits.outcomes));
         let outcome = loop {
-            let settled = enumeration.faces.len();
-            let outer = std::mem::replace(&mut self.runner.chance.source, Source::Enumeration(enumeration));
+            let outer = std::mem::replace(&mut self.runner.chance.source, Source::Enumeration(ways));
             let played = play(self);
             let Source::Enumeration(used) = std::mem::replace(&mut self.runner.chance.source, outer) else {
                 break played;
             };
-            enumeration = used;
-            if played.is_ok() && enumeration.is_void {
-                enumeration.faces.truncate(settled);
-                (enumeration.rolled, enumeration.probability, enumeration.is_void) = (0, 1.0, false);
-                self.restore(&start);
-                continue;
-            }
-            let visited = played.and_then(|()| visit(self, enumeration.probability));
+            ways = used;
+            let visited = played.and_then(|()| Ok(ways.is_void || visit(self, ways.probability)?));
             self.restore(&start);
-            if visited.is_err() || !enumeration.advance() {
-                break visited;
+            match visited.and_then(|goes_on| Ok(goes_on && ways.advance()?)) {
+                Ok(true) => {}
+                ended => break ended.map(drop),
             }
         };
         self.runner.spares.push(start);
+        self.runner.log = log;
         outcome
     }
 

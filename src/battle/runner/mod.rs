@@ -2,6 +2,8 @@
 
 mod budget;
 mod chance;
+mod details;
+mod enumeration;
 mod event;
 mod log;
 mod tally;
@@ -9,12 +11,15 @@ mod tally;
 use std::rc::Rc;
 
 use budget::Budget;
-pub(super) use chance::{Chance, too_many_outcomes};
+pub(super) use chance::Chance;
+pub(super) use details::Details;
+pub(super) use enumeration::{Grain, too_many_outcomes};
 pub use event::{Event, Moment, SkillStatus, Status};
 pub use log::Fighter;
 pub(super) use tally::Tallies;
 pub use tally::Tally;
 
+use super::expert::Experts;
 use super::position::{Credit, Plan};
 use super::scripts::Code;
 use super::{MonsterId, Position, Word};
@@ -27,6 +32,7 @@ pub(super) struct Runner {
     pub budget: Budget,
     pub scope: Scope,
     pub code: Code,
+    pub experts: Experts,
     /// Whether a choice has come from outside.
     pub is_steered: bool,
     /// Where each play starts, and whether the steps before the first turn are already taken there.
@@ -50,6 +56,8 @@ pub(super) struct Scope {
     pub returned: [Word; 2],
     /// The list whose items a script is reading.
     pub listed: Vec<Word>,
+    /// The details that scripts have read or set, for the solver.
+    pub seen: Details,
     /// Room to order a round in.
     pub ranks: Vec<([f64; 2], MonsterId, Plan)>,
 }
@@ -81,9 +89,11 @@ impl Runner {
                 reactions: 0,
                 returned: [Word::NIL; 2],
                 listed: Vec::new(),
+                seen: Details::NONE,
                 ranks: Vec::new(),
             },
             code: Code::default(),
+            experts: Experts::default(),
             is_steered: false,
             opening: None,
             asides: Vec::new(),

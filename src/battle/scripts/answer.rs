@@ -3,6 +3,7 @@
 use super::arguments::count;
 use super::{Action, Call};
 use crate::battle::rules::HookEvent;
+use crate::battle::runner::Details;
 use crate::battle::setup::Mode;
 use crate::battle::{
     Battle, EffectId, Entity, Event, Form, Holder, Hook, Kind, MonsterId, Side, Value, Word,
@@ -175,6 +176,7 @@ impl Battle {
             Action::TakeTurn => {
                 let monster = self.monster(subject)?;
                 self[monster].next_turn_time += self.speed_score(monster)?;
+                self.runner.scope.seen |= Details::moves(monster);
                 let skill = self[monster].next_skill;
                 self[monster].continue_after(skill);
                 Word::maybe(self[monster].owns(skill).then_some(Entity::Skill(skill)))

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Action, Call, Pace};
 use crate::battle::rules::HookEvent;
+use crate::battle::runner::Details;
 use crate::battle::{Battle, Entity, Form, Script, ScriptId, Word};
 use crate::diagnostic::{Diagnostic, Place, Result};
 
@@ -139,6 +140,7 @@ impl Dialogue {
 
     /// What `tostring` gives for a handle.
     pub fn describe(&self, battle: &mut Battle, subject: Word, form: Form) -> Result<String> {
+        battle.runner.scope.seen = Details::ALL;
         match battle.entity(subject)? {
             Entity::Skill(skill) if form == Form::Own => Ok(battle.labelled_status(skill)?.to_string()),
             entity => Ok(battle.describe(entity)),

@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::fast::Traces;
 use super::profile::Profile;
 use super::{Call, Dialogue, HookCost, Trace};
+use crate::battle::expert::Learnt;
 use crate::battle::{Battle, Hook, Hooks, Name, Script, ScriptId, Symbol, Word};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{Limits, MEGABYTE};
@@ -37,6 +38,9 @@ pub(crate) trait Scripts {
     fn begin_job(&self) -> bool;
 
     fn end_job(&self, began: bool);
+
+    /// Does `work`, whose own jobs have budgets of their own, while the clock of this one stands still.
+    fn pause_job(&self, work: &mut dyn FnMut());
 
     /// Charges the job for turns, and fails once it has had its share.
     fn spend_turns(&self, turns: usize) -> Result<()>;
@@ -71,6 +75,7 @@ pub(crate) struct Host {
     pub(super) traces: RefCell<Traces>,
     /// What `Scripts::look_up` has said.
     fields: RefCell<FxHashMap<[Word; 2], Word>>,
+    pub(in crate::battle) learnt: Learnt,
     profile: Profile,
     size: Cell<usize>,
 }
@@ -87,6 +92,7 @@ impl Host {
             known_scripts: RefCell::default(),
             traces: RefCell::new(Traces::new(limits.remembered_requests)),
             fields: RefCell::default(),
+            learnt: Learnt::default(),
             profile: Profile::default(),
             size: Cell::new(0),
         }

@@ -4,6 +4,7 @@ use super::arguments::count;
 use super::{Call, Property};
 use crate::battle::position::Standing;
 use crate::battle::rules::HookEvent;
+use crate::battle::runner::Details;
 use crate::battle::setup::Mode;
 use crate::battle::{Battle, Entity, Holder, Hook, MonsterId, Outcome, SkillId, Symbol, Value, Word};
 use crate::diagnostic::{Diagnostic, Result};
@@ -37,15 +38,21 @@ impl Battle {
             (P::SpeedScore, E::Monster(id)) => Word::number(self.speed_score(id)?),
             (P::NextTurnTime, E::Monster(id)) => self.tell_time(call, self[id].next_turn_time),
             (P::Image, E::Monster(id)) => Word::maybe(position.monster_spec(id).image),
-            (P::LastSkill, E::Monster(id)) => skill(self[id].last_skill),
             (P::IsSummoned, E::Monster(id)) => (self[id].standing == Standing::Summoned).into(),
+            (P::LastSkill, E::Monster(id)) => {
+                self.runner.scope.seen |= Details::moves(id);
+                skill(self[id].last_skill)
+            }
             (P::Side, E::Monster(id)) => E::Side(self[id].side).into(),
 
             (P::Strength, E::Skill(_)) if entity == call.this => Word::number(call.strength),
             (P::Strength, E::Skill(id)) if call.mode() == Mode::Asking => Word::number(self[id].strength),
             (P::Strength, E::Skill(id)) => Word::number(self.strength(id, self[id].owner)?),
             (P::UsageLimit, E::Skill(id)) => Word::number(position.skill_spec(id).usage_limit),
-            (P::UsageLeft, E::Skill(id)) => Word::number(self[id].usage_left),
+            (P::UsageLeft, E::Skill(id)) => {
+                self.runner.scope.seen |= Details::uses(id);
+                Word::number(self[id].usage_left)
+            }
             (P::Aim, E::Skill(id)) => self.host.symbol(self[id].aim.into()).into(),
             (P::Priority, E::Skill(id)) => Word::number(position.skill_spec(id).priority),
 
@@ -193,7 +200,10 @@ impl Battle {
             (Entity::Monster(id), Property::NextTurnTime) => {
                 self[id].next_turn_time = finite(property, value)?
             }
-            (Entity::Skill(id), Property::UsageLeft) => self[id].usage_left = whole()? as i32,
+            (Entity::Skill(id), Property::UsageLeft) => {
+                self.runner.scope.seen |= Details::uses(id);
+                self[id].usage_left = whole()? as i32
+            }
             (Entity::Effect(id), Property::Turns) if value == Word::NIL => self.set_duration(id, 0),
             (Entity::Effect(id), Property::Turns) => match whole()? {
                 0 => self.detach(id).map(drop)?,

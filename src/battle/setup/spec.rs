@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::caps::Caps;
-use super::hook::Hooks;
+use super::hook::{Hook, Hooks};
 use crate::battle::{Name, Symbol, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,6 +112,15 @@ pub(crate) struct EffectSpec {
 pub(crate) struct StrategySpec {
     pub sheet: Sheet,
     pub script: Rc<Script>,
+    /// How much it plays a match-up beforehand, to learn the choices that `choose` leaves open.
+    pub practice: f64,
+}
+
+impl StrategySpec {
+    /// Whether it does anything but cycle.
+    pub fn chooses(&self) -> bool {
+        self.script.hooks.has(Hook::Choose) || self.practice > 0.0
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::caps::Caps;
-use super::hook::Hook;
 use super::spec::{EffectSpec, MonsterSpec, StrategySpec};
 use crate::battle::{MonsterId, Name, Side};
 use crate::diagnostic::{Diagnostic, Result};
@@ -79,7 +78,7 @@ impl Terms {
     /// The strategy that chooses for a monster on this side. None, for one that cycles.
     pub(in crate::battle) fn chooser(&self, monster: &MonsterSpec, side: Side) -> Option<Rc<StrategySpec>> {
         let strategy = self.forced[side].as_ref().or(monster.strategy.as_ref()).or(self.fallback.as_ref());
-        strategy.filter(|strategy| strategy.script.hooks.has(Hook::Choose)).cloned()
+        strategy.filter(|strategy| strategy.chooses()).cloned()
     }
 }
 

@@ -43,12 +43,16 @@ impl LabArgs {
     }
 
     pub fn print(&self, report: &impl Report) {
-        output::result(&match self.format {
-            TableFormat::Text => report.text(),
-            TableFormat::Json => report.json(),
-            TableFormat::Csv => report.sheet().csv(),
-        });
+        print(self.format, report);
     }
+}
+
+pub fn print(format: TableFormat, report: &impl Report) {
+    output::result(&match format {
+        TableFormat::Text => report.text(),
+        TableFormat::Json => report.json(),
+        TableFormat::Csv => report.sheet().csv(),
+    });
 }
 
 /// Who takes part when no names are given.

@@ -7,6 +7,7 @@ mod contest;
 mod parsers;
 mod progress;
 mod sim;
+mod solve;
 mod tournament;
 mod tune;
 
@@ -15,6 +16,7 @@ use super::{Context, Outcome};
 #[derive(clap::Subcommand)]
 pub enum Command {
     Sim(sim::Sim),
+    Solve(solve::Solve),
     Tournament(tournament::Tournament),
     #[command(subcommand)]
     Best(best::Best),
@@ -27,6 +29,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
             Command::Sim(command) => command.run(context),
+            Command::Solve(command) => command.run(context),
             Command::Tournament(command) => command.run(context),
             Command::Best(command) => command.run(context),
             Command::Tune(command) => command.run(context),

@@ -11,6 +11,7 @@ mod odds;
 mod page;
 mod rebalance;
 mod rows;
+mod solution;
 mod sweep;
 mod tournament;
 mod tuning;

@@ -149,6 +149,10 @@ pub fn conditions(
             format!(", but {}", list(own))
         };
     }
-    let set = if set.is_empty() { String::new() } else { format!(" Set: {}.", set.join(", ")) };
-    format!("Rules: {}. Strategy: {strategy}. Seed: {seed}.{set}", rules.join(", "))
+    format!("Rules: {}. Strategy: {strategy}. Seed: {seed}.{}", rules.join(", "), self::set(set))
+}
+
+/// " Set: monsters.C.max_hp=50.", if anything is.
+pub fn set(assignments: &[String]) -> String {
+    if assignments.is_empty() { String::new() } else { format!(" Set: {}.", assignments.join(", ")) }
 }

@@ -2,7 +2,9 @@
 
 mod best;
 mod compare;
+mod expert;
 mod sim;
+mod solve;
 mod statistics;
 mod tournament;
 mod tune;

@@ -1,0 +1,141 @@
+//! A network of one hidden layer, over features that each switch a row of weights on.
+//!
+//! It only adds, multiplies and divides, in a fixed order, so every machine gets the same bits.
+
+use rustc_hash::FxHashMap;
+
+use crate::random::Dice;
+
+const WIDTH: usize = 32;
+/// Features that come up after so many rows are ignored.
+const MOST_ROWS: usize = 16_384;
+
+/// An output's row learns from every position, and so in smaller steps than a feature's.
+const OUTPUT_PACE: f32 = 0.3;
+
+/// A number for each hidden unit.
+pub(super) type Row = [f32; WIDTH];
+
+/// A row, and how strongly it counts.
+pub(super) type Input = (u32, f32);
+
+/// The name of some rows that lie together. Rows are numbered and filled in the order that they
+/// first come up, so the numbers that an engine gives to texts have no bearing on them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Block(pub u64, pub u64);
+
+#[derive(Clone)]
+pub(super) struct Network {
+    rows: Vec<Row>,
+    blocks: FxHashMap<Block, u32>,
+    dice: Dice,
+}
+
+/// A network that is learning adds the rows that it lacks, and one that has learnt goes without.
+pub(super) trait Rows {
+    fn first_row(&mut self, block: Block, count: usize) -> Option<u32>;
+}
+
+impl Rows for &Network {
+    #[inline]
+    fn first_row(&mut self, block: Block, _: usize) -> Option<u32> {
+        self.blocks.get(&block).copied()
+    }
+}
+
+impl Rows for Network {
+    #[inline]
+    fn first_row(&mut self, block: Block, count: usize) -> Option<u32> {
+        self.blocks.get(&block).copied().or_else(|| self.add(block, count))
+    }
+}
+
+impl Network {
+    /// The rows that read a result off the hidden units, before those of any block.
+    pub const OUTPUTS: u32 = 4;
+
+    pub fn new(mut dice: Dice) -> Self {
+        let rows = (0..Self::OUTPUTS).map(|_| random_row(&mut dice, 0.4)).collect();
+        Self { rows, blocks: FxHashMap::default(), dice }
+    }
+
+    /// Its rows start alike, so that nearby values of a feature start with one meaning.
+    #[cold]
+    fn add(&mut self, block: Block, count: usize) -> Option<u32> {
+        let first = self.rows.len();
+        (first + count <= MOST_ROWS).then(|| {
+            self.rows.resize(first + count, random_row(&mut self.dice, 0.15));
+            self.blocks.insert(block, first as u32);
+            first as u32
+        })
+    }
+
+    pub fn size(&self) -> usize {
+        size_of_val(&*self.rows) + 32 * self.blocks.len()
+    }
+
+    /// The last unit is always 1, which gives each output a constant term.
+    #[inline]
+    pub fn hidden(&self, inputs: &[Input]) -> Row {
+        let mut sums = [0.0; WIDTH];
+        for &(row, strength) in inputs {
+            add_to(&mut sums, strength, &self.rows[row as usize]);
+        }
+        for sum in &mut sums {
+            *sum = if *sum > 0.0 { *sum } else { 0.0 };
+        }
+        sums[WIDTH - 1] = 1.0;
+        sums
+    }
+
+    #[inline]
+    pub fn output(&self, row: u32, hidden: &Row) -> f32 {
+        let (weights, mut sums) = (&self.rows[row as usize], [0.0; 4]);
+        for (weights, units) in weights.as_chunks::<4>().0.iter().zip(hidden.as_chunks::<4>().0) {
+            sums = std::array::from_fn(|lane| sums[lane] + weights[lane] * units[lane]);
+        }
+        (sums[0] + sums[2]) + (sums[1] + sums[3])
+    }
+
+    /// Moves each of `outputs` by its step, and the rows of `inputs` with them.
+    #[inline]
+    pub fn learn(&mut self, inputs: &[Input], hidden: &Row, outputs: &[(u32, f32)]) {
+        let mut change = [0.0; WIDTH];
+        for &(row, step) in outputs {
+            add_to(&mut change, step, &self.rows[row as usize]);
+            self.learn_output(row, step, hidden);
+        }
+        for unit in 0..WIDTH {
+            change[unit] = if hidden[unit] > 0.0 { change[unit] } else { 0.0 };
+        }
+        for &(row, strength) in inputs {
+            add_to(&mut self.rows[row as usize], strength, &change);
+        }
+    }
+
+    #[inline]
+    pub fn learn_output(&mut self, row: u32, step: f32, hidden: &Row) {
+        add_to(&mut self.rows[row as usize], OUTPUT_PACE * step, hidden);
+    }
+}
+
+#[inline(always)]
+fn add_to(sums: &mut Row, factor: f32, row: &Row) {
+    // A build without optimisation is several times faster at this loop than at an iterator.
+    let mut unit = 0;
+    while unit < WIDTH {
+        sums[unit] += factor * row[unit];
+        unit += 1;
+    }
+}
+
+fn random_row(dice: &mut Dice, most: f32) -> Row {
+    std::array::from_fn(|_| (2.0 * dice.fraction() as f32 - 1.0) * most)
+}
+
+/// Turns any number into one between 0 and 1, nearly as the logistic function does.
+#[inline]
+pub(super) fn squash(number: f32) -> f32 {
+    let power = (0..4).fold(1.0 + number.abs().min(100.0) / 16.0, |power, _| power * power);
+    if number > 0.0 { power / (1.0 + power) } else { 1.0 / (1.0 + power) }
+}

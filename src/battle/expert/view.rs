@@ -1,0 +1,229 @@
+//! A position as the network sees it. It names the two teams and not their seats, so that one
+//! network plays both seat orders. It never shows the plans of a round.
+
+use super::network::{Block, Input, Network, Row, Rows};
+use crate::battle::position::{Plan, Standing};
+use crate::battle::{Battle, Entity, Holder, Hook, MonsterId, Side, Word};
+
+/// The part of a result that is the lead in health, which teaches even where one side always wins.
+const LEAD_SHARE: f32 = 0.1;
+
+#[derive(Clone, Copy)]
+enum Feature {
+    Time,
+    Monster,
+    Health,
+    LastMove,
+    Uses,
+    SkillState,
+    Effect,
+    EffectState,
+    Use,
+    Pass,
+    Switch,
+}
+
+fn block(feature: Feature, who: u32, what: u32, detail: u64) -> Block {
+    Block((feature as u64) << 56 | u64::from(who) << 32 | u64::from(what), detail)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    /// The seat of the team whose prospects the network gives.
+    pub home: Side,
+}
+
+/// The rows of the outputs.
+#[derive(Clone, Copy)]
+pub(super) struct Outputs {
+    /// What the home team plays for: a win, and a little for its lead in health.
+    pub worth: u32,
+    pub win_rate: u32,
+}
+
+/// A plan, and the row that tells how much better it is than others.
+pub(super) type Candidate = (Plan, Option<u32>);
+
+struct Inputs<'a, R> {
+    rows: &'a mut R,
+    list: &'a mut Vec<Input>,
+}
+
+impl<R: Rows> Inputs<'_, R> {
+    #[inline]
+    fn add(&mut self, block: Block, strength: f32) {
+        self.list.extend(self.rows.first_row(block, 1).map(|row| (row, strength)));
+    }
+
+    /// A number from 0 to `last`, shared between the two rows that are nearest to it.
+    #[inline]
+    fn add_between(&mut self, first: u32, last: u32, number: f32) {
+        let number = if number > 0.0 { number.min(last as f32) } else { 0.0 };
+        let (lower, upper_share) = (number as u32, number - number as u32 as f32);
+        self.list.push((first + lower, 1.0 - upper_share));
+        if upper_share > 0.0 {
+            self.list.push((first + lower + 1, upper_share));
+        }
+    }
+
+    /// A number of any size. Small ones are told apart best.
+    #[inline]
+    fn add_amount(&mut self, block: Block, amount: f32) {
+        if let Some(first) = self.rows.first_row(block, 11) {
+            self.add_between(first, 10, if amount < 4.0 { amount } else { 10.0 - 120.0 / (amount + 16.0) });
+        }
+    }
+
+    fn add_state(&mut self, Block(name, _): Block, state: &[Word]) {
+        for (word, index) in state.iter().zip(0_u64..) {
+            let detail =
+                |kind: u32, value: u32| index << 40 | u64::from(kind & 0xff) << 32 | u64::from(value);
+            if word.is_number() {
+                let amount = word.float() as f32;
+                self.add_amount(Block(name, detail(0xff, (amount < 0.0).into())), amount.abs());
+            } else {
+                self.add(Block(name, detail(word.tag(), word.entity().map_or(word.0 as u32, |_| 0))), 1.0);
+            }
+        }
+    }
+}
+
+impl View {
+    /// The team whose name comes first is at home.
+    pub fn of(battle: &Battle) -> Self {
+        let [one, two] = Side::BOTH.map(|side| battle.team(side).name());
+        Self { home: if one <= two { Side::One } else { Side::Two } }
+    }
+
+    /// 1 for the home team, and -1 for the other.
+    pub fn sign(self, side: Side) -> f32 {
+        if side == self.home { 1.0 } else { -1.0 }
+    }
+
+    /// A monster's team, and its place there. All that were summoned have one place.
+    #[inline]
+    fn who(self, battle: &Battle, id: MonsterId) -> u32 {
+        let side = battle[id].side;
+        let earlier = if side == Side::One { 0 } else { battle.team(Side::One).members.len() as u32 };
+        let place = if id.0 < battle.position.specs.set_up_monsters { 3 + id.0 - earlier } else { 2 };
+        place << 1 | u32::from(side != self.home)
+    }
+
+    pub fn outputs(self, battle: &Battle, me: MonsterId) -> Outputs {
+        let team = u32::from(!battle.setup.is_in_rounds && battle[me].side != self.home);
+        Outputs { worth: team, win_rate: Network::OUTPUTS / 2 + team }
+    }
+
+    /// Adds to `list` the features of the position in which `me` chooses.
+    pub fn describe(self, battle: &Battle, me: MonsterId, rows: &mut impl Rows, list: &mut Vec<Input>) {
+        let (position, mut inputs) = (&battle.position, Inputs { rows, list });
+        let turns = if battle.setup.is_in_rounds {
+            [0; 2]
+        } else {
+            [me, position.earliest()].map(|id| self.who(battle, id))
+        };
+        inputs.add(block(Feature::Time, turns[0], turns[1], self.home as u64), 1.0);
+        if position.hooks.has(Hook::Judge) || battle.setup.turn_limit < 1_000 {
+            inputs.add_amount(block(Feature::Time, 0, 0, 2), position.turn as f32 / 4.0);
+        }
+        for id in position.monster_ids().filter(|&id| battle[id].standing != Standing::Outside) {
+            self.describe_monster(battle, id, me, &mut inputs);
+        }
+        for listener in &position.listeners {
+            let effect = &battle[listener.effect];
+            let who = match effect.holder {
+                Holder::Field => 0,
+                Holder::Side(side) => 2 + u32::from(side != self.home),
+                Holder::Monster(id) => self.who(battle, id),
+            };
+            let name = effect.spec.sheet.name.symbol.0;
+            if !effect.spec.is_rule {
+                inputs.add_amount(block(Feature::Effect, who, name, 0), effect.turns_left as f32);
+            }
+            let state = &position.state[position.state_range(Entity::Effect(listener.effect))];
+            inputs.add_state(block(Feature::EffectState, who, name, 0), state);
+        }
+    }
+
+    #[inline]
+    fn describe_monster(self, battle: &Battle, id: MonsterId, me: MonsterId, inputs: &mut Inputs<impl Rows>) {
+        const LOW_HEALTH: i32 = 40;
+        let (monster, who, position) = (&battle[id], self.who(battle, id), &battle.position);
+        if !monster.is_alive() {
+            return inputs.add(block(Feature::Health, who, 1, 0), 1.0);
+        }
+        let share = monster.hp as f32 / monster.max_hp as f32;
+        inputs.add(block(Feature::Health, who, 0, 0), 3.0 * (share - 0.5));
+        if let Some(first) =
+            inputs.rows.first_row(block(Feature::Monster, who, 0, 0), 17 + LOW_HEALTH as usize)
+        {
+            inputs.add_between(first, 8, 8.0 * share);
+            if monster.is_in() && id != me && !battle.setup.is_in_rounds {
+                let wait = (monster.next_turn_time - position.now) / monster.speed_score;
+                inputs.add_between(first + 9, 7, 4.0 * wait as f32);
+            }
+            let steps = monster.hp / (monster.max_hp / 128 + 1);
+            if monster.is_in() && steps < LOW_HEALTH {
+                inputs.list.push((first + 17 + steps as u32, 0.5));
+            }
+        }
+        if !monster.is_in() {
+            return;
+        }
+        let last = monster.last_skill.map_or(0, |skill| (1 + skill.0).wrapping_sub(monster.first_skill));
+        inputs.add(block(Feature::LastMove, who, last, 0), 0.5);
+        for (skill, index) in monster.skills().zip(0..) {
+            let left = battle[skill].usage_left;
+            if left < 8 {
+                inputs.add_amount(block(Feature::Uses, who, index, 0), left as f32);
+            }
+            if !position.state.is_empty() {
+                let state = &position.state[position.state_range(Entity::Skill(skill))];
+                inputs.add_state(block(Feature::SkillState, who, index, 0), state);
+            }
+        }
+    }
+
+    /// The choices of `me`, of which only one does nothing for want of uses.
+    pub fn candidates(self, battle: &Battle, me: MonsterId, rows: &mut impl Rows) -> Vec<Candidate> {
+        let (who, mut has_pass) = (self.who(battle, me), false);
+        let candidate = |plan| {
+            let name = match plan {
+                Plan::Use(skill, _)
+                    if battle[skill].usage_left == 0 && !battle[skill].hooks.has(Hook::UseSkill) =>
+                {
+                    (!std::mem::replace(&mut has_pass, true)).then(|| block(Feature::Pass, who, 0, 0))?
+                }
+                Plan::Use(skill, target) => {
+                    let target = target.map_or(0, |target| self.who(battle, target));
+                    block(Feature::Use, who, skill.0 - battle[me].first_skill, target.into())
+                }
+                Plan::Switch(member) => block(Feature::Switch, who, self.who(battle, member), 0),
+            };
+            Some((plan, rows.first_row(name, 1)))
+        };
+        battle.plans_of(me).into_iter().filter_map(candidate).collect()
+    }
+
+    /// The worth and the win rate of a battle that has ended, for the home team.
+    pub fn result(self, battle: &Battle) -> Option<[f32; 2]> {
+        let won = battle.outcome()?.winner().map_or(0.0, |side| self.sign(side));
+        let [own, other] = [self.home, self.home.other()].map(|side| {
+            let [hp, max_hp] = battle.health(side);
+            hp as f32 / max_hp as f32
+        });
+        Some([0.5 + 0.5 * ((1.0 - LEAD_SHARE) * won + LEAD_SHARE * (own - other)), 0.5 + 0.5 * won])
+    }
+}
+
+/// How much better a choice looks than others. One that has never come up looks worst.
+#[inline]
+pub(super) fn promise(network: &Network, hidden: &Row, &(_, row): &Candidate) -> f32 {
+    row.map_or(f32::MIN, |row| network.output(row, hidden))
+}
+
+/// The index of the first of the highest.
+#[inline]
+pub(super) fn first_best(scores: impl Iterator<Item = f32>) -> usize {
+    scores.enumerate().min_by(|one, two| two.1.total_cmp(&one.1)).map_or(0, |(index, _)| index)
+}

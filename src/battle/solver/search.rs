@@ -1,0 +1,239 @@
+//! The search: depth first, with each position proved once, and no further than can change the result.
+//!
+//! A `window` holds the win rates that matter to the caller. Outside it, bounds will do.
+
+use std::mem::replace;
+
+use super::bounds::{Bounds, Prospects, ROUNDING};
+use super::table::{Entry, Key, Needs, Table, Uses, uses_of};
+use crate::battle::position::Plan;
+use crate::battle::runner::Grain;
+use crate::battle::{Battle, MonsterId, Position, Side};
+use crate::diagnostic::Result;
+use crate::limits::MEGABYTE;
+
+/// Who makes the choices.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Players {
+    /// The monsters' strategies.
+    Fixed,
+    Best,
+}
+
+pub(super) struct Search<'a> {
+    pub players: Players,
+    table: Table,
+    most_bytes: usize,
+    /// The turns past `1 << horizon` are left unknown. A battle that could go on for ever seldom does.
+    horizon: u8,
+    /// The fewest uses that the proof under way has left of each skill.
+    fewest: Uses,
+    /// For each skill, the lead in health that it has gained, and over how many uses.
+    gains: Vec<[f64; 2]>,
+    pub positions: u64,
+    pub is_full: bool,
+    /// Is told what share of its memory has been used.
+    on_progress: &'a dyn Fn(f64),
+}
+
+impl<'a> Search<'a> {
+    /// Roughly what a turn of the line under way takes of the stack.
+    const FRAME_BYTES: usize = 4_096;
+    /// How often a position is searched inside a window, before it is searched whole.
+    const MOST_SEARCHES: u8 = 3;
+
+    pub fn new(battle: &Battle, players: Players, on_progress: &'a dyn Fn(f64)) -> Self {
+        Self {
+            players,
+            table: Table::new(),
+            most_bytes: battle.host.limits.solve_megabytes.saturating_mul(MEGABYTE),
+            horizon: 7,
+            fewest: Uses::default(),
+            gains: battle.position.skills.iter().map(|skill| [skill.strength.into(), 1.0]).collect(),
+            positions: 0,
+            is_full: false,
+            on_progress,
+        }
+    }
+
+    /// Does `work` with ever further horizons, until what it finds `is_exact` or no more can be found.
+    pub fn deepen<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T>,
+        is_exact: impl Fn(&T) -> bool,
+    ) -> Result<T> {
+        loop {
+            let found = work(self)?;
+            if is_exact(&found) || self.is_full || u32::from(self.horizon) > u32::BITS {
+                return Ok(found);
+            }
+            self.horizon += 2;
+        }
+    }
+
+    /// The prospects of a position between two turns.
+    pub fn prospects(&mut self, battle: &mut Battle, window: Bounds) -> Result<Prospects> {
+        let uses = uses_of(&battle.position);
+        if let Some(outcome) = battle.outcome() {
+            self.lower_uses(uses);
+            return Ok(Prospects { bounds: Bounds::of(outcome), used: 0 });
+        }
+        let key = Key::of(&mut battle.position, &uses, self.players == Players::Fixed);
+        let known = self.table.find(key, &battle.position, &uses).copied();
+        let Needs { spent, exact } = known.map_or(Needs::NONE, |entry| entry.needs);
+        let fewest = std::array::from_fn(|index| uses[index] - i32::from(spent[index]));
+        let is_enough =
+            |entry: Entry| entry.prospects.bounds.settles(window) || entry.horizon == self.horizon;
+        if known.is_some_and(is_enough) || self.is_full || u64::from(battle.turn()) >> self.horizon > 0 {
+            self.lower_uses(fewest);
+            battle.runner.scope.seen |= exact;
+            return Ok(known.map_or(Prospects::UNKNOWN, |entry| entry.prospects));
+        }
+
+        let outer = (replace(&mut self.fewest, fewest), replace(&mut battle.runner.scope.seen, exact));
+        let searches = known.map_or(1, |entry| entry.searches.saturating_add(1));
+        let window = if searches > Self::MOST_SEARCHES { Bounds::UNKNOWN } else { window };
+        self.count(battle, known.is_none());
+        let mut prospects = stacker::maybe_grow(2 * MEGABYTE, 16 * MEGABYTE, || self.expand(battle, window))?;
+        prospects.bounds =
+            known.map_or(prospects.bounds, |old| prospects.bounds.within(old.prospects.bounds));
+        let needs = Needs::new(&uses, &self.fewest, battle.runner.scope.seen);
+        let is_whole = window.low <= ROUNDING && window.high >= 1.0 - ROUNDING;
+        if !self.is_full {
+            let entry =
+                Entry { prospects, needs, searches, horizon: if is_whole { self.horizon } else { 0 } };
+            self.table.store(key, &battle.position, &uses, entry);
+        }
+        self.lower_uses(outer.0);
+        battle.runner.scope.seen = outer.1 | needs.exact;
+        Ok(prospects)
+    }
+
+    #[inline]
+    fn lower_uses(&mut self, uses: Uses) {
+        self.fewest = std::array::from_fn(|index| self.fewest[index].min(uses[index]));
+    }
+
+    fn count(&mut self, battle: &Battle, is_new: bool) {
+        self.positions += u64::from(is_new);
+        let line = battle.turn() as usize * (Self::FRAME_BYTES + 256 * battle.position.skills.len());
+        self.is_full = self.table.size() + line > self.most_bytes;
+        if self.positions.is_multiple_of(4_096) {
+            (self.on_progress)(
+                self.positions as f64 * size_of::<(Key, Entry)>() as f64 / self.most_bytes as f64,
+            );
+        }
+    }
+
+    fn expand(&mut self, battle: &mut Battle, window: Bounds) -> Result<Prospects> {
+        if self.players == Players::Fixed {
+            let play = |battle: &mut Battle| {
+                battle.approach_decision()?;
+                while battle.position.chooser.is_some() {
+                    battle.decide(None)?;
+                }
+                Ok(())
+            };
+            return self.average(battle, window, play, Self::prospects);
+        }
+        self.average(battle, window, Battle::approach_decision, |search, battle, window| {
+            match battle.position.chooser {
+                None => search.prospects(battle, window),
+                Some(_) if battle.setup.is_in_rounds => search.round_prospects(battle),
+                Some(me) => search.choose(battle, me, window).map(|(prospects, _)| prospects),
+            }
+        })
+    }
+
+    /// The mean of `next` over the ways that `play` can go. It stops once the rest cannot matter.
+    pub fn average(
+        &mut self,
+        battle: &mut Battle,
+        window: Bounds,
+        play: impl Fn(&mut Battle) -> Result<()>,
+        mut next: impl FnMut(&mut Self, &mut Battle, Bounds) -> Result<Prospects>,
+    ) -> Result<Prospects> {
+        let (mut sum, mut rest) = (Prospects::ZERO, 1.0);
+        let play = |battle: &mut Battle| battle.as_job(&play);
+        battle.visit_outcomes(Grain::Exact, play, |battle, share| {
+            rest = if rest - share < ROUNDING / 10.0 { 0.0 } else { rest - share };
+            let low = (window.low - sum.bounds.high - rest) / share;
+            let inner = Bounds { low, high: (window.high - sum.bounds.low) / share }.within(Bounds::UNKNOWN);
+            sum = sum.plus(share, next(self, battle, inner)?);
+            Ok(!sum.bounds.plus(rest, Bounds::UNKNOWN).settles(window))
+        })?;
+        Ok(sum.plus(rest, Prospects::UNKNOWN))
+    }
+
+    /// On the clock, the best choice of `me`.
+    pub fn choose(
+        &mut self,
+        battle: &mut Battle,
+        me: MonsterId,
+        window: Bounds,
+    ) -> Result<(Prospects, Option<Plan>)> {
+        let side = battle[me].side;
+        let (window, mut best, mut chosen) = (window.seen_by(side), Prospects::ZERO, None);
+        for plan in self.plans(battle, me) {
+            if chosen.is_some() && best.bounds.low >= window.high - ROUNDING {
+                best.bounds.high = 1.0;
+                break;
+            }
+            let inner = Bounds { low: window.low.max(best.bounds.low), ..window };
+            let found = self.after(battle, &[plan], inner.seen_by(side))?;
+            let Bounds { low, high } = found.bounds.seen_by(side);
+            if chosen.is_none() || low > best.bounds.low + ROUNDING {
+                (best.used, chosen) = (found.used, Some(plan));
+            }
+            best.bounds = Bounds { low: best.bounds.low.max(low), high: best.bounds.high.max(high) };
+        }
+        Ok((Prospects { bounds: best.bounds.seen_by(side), ..best }, chosen))
+    }
+
+    /// The prospects once the monsters that have to choose have made these plans.
+    pub fn after(&mut self, battle: &mut Battle, plans: &[Plan], window: Bounds) -> Result<Prospects> {
+        let before = health_lead(&battle.position);
+        let mut prospects = self.average(battle, window, follow(plans), |search, battle, window| {
+            let gain = health_lead(&battle.position) - before;
+            for plan in plans {
+                if let Plan::Use(skill, _) = *plan
+                    && let Some([total, count]) = search.gains.get_mut(skill.0 as usize)
+                {
+                    *total += if battle[battle[skill].owner].side == Side::One { gain } else { -gain };
+                    *count += 1.0;
+                }
+            }
+            search.prospects(battle, window)
+        })?;
+        prospects.used |= plans.iter().fold(0, |used, &plan| used | skill_bit(plan));
+        Ok(prospects)
+    }
+
+    /// The choices of `me`. Those that gain most health come first, since they end a proof soonest.
+    pub fn plans(&self, battle: &Battle, me: MonsterId) -> Vec<Plan> {
+        let promise = |plan: &Plan| match *plan {
+            Plan::Use(skill, _) if battle[skill].usage_left == 0 => f64::NEG_INFINITY,
+            Plan::Use(skill, _) => {
+                self.gains.get(skill.0 as usize).map_or(0.0, |[total, count]| total / count)
+            }
+            Plan::Switch(_) => f64::MIN,
+        };
+        let mut plans = battle.plans_of(me);
+        plans.sort_by(|one, two| promise(two).total_cmp(&promise(one)));
+        plans
+    }
+}
+
+pub(super) fn follow(plans: &[Plan]) -> impl Fn(&mut Battle) -> Result<()> {
+    move |battle| plans.iter().try_for_each(|&plan| battle.decide(Some(plan)))
+}
+
+pub(super) fn skill_bit(plan: Plan) -> u32 {
+    if let Plan::Use(skill, _) = plan { 1u32.checked_shl(skill.0).unwrap_or(0) } else { 0 }
+}
+
+/// The first side's health, less the second's.
+fn health_lead(position: &Position) -> f64 {
+    let monsters = position.monsters.iter();
+    monsters.map(|monster| f64::from(if monster.side == Side::One { monster.hp } else { -monster.hp })).sum()
+}

@@ -1,0 +1,125 @@
+//! `expert`. A little practice is enough for these small battles.
+
+use super::*;
+
+const QUICK: &str = "[strategies.quick]\ntype = 'expert'\npractice = 0.04\n\n";
+
+fn fighter(name: &str, max_hp: u32, speed_score: u32, moves: &[&str]) -> String {
+    let moves: Vec<_> = moves.iter().map(|keys| format!("{{ usage_limit = 40, {keys} }}")).collect();
+    format!(
+        "[monsters.{name}]\nmax_hp = {max_hp}\nspeed_score = {speed_score}\nmoves = [{}]\n\n",
+        moves.join(",")
+    )
+}
+
+fn rivals() -> Scratch {
+    let ann = [
+        "strength = 1",
+        "type = 'dice_roll', strength = 2, sides = 3",
+        "type = 'accuracy', strength = 7, odds = 0.7",
+    ];
+    let bob =
+        ["type = 'charge_up', strength = 9", "type = 'dice_roll', strength = 3, sides = 3", "strength = 2"];
+    let teams =
+        "[teams.Pair]\nmembers = ['Ann', 'Bob']\nactive = 2\n\n[teams.Queue]\nmembers = ['Bob', 'Ann']\n\n";
+    pack(&[fighter("Ann", 12, 3, &ann), fighter("Bob", 13, 4, &bob), teams.into(), QUICK.into()])
+}
+
+#[test]
+fn against_itself_it_comes_near_to_best_play() {
+    for rules in ["classic", "rounds"] {
+        let [best, learnt] = ["", "--strategy quick"].map(|strategy| {
+            number(&rivals().measure(&format!("solve Ann Bob --rules {rules} {strategy}"))["win_rate"])
+        });
+        assert!((best - learnt).abs() < 0.05, "{rules}: {learnt} is not {best}");
+    }
+}
+
+#[test]
+fn it_beats_chance_with_a_bench_and_in_a_party() {
+    for terms in ["Queue Queue", "Pair Pair", "Pair Pair --rules rounds"] {
+        let odds = rivals().measure(&format!(
+            "sim {terms} --strategy quick,random --set strategies.quick.practice=0.15 --battles 100"
+        ));
+        assert!(number(&odds["interval"][0]) > 0.6, "{terms}: {}", odds["win_rate"]);
+    }
+}
+
+#[test]
+fn threads_change_nothing_and_the_lab_s_battle_can_be_played_again() {
+    let folder = rivals();
+    let [one, three] = [1, 3].map(|threads| {
+        folder.measure(&format!("sim Bob Ann --strategy quick --battles 60 --threads {threads}"))
+    });
+    assert_eq!(one, three);
+    assert!(items(&one["challengers"]).iter().all(|challenger| number(&challenger["gain"]) < 0.2));
+    let win = &one["typical_wins"][0];
+    for option in ["", "--explain"] {
+        let transcript = folder.repeat(&format!("{} {option}", win["command"].as_str().unwrap())).ok();
+        assert_says(&transcript, &[&format!("Bob {}/13 wins!", win["hp"])]);
+    }
+}
+
+#[test]
+fn in_a_round_it_mixes_and_cannot_see_the_other_s_choice() {
+    let hand = r#"
+        local Hand = Skill:extend("hand", { strength = 0, params = { beats = "" } })
+        function Hand:apply_changes(me, foe)
+          if me.speed_score < foe.speed_score or foe.last_skill.name == self.name then return end
+          local loser = foe.last_skill.name == self.beats and foe or me
+          loser:adjust_health(-1)
+        end
+        return Hand"#;
+    let moves = [("rock", "scissors"), ("paper", "rock"), ("scissors", "paper")]
+        .map(|(name, beats)| format!("type = 'hand', name = '{name}', beats = '{beats}'"));
+    let moves = moves.each_ref().map(String::as_str);
+    let folder = pack(&[fighter("Ann", 1, 1, &moves), fighter("Bob", 1, 2, &moves), QUICK.into()]);
+    folder.write("scripts/hand.lua", hand);
+    let odds = folder.measure("sim Ann Bob --rules rounds --strategy cycle,quick --battles 400");
+    assert!((0.3..0.7).contains(&number(&odds["win_rate"])), "{}", odds["win_rate"]);
+    let solved = folder.measure("solve Ann Bob --rules rounds --set rules.rounds.turn_limit=2");
+    assert_eq!(items(&solved["choices"]).len(), 3);
+    assert!(
+        items(&solved["choices"]).iter().all(|choice| (number(&choice["share"]) - 1.0 / 3.0).abs() < 1e-6)
+    );
+}
+
+#[test]
+fn a_harmless_edit_is_no_change() {
+    let (folder, written) = (rivals(), rivals().read("content/monsters.toml"));
+    let old = written.replace("speed_score = 3", "speed_score = 3.01");
+    folder.write("old.toml", &old);
+    folder.write("renamed.toml", old.replace("usage_limit = 40", "usage_limit = 41, description = 'New.'"));
+    // The order of turns stays the same, but the learner sees other numbers.
+    folder.write("nudged.toml", old.replace("3.01", "3.03"));
+    for new in ["renamed", "nudged"] {
+        let arguments = format!(
+            "compare {0}/old.toml {0}/{new}.toml --strategy quick --battles 300",
+            folder.path("").display()
+        );
+        assert_eq!(Scratch::new().measure(&arguments)["changed"], false, "{new}");
+    }
+}
+
+#[test]
+fn a_pack_keeps_its_own_expert() {
+    let own = "local Own = Strategy:extend('expert')\nfunction Own:choose() return 1 end\nreturn Own";
+    let transcript =
+        rivals().with("scripts/expert.lua", own).run("battle Ann Ann --strategy expert --seed 1").ok();
+    assert!(!transcript.contains("dice_roll") && !transcript.contains("accuracy"), "{transcript}");
+}
+
+#[test]
+fn odds_tell_a_sure_win_from_a_sure_loss() {
+    use codemon::{Engine, Limits, Options, Packs, Source};
+    let content =
+        fighter("Ann", 5, 1, &["strength = 0", "strength = 9"]) + &fighter("Bob", 5, 1, &["strength = 9"]);
+    let packs =
+        Packs::load(&[""; 0], Limits::default()).unwrap().with(Source::new("two.toml", content)).unwrap();
+    let engine = Engine::new(packs, Options::default()).unwrap();
+    let [ann, bob] = ["Ann", "Bob"].map(|name| engine.team(name).unwrap());
+    let mut battle = engine.battle(&ann, &bob, &engine.terms(&["classic"], &["cycle"]).unwrap(), 1).unwrap();
+    let odds = battle.expert_odds().unwrap();
+    assert!(odds.len() == 2 && odds[0] < 0.05 && odds[1] == 1.0, "{odds:?}");
+    assert_eq!(battle.turn(), 1);
+}

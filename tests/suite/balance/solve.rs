@@ -1,0 +1,153 @@
+//! `solve`, against sums by hand, a plain recursion, and `sim`.
+
+use std::collections::HashMap;
+
+use codemon::{Battle, Choice, Engine, Lab, Limits, Options, Packs, Plan, Position, Side, Source};
+use proptest::prelude::*;
+
+use super::*;
+use crate::support::seeded;
+
+/// Among them are moves that read uses and last moves, cut uses, heal, and take no time.
+const MOVES: [&str; 10] = [
+    "strength = 4",
+    "type = 'dice_roll', strength = 1, sides = 3",
+    "type = 'accuracy', strength = 7, odds = 0.5",
+    "type = 'healing', strength = 4",
+    "type = 'charge_up', strength = 9",
+    "type = 'sabotage', strength = 3, uses = 1",
+    "type = 'copy'",
+    "type = 'fast', strength = 2",
+    "type = 'inflict', strength = 2, effect = 'stunned', odds = 0.5",
+    "type = 'fading'",
+];
+
+const FADING: &str = r#"
+local Fading = Skill:extend("fading", { strength = 0 })
+function Fading:apply_changes(me, foe) foe:adjust_health(-self.usage_left - 1) end
+return Fading"#;
+
+fn small_monster(name: &'static str) -> impl Strategy<Value = String> {
+    let skill = (0..MOVES.len(), 1..6, -1..=1);
+    (7..14, 2..5, [skill.clone(), skill]).prop_map(move |(max_hp, speed, moves)| {
+        let moves = moves.map(|(kind, uses, priority)| {
+            format!("{{ {}, usage_limit = {uses}, priority = {priority} }}", MOVES[kind])
+        });
+        format!(
+            "[monsters.{name}]\nmax_hp = {max_hp}\nspeed_score = {speed}\nmoves = [{}]\n",
+            moves.join(",")
+        )
+    })
+}
+
+/// The first side's win rate, by trying all there is to try. Each monster has two moves.
+fn plain(battle: &mut Battle, in_rounds: bool, known: &mut HashMap<Position, f64>) -> f64 {
+    if let Some(outcome) = battle.outcome() {
+        return outcome.winner().map_or(0.5, |side| f64::from(side == Side::One));
+    } else if let Some(&rate) = known.get(battle.position()) {
+        return rate;
+    }
+    let side = battle.next_to_act();
+    let mut after = |moves: &[usize]| {
+        let mut sum = 0.0;
+        let play = |battle: &mut Battle| {
+            moves.iter().try_for_each(|&index| battle.step(Some(Choice::Move(index))))?;
+            battle.decision().map(drop)
+        };
+        let add = |battle: &mut Battle, share: f64| {
+            sum += share * plain(battle, in_rounds, known);
+            Ok(())
+        };
+        battle.each_outcome(play, add).unwrap();
+        sum
+    };
+    let rate = if in_rounds {
+        let [a, b, c, d] = [[0, 0], [0, 1], [1, 0], [1, 1]].map(|moves| after(&moves));
+        let (low, high) = (a.min(b).max(c.min(d)), a.max(c).min(b.max(d)));
+        if high - low < 1e-9 { low } else { (a * d - b * c) / (a + d - b - c) }
+    } else if side == Side::One {
+        after(&[0]).max(after(&[1]))
+    } else {
+        after(&[0]).min(after(&[1]))
+    };
+    known.insert(battle.position().clone(), rate);
+    rate
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn best_play_is_that_of_a_plain_recursion(a in small_monster("A"), b in small_monster("B"), in_rounds: bool) {
+        let content = format!("{a}{b}[rules.short]\ntype = 'classic'\nturn_limit = 12\nin_rounds = {in_rounds}");
+        let packs = Packs::load(&[""; 0], Limits::default()).unwrap();
+        let packs = packs.with(Source::new("fading.lua", FADING)).unwrap();
+        let packs = std::sync::Arc::new(packs.with(Source::new("small.toml", content)).unwrap());
+        let engine = Engine::new(packs.clone(), Options::default()).unwrap();
+        let terms = engine.terms(&["short"], &["cycle"]).unwrap();
+        let mut battle = engine.match_up(&engine.team("A").unwrap(), &engine.team("B").unwrap(), &terms);
+        battle.start(0).unwrap();
+        battle.decision().unwrap();
+        let truth = plain(&mut battle, in_rounds, &mut HashMap::new());
+
+        let plan = Plan { rules: vec!["short".into()], keeps_seats: true, ..Plan::default() };
+        let solution = Lab::new(packs, plan).unwrap().solve("A", "B").unwrap();
+        prop_assert!(solution.is_exact());
+        prop_assert!((solution.bounds()[0] - truth).abs() < 1e-6, "{:?} is not {truth}", solution.bounds());
+    }
+}
+
+#[test]
+fn fixed_strategies_give_what_sim_measures() {
+    let small = "--set monsters.Go.max_hp=14 --set monsters.Ruby.max_hp=12 --set rules.rounds.turn_limit=8";
+    for terms in ["cycle", "random", "greedy,cycle", "random --rules rounds"] {
+        let arguments = format!("Go Ruby {small} --strategy {terms}");
+        let solved = Scratch::new().measure(&format!("solve {arguments}"));
+        let rate = number(&Scratch::new().measure(&format!("sim {arguments} --battles 3000"))["win_rate"]);
+        assert_eq!(solved["exact"], true);
+        assert!((number(&solved["win_rate"]) - rate).abs() < 0.03, "{terms}: {solved} against {rate}");
+    }
+}
+
+#[test]
+fn a_fraction_that_is_only_compared_is_a_chance() {
+    let tosser = monster("Ann", 10, 1.0, "type = 'coin', strength = 0, odds = 0.3, draws = 0.25");
+    let solved = pack(&[tosser, plodder("Bob", 10, 1)]).measure("solve Ann Bob");
+    assert_eq!((number(&solved["win_rate"]), &solved["choices"][0]["name"]), (0.425, &"hit".into()));
+}
+
+#[test]
+fn a_fraction_that_cannot_be_gone_through_is_named_by_its_line() {
+    let script = FADING.replace("self.usage_left", "math.floor(math.random() * 9)");
+    let folder = pack(&[monster("Ann", 10, 1.0, "type = 'fading'")]).with("scripts/fading.lua", script);
+    folder.run("solve Ann C").fails(&["too many outcomes", "fading.lua:3"]);
+}
+
+#[test]
+fn positions_that_recur_are_solved() {
+    let duellist = |name, speed| monster(name, 1, speed, "type = 'accuracy', strength = 1, odds = 0.02");
+    let folder = pack(&[duellist("Ann", 1.0), duellist("Bob", 1.0)].map(|text| text.replace("99", "99999")));
+    let solved = folder.measure("solve Ann Bob --keep-seats");
+    assert!((number(&solved["win_rate"]) - 1.0 / 1.98).abs() < 1e-9, "{solved}");
+}
+
+#[test]
+fn it_names_the_best_choice_and_the_move_that_is_never_needed() {
+    let moves =
+        "[{ name = 'tap', strength = 1, usage_limit = 9 }, { name = 'slam', strength = 5, usage_limit = 9 }]";
+    let ann = format!("[monsters.Ann]\nmax_hp = 10\nspeed_score = 8\nmoves = {moves}\n");
+    let folder = pack(&[ann, plodder("Bob", 10, 5)]);
+    let solved = folder.measure("solve Ann Bob");
+    assert_eq!(["tap", "slam"].map(|name| number(&named(&solved["choices"], name)["win_rate"])), [0.0, 1.0]);
+    assert_eq!(items(&solved["seats"][0]["main_line"]).len(), 3);
+    assert_says(&folder.run("solve Ann Bob").ok(), &["100.00% (exact)", "never needs Ann's tap."]);
+}
+
+#[test]
+fn past_its_memory_it_gives_bounds_and_the_sim_to_run() {
+    let folder = Scratch::new();
+    let solved = folder.measure("solve Go Zig --limit solve_megabytes=1");
+    assert_eq!((&solved["exact"], &solved["win_rate"]), (&false.into(), &Value::Null));
+    assert!(number(&solved["bounds"][0]) < number(&solved["bounds"][1]));
+    assert_says(solved["sim"].as_str().unwrap(), &["codemon sim Go Zig"]);
+}
