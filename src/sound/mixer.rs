@@ -29,6 +29,7 @@ impl Playlist {
     }
 
     /// Forgets the sounds that have not been started.
+    #[cfg(feature = "window")]
     pub fn skip(&mut self) {
         self.waiting.clear();
     }

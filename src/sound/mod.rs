@@ -6,6 +6,8 @@ mod note;
 mod value;
 
 pub(crate) use file::Recording;
-pub(crate) use mixer::{Mixer, Playlist, RATE, Wav};
+#[cfg(feature = "window")]
+pub(crate) use mixer::{Mixer, RATE};
+pub(crate) use mixer::{Playlist, Wav};
 pub(crate) use note::{Tone, Wave, hertz_of};
 pub(crate) use value::Sound;
