@@ -19,7 +19,7 @@ pub fn ask_for_choice(battle: &mut Battle, decision: Decision) -> Result<Choice,
         whose = format!(" for {}", printable(own[decision.member].status.title()));
     }
     loop {
-        output::aside(&format!("Your move{whose} (1 to {}, or q to give up):", offers.len()));
+        output::aside(&format!("Your move{whose} (1 to {}, ? for a hint, or q to give up):", offers.len()));
         let mut line = String::new();
         let typed = match std::io::stdin().read_line(&mut line) {
             Ok(1..) => name_key(line.trim()),
@@ -28,6 +28,15 @@ pub fn ask_for_choice(battle: &mut Battle, decision: Decision) -> Result<Choice,
         match meant(&typed, &offers, &own[decision.member]) {
             Some(choice) => return Ok(choice),
             None if typed == "q" => return Err(Failure::GaveUp),
+            None if line.trim() == "?" => {
+                for ((offer, number), odds) in offers.iter().zip(1..).zip(battle.expert_odds()?) {
+                    output::aside(&format!(
+                        "  {number}. {} wins about {:.0}%",
+                        printable(&offer.name()),
+                        odds * 100.0
+                    ));
+                }
+            }
             None => {}
         }
     }

@@ -30,6 +30,7 @@ const METHODS: &[(&str, &[&str], Method)] = &[
     ("list", &[], Server::list),
     ("start", &["one", "two", "rules", "strategy", "seed", "players", "history", "events"], Server::start),
     ("choose", &["battle", "choice"], Server::choose),
+    ("hint", &["battle"], Server::hint),
     ("close", &["battle"], Server::close),
 ];
 
@@ -133,6 +134,13 @@ impl Server {
         open.check_choice(index).map_err(bad_params)?;
         let reply = open.choose(index).map(|_| open.view(id)).map_err(Error::from);
         reply.inspect_err(|error| *slot = Err(error.clone()))
+    }
+
+    fn hint(&mut self, mut params: Params) -> Reply {
+        let id = read_id(&mut params)?;
+        let open = self.battles.get(&id).ok_or_else(|| not_open(id))?.as_ref().map_err(Error::clone)?;
+        open.check_choice(0).map_err(bad_params)?;
+        Ok(serde_json::json!({ "odds": open.hint()? }).to_string())
     }
 
     fn close(&mut self, mut params: Params) -> Reply {

@@ -57,6 +57,12 @@ impl OpenBattle {
         }
     }
 
+    /// The win rate that `expert` gives the chooser after each choice.
+    pub fn hint(&self) -> Result<Vec<f64>> {
+        // On a copy, so that a script's fault in a line that is only tried leaves the battle sound.
+        self.battle.clone().expert_odds()
+    }
+
     /// Makes a choice that has passed `check_choice`.
     pub fn choose(&mut self, index: usize) -> Result<Entry> {
         let (offer, turn) = (self.offers.swap_remove(index), self.battle.turn());

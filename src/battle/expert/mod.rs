@@ -26,7 +26,7 @@ use crate::limits::{MEGABYTE, exceeded};
 use crate::random::Roll;
 
 /// The turns that a `practice` of 1 plays for each monster, up to twelve of them.
-const TURNS_EACH: u32 = 75_000;
+const TURNS_EACH: u32 = 55_000;
 
 /// What one of a match-up's networks has been taught.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -14,9 +14,9 @@ const LONGEST: usize = 1_000;
 /// The share of choices that are made by chance, at first and at last.
 const EXPLORING: [f32; 2] = [0.35, 0.1];
 /// The size of the first steps of learning. They shrink to nearly nothing.
-const RATE: f32 = 0.06;
+const RATE: f32 = 0.15;
 /// How far a judgement follows what happened later, and not just the next judgement: the method's lambda.
-const TRUST: f32 = 0.6;
+const TRUST: f32 = 0.3;
 const WOUNDED_STARTS: f64 = 0.3;
 
 /// One decision of a battle of practice.
@@ -131,11 +131,11 @@ impl Practice<'_> {
                 Some([chosen, best]) => {
                     let advantage = network.output(chosen, &hidden) - network.output(best, &hidden);
                     let error = worth_target - squash(level + sign * advantage);
-                    let step = rate * error * sign * 0.5;
+                    let step = rate * error * sign;
                     network.learn(
                         inputs,
                         &hidden,
-                        &[(chosen, step), (best, -step), (outputs.worth, rate * error * 0.3)],
+                        &[(chosen, step), (best, -step), (outputs.worth, rate * error * 0.7)],
                     );
                     [error, 0.0]
                 }

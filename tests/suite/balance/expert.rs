@@ -123,3 +123,25 @@ fn odds_tell_a_sure_win_from_a_sure_loss() {
     assert!(odds.len() == 2 && odds[0] < 0.05 && odds[1] == 1.0, "{odds:?}");
     assert_eq!(battle.turn(), 1);
 }
+
+#[test]
+fn its_odds_are_the_hint_of_play_and_serve() {
+    let folder = pack(&[
+        fighter("Ann", 5, 1, &["name = 'wait', strength = 0", "name = 'smite', strength = 9"]),
+        fighter("Bob", 5, 1, &["strength = 9"]),
+    ]);
+    let answer = |arguments: &str, input: &str| {
+        folder.write("input", input);
+        let input = std::fs::File::open(folder.path("input")).unwrap();
+        crate::support::Ran::from(
+            crate::support::command(folder.path("")).args(arguments.split(' ')).stdin(input),
+        )
+    };
+    assert_says(&answer("battle Ann Bob --play", "?\n2\n").stderr, &["2. smite wins about 100%"]);
+    let requests = r#"{"jsonrpc":"2.0","id":1,"method":"start","params":["Ann","Bob"]}
+        {"jsonrpc":"2.0","id":2,"method":"hint","params":[1]}
+"#;
+    let reply: Value = serde_json::from_str(answer("serve", requests).ok().lines().nth(1).unwrap()).unwrap();
+    let odds = &reply["result"]["odds"];
+    assert!(number(&odds[0]) < 0.05 && number(&odds[1]) == 1.0, "{reply}");
+}
