@@ -112,7 +112,8 @@ fn plan(
     let covered: FxHashSet<_> =
         trials.iter().map(|trial| trial.subject.script().class).chain(parents).collect();
     for (section, class) in classes.iter().filter(|(_, class)| !covered.contains(&class.id)) {
-        let is_guess = class.params.iter().any(|(key, default)| key != "tags" && is_blank(default));
+        let is_own = |key: &str| key != "tags" && section.key(key).is_none();
+        let is_guess = class.params.iter().any(|(key, default)| is_own(key) && is_blank(default));
         trials.extend(by_default(engine, sparring, *section, class).map(|subject| Trial {
             subject,
             owner: None,

@@ -107,7 +107,9 @@ fn the_example_scripts_run_by_name() {
     let scratch = Scratch::new();
     assert!(scratch.run("run step_by_step").ok().ends_with("Forth wins.\n"));
     let cup = scratch.run("run knockout_cup --seed 3").ok();
-    let monsters = scratch.run("list monsters --format json").json().as_array().unwrap().len();
+    let listed = scratch.run("list monsters --format json").json();
+    let monsters =
+        listed.as_array().unwrap().iter().filter(|one| !one.to_string().contains("team_only")).count();
     assert_eq!(cup.matches(" beats ").count(), monsters - 1);
     assert!(cup.ends_with(" takes the cup!\n"));
 }
