@@ -289,3 +289,27 @@ fn a_battle_without_events_is_otherwise_the_same() {
         assert_eq!(told[told.len() - 1]["history"], quiet[quiet.len() - 1]["history"]);
     }
 }
+
+#[test]
+fn a_hint_rates_each_choice_and_sees_no_hidden_one() {
+    let moves =
+        "[{ name = 'tap', strength = 0, usage_limit = 2 }, { name = 'hit', strength = 1, usage_limit = 2 }]";
+    let entries = format!("[monsters.Duelist]\nmax_hp = 1\nspeed_score = 1\nmoves = {moves}");
+    let mut client =
+        Client::new(Scratch::pack().with("content/duel.toml", entries), "--limit milliseconds=120000");
+    let view = client.start(json!({ "one": "Duelist", "two": "Duelist", "strategy": "greedy" }));
+    let odds: Vec<f64> =
+        serde_json::from_value(client.result("hint", json!([view["battle"]]))["odds"].take()).unwrap();
+    assert!(odds.len() == 2 && odds[1] > odds[0] && odds[1] > 0.9, "{odds:?}");
+    client.choose(&view, 1);
+    client.fails("hint", json!([view["battle"]]), -32602, "the battle is over");
+
+    let hints = [0, 1].map(|choice| {
+        let view = client.start(
+            json!({ "one": "Duelist", "two": "Duelist", "rules": "rounds", "seed": 1, "players": [1, 2] }),
+        );
+        client.choose(&view, choice);
+        client.result("hint", json!([view["battle"]]))
+    });
+    assert_eq!(hints[0], hints[1]);
+}
