@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::play::{Contender, Lineup, MatchUpRun, Workers};
 use super::{Origin, Plan, Rerun, Score, Version};
-use crate::battle::{Side, Terms};
+use crate::battle::{HookCost, Side, Terms};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::engine::Engine;
 use crate::pack::Packs;
@@ -55,7 +55,7 @@ impl Lab {
     }
 
     pub(crate) fn of(version: Version, plan: Plan) -> Result<Self, Diagnostics> {
-        let lab = Self { version, plan, workers: Workers::default(), has_told_of_printing: false };
+        let lab = Self { version, workers: Workers::new(&plan), plan, has_told_of_printing: false };
         lab.conditions(&lab.version, &[]).map(|_| lab)
     }
 
@@ -66,8 +66,13 @@ impl Lab {
 
     /// Whether a script has printed anything. It says so only once.
     pub(crate) fn has_news_of_printing(&mut self) -> bool {
-        self.workers.has_printed.load(Ordering::Relaxed)
+        self.workers.notes.has_printed.load(Ordering::Relaxed)
             && !std::mem::replace(&mut self.has_told_of_printing, true)
+    }
+
+    /// What each hook has cost since this was last asked, if the plan times hooks.
+    pub fn take_costs(&self) -> Option<Vec<HookCost>> {
+        Some(std::mem::take(&mut *self.workers.notes.costs.as_ref()?.lock().ok()?))
     }
 
     /// The battle that has the fault that was just returned, if a battle has it.

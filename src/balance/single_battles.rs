@@ -22,7 +22,7 @@ pub(crate) struct BattleRow {
 impl BattleRow {
     pub(super) fn of(played: &Played) -> Self {
         let &Played { battle, index, first, winner } = played;
-        let health = Side::BOTH.map(|side| played.status(side)).map(|left| [left.hp, left.max_hp]);
+        let health = Side::BOTH.map(|side| played.health(side));
         Self { index, first, winner, seed: battle.seed(), turns: battle.turn(), health }
     }
 }

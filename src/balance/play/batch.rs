@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::engines::Engines;
+use super::engines::{Engines, Notes};
 use super::{MatchUpRun, Plan, Played, Record, Rerun, reseat};
 use crate::battle::Side;
 use crate::diagnostic::{Diagnostic, Result};
@@ -18,7 +18,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Match-ups cut into batches, which threads take in order.
 pub(super) struct Queue<'a> {
     plan: &'a Plan,
-    has_printed: &'a Arc<AtomicBool>,
+    notes: &'a Arc<Notes>,
     pub threads: usize,
     batch_size: u64,
     batches_each: u64,
@@ -31,7 +31,7 @@ pub(super) struct Queue<'a> {
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(plan: &'a Plan, count: usize, has_printed: &'a Arc<AtomicBool>) -> Self {
+    pub fn new(plan: &'a Plan, count: usize, notes: &'a Arc<Notes>) -> Self {
         let (threads, battles) = (plan.thread_count(), u64::from(plan.battle_count()));
         // Small enough that the threads end together and progress shows. Even, to start in the first seat.
         let batch_size = (battles.saturating_mul(count as u64) / (128 * threads as u64)).clamp(2, 8_192) & !1;
@@ -41,7 +41,7 @@ impl<'a> Queue<'a> {
         let batches_each = battles.div_ceil(batch_size);
         let batches = batches_each * count as u64;
         let (next, end, failure) = (0.into(), batches.into(), Mutex::new(None));
-        Self { plan, has_printed, threads, batch_size, batches_each, batches, next, end, failure }
+        Self { plan, notes, threads, batch_size, batches_each, batches, next, end, failure }
     }
 
     pub fn has_work(&self) -> bool {
@@ -76,13 +76,13 @@ pub(crate) struct Batch<'a> {
 impl Batch<'_> {
     /// Plays them, the seats changing with each. If no seat order rolls dice, each is played only once.
     pub fn play<R: Record>(&self, run: MatchUpRun) -> Result<R> {
-        let Queue { plan, has_printed, end, .. } = self.queue;
+        let Queue { plan, notes, end, .. } = self.queue;
         let (seats, streams) =
             (plan.seats(), Side::BOTH.map(|first| plan.stream(run.sides.map(|side| side.key), first)));
         let (mut record, mut indexes) = (R::default(), self.battles.clone());
         let (mut has_rolled, mut is_exact) = (false, false);
         while !indexes.is_empty() && !is_exact {
-            let engine = self.engines.get(&run.version.packs, has_printed)?;
+            let engine = self.engines.get(&run.version.packs, notes)?;
             let battle = |first| run.battle(&engine, plan, first, false);
             let mut battles = [battle(Side::One)?, battle(Side::Two)?];
             // Packs that crowd an engine just by loading would crowd the next one too.
@@ -105,6 +105,7 @@ impl Batch<'_> {
                 }
             }
             Side::BOTH.into_iter().for_each(|first| record.add_tallies(&battles[first], first));
+            notes.take_from(&engine);
             if has_filled_up() {
                 self.engines.discard_last_used();
             }

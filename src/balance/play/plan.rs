@@ -24,11 +24,13 @@ pub struct Plan {
     pub strategies: Vec<String>,
     /// Whether the first contender always has the first seat, and not in half of the battles.
     pub keeps_seats: bool,
+    /// Whether each hook is timed, which slows it.
+    pub times_hooks: bool,
 }
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { battles: 10_000, seed: 1, threads: 0, rules: vec![], strategies: vec![], keeps_seats: false }
+        Self { battles: 10_000, seed: 1, threads: 0, rules: vec![], strategies: vec![], keeps_seats: false, times_hooks: false }
     }
 }
 

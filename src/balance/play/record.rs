@@ -1,6 +1,6 @@
 //! What is kept of a match-up's battles, and how the threads' parts of it are joined.
 
-use crate::battle::{Battle, Side, Status};
+use crate::battle::{Battle, Side};
 
 /// A battle that has just ended.
 pub(crate) struct Played<'a> {
@@ -24,8 +24,10 @@ impl Played<'_> {
         self.winner.map_or(1, |winner| 2 * u8::from(winner == Side::One))
     }
 
-    pub fn status(&self, contender: Side) -> Status {
-        self.battle.status(reseat(contender, self.first))
+    /// What a contender has left, and its maximum.
+    #[inline]
+    pub fn health(&self, contender: Side) -> [i64; 2] {
+        self.battle.health(reseat(contender, self.first))
     }
 }
 

@@ -2,14 +2,13 @@
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::batch::{Queue, lock};
-use super::engines::Engines;
+use super::engines::{Engines, Notes};
 use super::{Batch, Merge, Plan, Rerun};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::engine::Engine;
@@ -21,7 +20,7 @@ use crate::pack::Packs;
 pub(crate) struct Workers {
     engines: Engines,
     pool: OnceCell<Option<ThreadPool>>,
-    pub has_printed: Arc<AtomicBool>,
+    pub notes: Arc<Notes>,
     /// The battle that has the last fault, if a battle has it.
     pub failed_battle: Cell<Option<Rerun>>,
     /// Is told what share of the expected match-ups has been played.
@@ -34,8 +33,13 @@ impl Workers {
     /// Work that is over sooner than this is not worth another thread's engine.
     const HEAD_START: Duration = Duration::from_millis(2);
 
+    pub fn new(plan: &Plan) -> Self {
+        let notes = Notes { costs: plan.times_hooks.then(Mutex::default), ..Notes::default() };
+        Self { notes: Arc::new(notes), ..Self::default() }
+    }
+
     pub fn engine(&self, packs: &Arc<Packs>) -> Result<Rc<Engine>, Diagnostics> {
-        self.engines.get(packs, &self.has_printed)
+        self.engines.get(packs, &self.notes)
     }
 
     /// Starts progress afresh, to be measured over about so many match-ups like those of `plan`.
@@ -51,7 +55,7 @@ impl Workers {
         count: usize,
         play: impl Fn(usize, &Batch) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let queue = Queue::new(plan, count, &self.has_printed);
+        let queue = Queue::new(plan, count, &self.notes);
         let results: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::new(None)).collect();
         let work = |engines: &Engines, goes_on: &dyn Fn() -> bool| {
             while goes_on()

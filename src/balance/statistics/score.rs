@@ -95,7 +95,7 @@ impl Record for Score {
         self.seats[played.first][usize::from(played.points())] += 1;
         self.turns += u64::from(played.battle.turn());
         if let Some(winner) = played.winner {
-            let health = played.status(winner).hp.unsigned_abs();
+            let health = played.health(winner)[0].unsigned_abs();
             self.health[winner] = self.health[winner].saturating_add(health);
         }
     }

@@ -26,6 +26,15 @@ pub struct HookCost {
     pub reason: Option<Diagnostic>,
 }
 
+impl HookCost {
+    pub(crate) fn add(&mut self, other: HookCost) {
+        self.calls += other.calls;
+        self.calls_in_luau += other.calls_in_luau;
+        self.time += other.time;
+        self.reason = self.reason.take().or(other.reason);
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Profile {
     pub costs: RefCell<FxHashMap<(ScriptId, Hook), HookCost>>,

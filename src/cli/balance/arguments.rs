@@ -20,6 +20,9 @@ pub struct LabArgs {
     /// Play on this many threads, which changes no result [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Say on standard error where the time went, by hook, and why Luau runs any
+    #[arg(long)]
+    profile: bool,
     #[arg(long, value_enum, default_value_t, help = "The form of the result")]
     format: TableFormat,
 }
@@ -28,7 +31,7 @@ impl LabArgs {
     pub fn plan(&self, battles: u32) -> Plan {
         let TermsArgs { rules, strategy: strategies } = self.terms.clone();
         let threads = self.threads.map_or(0, usize::from);
-        Plan { battles, seed: self.seed, threads, rules, strategies, keeps_seats: false }
+        Plan { battles, seed: self.seed, threads, rules, strategies, keeps_seats: false, times_hooks: self.profile }
     }
 
     /// Prints the report after its files are `written`, since a reader who closes the pipe ends the program.

@@ -8,6 +8,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use crate::balance::Lab;
 use crate::cli::{Failure, output};
 use crate::diagnostic::{Diagnostic, Diagnostics, printable};
+use crate::report::balance::profile;
 
 /// If work takes long, a terminal shows its stage, a bar and the time left.
 #[derive(Clone)]
@@ -59,6 +60,7 @@ pub fn measure<T>(
     if result.is_ok() && lab.has_news_of_printing() {
         output::aside("What the scripts printed is left out here; `codemon battle` shows it.");
     }
+    lab.take_costs().into_iter().for_each(|costs| output::aside(&profile(costs)));
     result.map_err(|faults| match lab.failed_battle() {
         Some(battle) => Diagnostic::from(faults).note(format!("repeat it with: {}", battle.command())).into(),
         None => faults.into(),

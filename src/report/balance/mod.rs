@@ -9,6 +9,7 @@ mod fields;
 mod findings;
 mod odds;
 mod page;
+mod profile;
 mod rebalance;
 mod rows;
 mod solution;
@@ -18,6 +19,7 @@ mod tuning;
 mod words;
 
 pub(crate) use findings::TournamentReport;
+pub(crate) use profile::profile;
 pub(crate) use rows::{ROWS_START, rows_csv};
 
 use super::Table;

@@ -3,6 +3,7 @@
 mod best;
 mod compare;
 mod expert;
+mod profile;
 mod sim;
 mod solve;
 mod statistics;

@@ -1,5 +1,6 @@
 //! Tests of battles, packs and scripts, through the command and the library.
 
+mod arithmetic;
 mod command;
 mod content_errors;
 mod packs;

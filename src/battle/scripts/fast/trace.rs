@@ -90,7 +90,7 @@ impl Traces {
 
     /// Why some of this hook's calls are left to Lua, if any are.
     pub fn reason(&self, script: ScriptId, hook: Hook) -> Option<Diagnostic> {
-        let full = || Diagnostic::new("the limit `remembered_requests` is reached");
+        let full = || Diagnostic::new("the limit `remembered_requests` has been reached");
         let own = self.trees.get(&(script, hook)).and_then(|tree| tree.reason.clone());
         own.or_else(|| (self.nodes.len() >= self.most).then(full))
     }

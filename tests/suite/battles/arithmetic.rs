@@ -1,0 +1,133 @@
+//! A traced hook computes just what Luau does: random arithmetic, comparisons, loops, calls and
+//! look-ups give the same values and errors either way.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use codemon::{Engine, Limits, Options, Pace, Packs, Source};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::support::seeded;
+
+const PRELUDE: &str = "
+local STEPS = { 3, -1, 0.5, [0] = 7, [-1] = 1e300, fire = 2, deep = { water = -0.0 } }
+local Shape = { scale = 3 }
+Shape.__index = Shape
+local child = setmetatable({}, Shape)
+local function twice(x) return x * 2, x + 1 end
+local function sum(...)
+  local total = 0
+  for index = 1, select('#', ...) do total += (select(index, ...)) end
+  return total
+end
+local function halve(x, times) return times <= 0 and x or halve(x / 2, times - 1) end
+local Probe = Skill:extend('probe', { params = { power = 2.5, list = { 4, 5 } }, state = { seen = 0, inverse = 0 } })
+function Probe:helper(x) return x - self.power end
+local Mark = Effect:extend('mark', { turns = 2, params = { size = 1, on = 'power' }, state = { age = 0 } })
+function Mark:stat(_, _, event)
+  if event.stat == self.on and math.abs(self.size) < 9 then event.value = event.value * 0.5 + self.size ^ 2 + self.age end
+end
+function Mark:after_turn() self.age += 1 end
+local Watch = Rules:extend('watch', { turn_limit = 14 })
+function Watch:after_turn(me, foe)
+  local probe = me.moves[1]
+  print(string.format('%.17g %.17g', probe.seen, probe.inverse), foe.hp, #foe.effects)
+end";
+
+const NUMBERS: &[&str] = &[
+    "0", "-0", "1", "2", "3", "-7", "0.1", "0.5", "2.5", "1e308", "2 ^ 53", "1e-320", "math.huge", "-math.huge",
+    "x", "x", "y", "y", "me.hp", "foe.hp", "foe.max_hp", "me.power", "foe.power", "self.power", "self.strength",
+    "self.seen", "me.speed_score", "math.random(-2, 2)", "math.random(3)", "math.random(1000)", "math.random()",
+    "random.pick(self.list)", "#foe.effects", "child.scale", "STEPS.deep.water", "(STEPS[foe.element] or 1)",
+    "data.element_chart.fire[foe.element] or 0", "foe:adjust_health(-1)",
+];
+
+const FORMULAS: &[&str] = &[
+    "A + B", "A - B", "A * B", "A / B", "A % B", "A // B", "A ^ B", "A ^ 2", "A ^ 3", "A ^ 0.5", "- A", "1 / A", "5 - A",
+    "math.floor(A)", "math.ceil(A)", "math.round(A)", "math.abs(A)", "math.sign(A)", "math.sqrt(A)", "math.snap(A)",
+    "math.exp(A)", "math.log(A)", "math.sin(A)", "math.fmod(A, B)", "math.pow(A, B)", "math.min(A, B)",
+    "math.max(A, B, 1)", "math.clamp(A, -3, 4)", "A < B and A or B", "if A >= B then 1 else -0", "A == B and 2 or B",
+    "not (A <= B) and 3 or 4", "STEPS[A] or B", "({ A, B })[math.random(2)]", "({ left = A, right = 2 }).left",
+    "select(2, twice(A))", "sum(A, twice(B))", "halve(A, 2)", "self:helper(A)", "#('n' .. math.sign(A))",
+    "table.find({ 1, A }, B) or 0", "(function() return A + y end)()",
+];
+
+/// Each of these fails for some values.
+const FAULTS: &[&str] = &["STEPS[A] + 1", "math.random(A)", "math.clamp(1, A, B)", "assert(A < 9 and A)", "foe:adjust_health(A)"];
+
+const STATEMENTS: &[&str] = &[
+    "x = A", "y = A", "x, y = twice(A)", "x += A",
+    "for index = 1, math.random(3) do x = x + index * A end",
+    "for index = 2, 0, -1 do if A > index then break end y -= 1 end",
+    "for _, step in ipairs(STEPS) do if step < A then continue end x += step end",
+    "for key, step in pairs({ b = A, a = B, 9 }) do x = x * 2 + step + #tostring(key) end",
+    "for _, step in self.list do y = y / step + A end",
+    "local count = 0 while count < 3 and x < A do count += 1 x += 1 end",
+    "local list = {} table.insert(list, A) table.insert(list, B) table.remove(list, 1) x = list[#list]",
+    "local function bump() x = x + A end bump() bump()",
+    "if A < B then x = -x elseif A == B then y = 0 else foe:adjust_health(-2) end",
+    "if math.abs(x) < 99 then foe:attach('mark', { size = x, on = A < B and 'power' or 'strength' }) end",
+    "me:narrate(string.format('%d and %s', me.hp, 'x') .. A)",
+];
+
+fn filled(templates: impl Strategy<Value = &'static str>, parts: BoxedStrategy<String>) -> impl Strategy<Value = String> {
+    (templates, parts.clone(), parts).prop_map(|(template, a, b)| {
+        let part = |c| match c {
+            'A' => format!("({a})"),
+            'B' => format!("({b})"),
+            other => other.to_string(),
+        };
+        template.chars().map(part).collect()
+    })
+}
+
+fn script() -> impl Strategy<Value = String> {
+    let number = select(NUMBERS).prop_map(str::to_owned).prop_recursive(3, 8, 2, |inner| {
+        filled(prop_oneof![60 => select(FORMULAS), 1 => select(FAULTS)], inner)
+    });
+    prop::collection::vec(filled(select(STATEMENTS), number.boxed()), 1..5).prop_map(|lines| {
+        let end = "if x == x then self.seen, self.inverse = x, 1 / x else foe:adjust_health(-3) end\n\
+                   if y < 0 then me:adjust_health(-1) end";
+        format!("{PRELUDE}\nfunction Probe:apply_changes(me, foe)\nlocal x, y = me.hp % 5, self.seen\n{}\n{end}\nend\nreturn Probe", lines.join(";\n"))
+    })
+}
+
+const ROSTER: &str = "[stats.power]\ndefault = 4\nof = 'monsters'
+[monsters.A]\nmax_hp = 40\nspeed_score = 1\nelement = 'fire'\nmoves = [{ type = 'probe', strength = 3, usage_limit = 9 }]
+[monsters.B]\nmax_hp = 33\nspeed_score = 1.25\nelement = 'grass'\npower = -1.5
+moves = [{ type = 'probe', strength = 0, usage_limit = 9, power = 0 }]";
+
+/// What the battles print and how they end; and why any hook was left to Luau.
+fn observe(packs: &Packs, pace: Pace) -> (Vec<String>, Vec<String>) {
+    let seen = Rc::new(RefCell::new(Vec::new()));
+    let sink = seen.clone();
+    let printer = Rc::new(move |_, line: &str| sink.borrow_mut().push(line.replace("-nan", "nan")));
+    let engine = Engine::new(packs.clone(), Options { printer, pace }).unwrap_or_else(|faults| panic!("{faults}"));
+    let terms = engine.terms(&["watch"], &[""; 0]).unwrap();
+    let mut battle = engine.match_up(&engine.team("A").unwrap(), &engine.team("B").unwrap(), &terms);
+    for seed in 0..6 {
+        let outcome = battle.play(seed).map_err(|fault| fault.to_string().replace("-nan", "nan"));
+        seen.borrow_mut().push(format!("{outcome:?}"));
+    }
+    let reasons = engine.take_costs().into_iter().filter_map(|cost| Some(cost.reason?.message().to_owned()));
+    (seen.take(), reasons.collect())
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn traced_hook_computes_what_luau_does(script in script()) {
+        let mut limits = Limits::default();
+        limits.milliseconds = 600_000;
+        let packs = Packs::load(&[""; 0], limits).unwrap().with(Source::new("random.lua", &script)).unwrap();
+        let packs = packs.with(Source::new("random.toml", ROSTER)).unwrap();
+        let ((plain, _), (traced, reasons)) = (observe(&packs, Pace::Plain), observe(&packs, Pace::Profile));
+        prop_assert_eq!(plain.iter().zip(&traced).find(|(a, b)| a != b), None, "{}", script);
+        prop_assert_eq!(plain.len(), traced.len());
+        // A trace that goes wrong is given up, which would hide it from the comparison.
+        let is_wrong = |reason: &&String| reason.contains("differed") || reason.contains("do not fit");
+        prop_assert_eq!(reasons.iter().find(is_wrong), None, "{}", script);
+    }
+}
