@@ -23,6 +23,7 @@ pub(crate) use rules::Form;
 pub use rules::{Choice, Decision};
 use runner::Runner;
 pub use runner::{Event, Fighter, Moment, SkillStatus, Status, Tally};
+use scripts::Code;
 pub(crate) use scripts::{
     Action, Dialogue, Host, Operand, Operator, Property, Request, Scripts, Shared, Step, Test, Trace, Worth,
 };
@@ -43,6 +44,8 @@ pub struct Battle {
     setup: Rc<Setup>,
     position: Position,
     runner: Runner,
+    /// Its hooks as they have been folded for it, which only its speed shows.
+    code: Code,
 }
 
 impl Battle {
@@ -51,7 +54,7 @@ impl Battle {
         let setup = Setup::new(teams, terms);
         let position = Position::new(&setup);
         let runner = Runner::new(position.skills.len(), keeps_events);
-        Self { host, setup: Rc::new(setup), position, runner }
+        Self { host, setup: Rc::new(setup), position, runner, code: Code::default() }
     }
 
     /// Who takes a side.
@@ -65,18 +68,20 @@ impl Battle {
     }
 
     /// How it ended, if it has.
+    #[inline(always)]
     pub fn outcome(&self) -> Option<Outcome> {
         self.position.outcome
     }
 
     /// How many turns have been played.
+    #[inline(always)]
     pub fn turn(&self) -> u32 {
         self.position.turn
     }
 
     /// Roughly the bytes that it takes.
     pub(crate) fn size(&self) -> usize {
-        size_of::<Self>() + self.position.size() + self.runner.size()
+        size_of::<Self>() + self.position.size() + self.runner.size() + self.code.size()
     }
 }
 

@@ -1,8 +1,8 @@
 //! Cuts match-ups into batches of battles, and plays a batch.
 
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::engines::{Engines, Notes};

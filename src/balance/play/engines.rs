@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::{Arc, Mutex};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use crate::battle::{HookCost, Pace};
 use crate::diagnostic::Diagnostics;
@@ -43,7 +43,8 @@ impl Engines {
             Some(index) => engines.remove(index),
             None => {
                 engines.truncate(1);
-                let (pace, notes) = (if notes.costs.is_some() { Pace::Profile } else { Pace::Remember }, notes.clone());
+                let (pace, notes) =
+                    (if notes.costs.is_some() { Pace::Profile } else { Pace::Remember }, notes.clone());
                 let printer = Rc::new(move |_, _: &str| notes.has_printed.store(true, Relaxed));
                 Rc::new(Engine::new(packs.clone(), Options { printer, pace })?)
             }

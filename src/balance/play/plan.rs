@@ -30,7 +30,15 @@ pub struct Plan {
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { battles: 10_000, seed: 1, threads: 0, rules: vec![], strategies: vec![], keeps_seats: false, times_hooks: false }
+        Self {
+            battles: 10_000,
+            seed: 1,
+            threads: 0,
+            rules: vec![],
+            strategies: vec![],
+            keeps_seats: false,
+            times_hooks: false,
+        }
     }
 }
 

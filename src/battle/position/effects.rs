@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::{Credit, Position};
-use crate::battle::{EffectId, EffectSpec, Holder, Hooks, MonsterId, ScriptId, Side, Symbol, Word};
+use super::monster::StatScripts;
+use super::{Credit, Monster, Position};
+use crate::battle::{EffectId, EffectSpec, Holder, Hook, Hooks, MonsterId, ScriptId, Side, Symbol, Word};
 
 #[derive(Clone)]
 pub(crate) struct Effect {
@@ -76,7 +77,7 @@ impl Position {
     }
 
     /// Gives an effect a slot, with fresh state and the params that it is `given`, unless `most` are in use.
-    #[inline]
+    #[inline(always)]
     pub(in crate::battle) fn add_effect(
         &mut self,
         effect: Effect,
@@ -85,7 +86,7 @@ impl Position {
     ) -> Option<EffectId> {
         let id = if self.free_slots > 0 {
             self.free_slots -= 1;
-            let slot = self.ended.remove(self.free_slots);
+            let slot = self.ended.swap_remove(self.free_slots);
             let old = &mut self.effects[usize::from(slot)];
             *old = Effect { generation: old.generation + 1, state: old.state, room: old.room, ..effect };
             EffectId::new(slot, old.generation)
@@ -121,7 +122,7 @@ impl Position {
     }
 
     /// Lets go of a slot. Its effect's hooks may still be running, so it stays readable for this turn.
-    #[inline]
+    #[inline(always)]
     pub(in crate::battle) fn drop_effect(&mut self, id: EffectId) {
         if id.generation() < u16::MAX {
             self.ended.push(id.slot());
@@ -133,10 +134,13 @@ impl Position {
         self.free_slots = self.ended.len();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::battle) fn listen(&mut self, id: EffectId) {
         (self[id].is_attached, self[id].timed_in) = (true, self.turn);
         let Listener { holder, hooks, is_timed, .. } = self.insert(id, self.changes_to_listeners, self.turn);
+        if hooks.has(Hook::Stat) {
+            return self.gather_hooks(holder);
+        }
         self.hooks |= hooks;
         self.for_each_concerned(holder, |position, id| {
             position[id].hooks |= hooks;
@@ -144,7 +148,7 @@ impl Position {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::battle) fn unlisten(&mut self, id: EffectId) {
         self[id].is_attached = false;
         self.remove(id);
@@ -156,7 +160,7 @@ impl Position {
     pub(in crate::battle) fn listen_again(&mut self, id: EffectId) {
         if let Some(old) = self.remove(id) {
             let new = self.insert(id, old.order.serial, old.attached_in);
-            if (old.hooks, old.is_timed) != (new.hooks, new.is_timed) {
+            if (old.hooks, old.is_timed) != (new.hooks, new.is_timed) || new.hooks.has(Hook::Stat) {
                 self.gather_hooks(new.holder);
             }
         }
@@ -190,24 +194,38 @@ impl Position {
     fn remove(&mut self, id: EffectId) -> Option<Listener> {
         self.changes_to_listeners = self.changes_to_listeners.wrapping_add(1);
         let index = self.listeners.iter().position(|listener| listener.effect == id)?;
-        Some(self.listeners.remove(index))
+        if index + 1 == self.listeners.len() {
+            self.listeners.pop()
+        } else {
+            Some(self.listeners.remove(index))
+        }
     }
 
-    /// The index of the first listener that comes after `order`.
-    pub(in crate::battle) fn listener_after(&self, order: Order) -> usize {
-        self.listeners.partition_point(|other| other.order <= order)
+    /// The index of the first listener that comes after `order`, which is likely to be near `guess`.
+    #[inline]
+    pub(in crate::battle) fn listener_after(&self, order: Order, guess: usize) -> usize {
+        let earlier = &self.listeners[..guess.min(self.listeners.len())];
+        let last = earlier.iter().rposition(|other| other.order <= order).map_or(0, |index| index + 1);
+        last + self.listeners[last..].iter().take_while(|other| other.order <= order).count()
     }
 
     /// Works out again which hooks concern the monsters under `holder`, so that the others cost them nothing.
     pub(super) fn gather_hooks(&mut self, holder: Holder) {
-        self.hooks = self.listeners.iter().fold(Hooks::NONE, |hooks, listener| hooks | listener.hooks);
         self.for_each_concerned(holder, |position, id| {
-            let (side, mut hooks, mut is_timed) = (position[id].side, Hooks::NONE, false);
-            for listener in position.listeners.iter().filter(|listener| listener.concerns(id, side)) {
-                hooks |= listener.hooks;
-                is_timed |= listener.is_timed;
+            let (side, mut all, mut hooks) = (position[id].side, Hooks::NONE, Hooks::NONE);
+            let (mut is_timed, mut stat_scripts) = (false, StatScripts::default());
+            for listener in &position.listeners {
+                all |= listener.hooks;
+                if listener.concerns(id, side) {
+                    hooks |= listener.hooks;
+                    is_timed |= listener.is_timed;
+                    if listener.hooks.has(Hook::Stat) {
+                        stat_scripts.push(listener.script);
+                    }
+                }
             }
-            (position[id].hooks, position[id].has_timed_effects) = (hooks, is_timed);
+            position.hooks = all;
+            position[id] = Monster { hooks, has_timed_effects: is_timed, stat_scripts, ..position[id] };
         });
     }
 

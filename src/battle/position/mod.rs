@@ -14,7 +14,7 @@ pub(super) use monster::{Credit, Monster, Plan, Skill, Standing};
 pub use outcome::{DrawReason, Outcome};
 
 use super::setup::{Gained, MonsterSpec, Script, Setup, Sheet, SkillSpec, StrategySpec};
-use super::{EffectId, Entity, Holder, Hooks, MonsterId, Side, SkillId, Word};
+use super::{Aim, EffectId, Entity, Holder, Hook, Hooks, MonsterId, Side, SkillId, Word};
 
 /// What each monster and skill is. Copies of a position share it until one summons or casts.
 #[derive(Clone, Default)]
@@ -134,6 +134,7 @@ impl Position {
             next_skill: SkillId(first_skill),
             last_skill: None,
             hooks: Hooks::NONE,
+            stat_scripts: Default::default(),
             side,
             state: 0,
             calm_turns: 0,
@@ -160,6 +161,7 @@ impl Position {
             script: spec.script.id,
             hooks: spec.script.hooks,
             aim: spec.aim,
+            is_plain: spec.aim == Aim::Foe && !spec.script.hooks.has(Hook::UseSkill),
         });
         Rc::make_mut(&mut self.specs).skills.push(spec.clone());
         SkillId(id)
@@ -236,6 +238,19 @@ impl Position {
             Entity::Strategy(id) => self[id].state,
             Entity::Monster(_) | Entity::Side(_) | Entity::Field | Entity::Event => 0,
         }) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn state_of(&self, entity: Entity, index: usize) -> Word {
+        self.state.get(self.state_start(entity) + index).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(super) fn set_state(&mut self, entity: Entity, index: usize, value: Word) {
+        let index = self.state_start(entity) + index;
+        if let Some(slot) = self.state.get_mut(index) {
+            *slot = value;
+        }
     }
 
     /// Where all of an entity's state lies, with the params that it was given.

@@ -23,6 +23,8 @@ pub(crate) struct Skill {
     pub script: ScriptId,
     pub hooks: Hooks,
     pub aim: Aim,
+    /// Whether it is aimed at a foe, and leaves the spending of uses to the base class.
+    pub is_plain: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +50,7 @@ pub(crate) struct Monster {
     pub last_skill: Option<SkillId>,
     /// The hooks of the effects on it, its side and the field.
     pub hooks: Hooks,
+    pub stat_scripts: StatScripts,
     pub side: Side,
     /// Where its strategy's state starts among the position's.
     pub state: u32,
@@ -77,6 +80,13 @@ impl Monster {
         self.is_in() && self.is_alive()
     }
 
+    /// Whether its turn comes before that of `first`, to whom a tie goes.
+    #[inline(always)]
+    pub fn is_before(&self, first: &Monster) -> bool {
+        self.next_turn_time < first.next_turn_time
+    }
+
+    #[inline(always)]
     pub fn skills(&self) -> impl ExactSizeIterator<Item = SkillId> + Clone + use<> {
         (self.first_skill..self.end_skill).map(SkillId)
     }
@@ -94,9 +104,28 @@ impl Monster {
     /// Keeps its health between 0 and its maximum, and returns the change that it made.
     #[inline(always)]
     pub fn change_health(&mut self, amount: i32) -> i32 {
-        let change = amount.min(self.max_hp - self.hp).max(-self.hp);
+        let change = if amount < 0 { amount.max(-self.hp) } else { amount.min(self.max_hp - self.hp) };
         self.hp += change;
         change
+    }
+}
+
+/// The scripts of the `stat` hooks that concern a monster, in their order, as one number.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct StatScripts(u64);
+
+impl StatScripts {
+    const BITS: u32 = 15;
+
+    pub fn push(&mut self, script: ScriptId) {
+        let fits = self.0 >> (u64::BITS - 1 - Self::BITS) == 0 && script.0 + 1 < 1 << Self::BITS;
+        self.0 = if fits { self.0 << Self::BITS | u64::from(script.0 + 1) } else { u64::MAX };
+    }
+
+    /// None, if they are too many for one number.
+    #[inline(always)]
+    pub fn key(self) -> Option<u64> {
+        (self.0 != u64::MAX).then_some(self.0)
     }
 }
 

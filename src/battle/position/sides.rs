@@ -52,13 +52,16 @@ impl Position {
     /// On the clock, the monster that acts next. A tie goes to the first side, then to the earlier member.
     #[inline(always)]
     pub(in crate::battle) fn earliest(&self) -> MonsterId {
-        let earlier = |first: MonsterId, next: MonsterId| {
-            if self[next].next_turn_time < self[first].next_turn_time { next } else { first }
-        };
-        match self.lineup[..] {
-            [one, two] => earlier(one, two),
-            _ => self.lineup.iter().copied().filter(|&id| self[id].is_alive()).fold(self.leads[0], earlier),
+        let mut earliest = self.leads[0];
+        if let [one, two] = self.lineup[..] {
+            return if self[two].is_before(&self[one]) { two } else { one };
         }
+        let mut time = f64::INFINITY;
+        for &id in &self.lineup {
+            let own = if self[id].is_alive() { self[id].next_turn_time } else { f64::INFINITY };
+            (earliest, time) = if own < time { (id, own) } else { (earliest, time) };
+        }
+        earliest
     }
 
     /// The first of `among` after `member`, going round.

@@ -117,7 +117,7 @@ impl Battle {
             return Ok(());
         }
         let me = self.position.earliest();
-        if self.begin_turn(me)? {
+        if self.begin_turn::<false>(me)? {
             self.position.chooser = Some(me);
             Ok(())
         } else {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Cause, HookEvent};
-use crate::battle::position::{Credit, Effect};
+use crate::battle::position::{Credit, Effect, Listener};
 use crate::battle::{
     Battle, EffectId, EffectSpec, Entity, Event, Holder, Hook, MonsterId, Side, Stacking, Word,
 };
@@ -13,6 +13,7 @@ use crate::limits::exceeded;
 impl Battle {
     /// Attaches an effect for a script, for so many `turns` and with the params that it is `given`.
     /// Returns the one that is held, unless a hook refused it.
+    #[inline(always)]
     pub(in crate::battle) fn attach(
         &mut self,
         holder: Holder,
@@ -129,36 +130,36 @@ impl Battle {
     #[inline(never)]
     pub(super) fn count_down(&mut self, me: MonsterId) -> Result<()> {
         let (side, turn, mut next) = (self[me].side, self.turn(), 0);
-        while let Some(&listener) = self.position.listeners.get(next) {
+        while let Some(listener) = self.position.listeners.get(next) {
             next += 1;
-            if !listener.is_timed || !listener.concerns(me, side) || self[listener.effect].timed_in == turn {
+            if !listener.is_timed || !listener.concerns(me, side) {
                 continue;
             }
-            let (parts, whole) = self.share_of_a_turn(listener.holder);
-            let effect = &mut self[listener.effect];
-            effect.parts += parts;
-            if effect.parts >= whole {
-                (effect.parts, effect.turns_left) =
-                    ((effect.parts - whole).min(whole - 1), effect.turns_left - 1);
-            }
-            if effect.turns_left == 0 {
-                self.detach(listener.effect)?;
-                next = self.position.listener_after(listener.order);
+            let Listener { effect: id, holder, order, .. } = *listener;
+            if self[id].timed_in != turn && self.passes_a_turn(id, holder) {
+                self[id].turns_left -= 1;
+                if self[id].turns_left == 0 {
+                    self.detach(id)?;
+                    next = self.position.listener_after(order, next);
+                }
             }
         }
         Ok(())
     }
 
-    /// The fraction of a holder's turn that one monster's is, so that each monster is under an effect
-    /// for as long in a party as on its own.
+    /// Whether one monster's turn makes up a whole one of an effect's. On a side or the field it is a
+    /// share of one, so that each monster is under the effect for as long in a party as on its own.
     #[inline(always)]
-    fn share_of_a_turn(&self, holder: Holder) -> (u32, u32) {
+    fn passes_a_turn(&mut self, id: EffectId, holder: Holder) -> bool {
         let actives = |side| self.position.actives(side).count().max(1) as u32;
-        match holder {
-            Holder::Monster(_) => (1, 1),
+        let (share, whole) = match holder {
+            Holder::Monster(_) => return true,
             Holder::Side(side) => (1, actives(side)),
             Holder::Field => (2, actives(Side::One) + actives(Side::Two)),
-        }
+        };
+        let parts = self[id].parts + share;
+        self[id].parts = parts.checked_sub(whole).map_or(parts, |rest| rest.min(whole - 1));
+        parts >= whole
     }
 
     fn attach_event(&self, id: EffectId) -> Event {

@@ -2,6 +2,7 @@
 
 use crate::battle::position::Listener;
 use crate::battle::scripts::Call;
+use crate::battle::setup::Mode;
 use crate::battle::{Battle, DrawReason, EffectId, Entity, Event, Holder, Hook, MonsterId, SkillId, Symbol};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -36,13 +37,18 @@ impl Battle {
         if self[me].hooks.has(hook) { self.fire_for(hook, me, event) } else { Ok(()) }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn fire_for(&mut self, hook: Hook, me: MonsterId, event: &mut HookEvent) -> Result<()> {
         let side = self[me].side;
-        self.fire_each(hook, event, |battle, listener| {
-            let is_too_new = hook == Hook::AfterTurn && listener.attached_in == battle.turn();
-            (listener.concerns(me, side) && !is_too_new).then_some(me)
-        })
+        self.fire_each(
+            hook,
+            event,
+            #[inline(always)]
+            |battle, listener| {
+                let is_too_new = hook == Hook::AfterTurn && listener.attached_in == battle.turn();
+                (listener.concerns(me, side) && !is_too_new).then_some(me)
+            },
+        )
     }
 
     /// Runs `hook` once for each effect on a monster that is active, on a side or on the field. With
@@ -75,20 +81,19 @@ impl Battle {
         let (newest, mut next) = (self.position.changes_to_listeners, 0);
         while let Some(listener) = self.position.listeners.get(next) {
             next += 1;
-            if !listener.hooks.has(hook) || listener.order.serial >= newest || event.is_cancelled {
+            let me = listener.hooks.has(hook).then(|| me_for(self, listener)).flatten();
+            let Some(me) = me.filter(|_| listener.order.serial < newest && !event.is_cancelled) else {
                 continue;
-            }
-            let Some(me) = me_for(self, listener) else { continue };
+            };
             let (Listener { order, effect, script, .. }, changes) =
                 (*listener, self.position.changes_to_listeners);
             let call = Call::new(hook, script, Entity::Effect(effect), me, self.opponent_in(event, me));
-            if self.has_log() {
-                self.run_recorded(&call, effect, event)
-            } else {
-                self.run_for(&call, effect, event)
-            }?;
+            match self.is_supervised() {
+                true => self.run_supervised(&call, effect, event)?,
+                false => self.run_for(&call, effect, event)?,
+            }
             if changes != self.position.changes_to_listeners {
-                next = self.position.listener_after(order);
+                next = self.position.listener_after(order, next);
             }
         }
         Ok(())
@@ -99,40 +104,49 @@ impl Battle {
     fn opponent_in(&self, event: &HookEvent, me: MonsterId) -> MonsterId {
         let first = self.position.foe_of(me);
         if self.position.lineup.len() == 2 {
-            return first;
+            first
+        } else {
+            self.opponent_in_party(event, me).unwrap_or(first)
         }
+    }
+
+    #[inline(never)]
+    fn opponent_in_party(&self, event: &HookEvent, me: MonsterId) -> Option<MonsterId> {
         let is_opponent = |&id: &MonsterId| self[id].side != self[me].side && self[id].is_in();
-        event.target.filter(is_opponent).or(event.cause.source.filter(is_opponent)).unwrap_or(first)
+        event.target.filter(is_opponent).or(event.cause.source.filter(is_opponent))
     }
 
     /// Runs an effect's hook, whose damage is to the credit of whatever attached the effect.
     #[inline(always)]
     fn run_for(&mut self, call: &Call, effect: EffectId, event: &mut HookEvent) -> Result<()> {
+        if call.mode() == Mode::Asking {
+            return self.run_nested_hook(call, event);
+        }
         let (own, scope) = (self.position[effect].credit, &mut self.runner.scope);
-        let (credit, reactions) = (std::mem::replace(&mut scope.credit, own), scope.reactions);
-        scope.reactions += u32::from(call.hook.is_some_and(Hook::answers_damage));
-        let outcome =
-            if self.has_caps() { self.run_capped(call, event) } else { self.run_nested_hook(call, event) };
-        (self.runner.scope.credit, self.runner.scope.reactions) = (credit, reactions);
+        let (credit, reaction) =
+            (std::mem::replace(&mut scope.credit, own), call.hook.is_some_and(Hook::answers_damage));
+        scope.reactions += u32::from(reaction);
+        let outcome = self.run_nested_hook(call, event);
+        self.runner.scope.credit = credit;
+        self.runner.scope.reactions -= u32::from(reaction);
         outcome
     }
 
-    #[cold]
-    fn run_capped(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
-        let before = *event;
-        self.run_nested_hook(call, event)?;
-        if !self.allows_influence(call, &before, event) {
-            *event = before;
-        }
-        Ok(())
+    /// Whether a transcript or a cap has to see what each hook does.
+    #[inline(always)]
+    pub(super) fn is_supervised(&self) -> bool {
+        self.has_log() || self.has_caps()
     }
 
-    /// Like `run_for`, and says in the transcript what the hook did to its event. That heads
-    /// whatever else it did, such as ending its own effect.
+    /// Like `run_for`, within the caps, and says in the transcript what the hook did to its event.
+    /// That heads whatever else it did, such as ending its own effect.
     #[inline(never)]
-    fn run_recorded(&mut self, call: &Call, effect: EffectId, event: &mut HookEvent) -> Result<()> {
+    fn run_supervised(&mut self, call: &Call, effect: EffectId, event: &mut HookEvent) -> Result<()> {
         let (before, index) = (*event, self.events().len());
         self.run_for(call, effect, event)?;
+        if self.has_caps() && !self.allows_influence(call, &before, event) {
+            *event = before;
+        }
         if let Some(influence) = self.has_log().then(|| self.influence(call, &before, event)).flatten() {
             self.record_at(index, |_| influence);
         }
@@ -158,7 +172,7 @@ impl Battle {
         let cause = Cause { source: self[id].source, ..Cause::default() };
         let (me, mut event) = (self.bearer(id), HookEvent { cause, ..HookEvent::default() });
         let call = Call::new(hook, script.id, Entity::Effect(id), me, self.opponent_in(&event, me));
-        self.run_recorded(&call, id, &mut event)
+        self.run_supervised(&call, id, &mut event)
     }
 
     /// A stat of `me`, or of its `skill`, as the effects make it.
@@ -181,9 +195,27 @@ impl Battle {
         base: f64,
         skill: Option<SkillId>,
     ) -> Result<f64> {
+        let question = self.stat_question(me, name, base);
+        match question.map(|question| self.recall(question)) {
+            Some(Some(answer)) if !answer.is_nan() => Ok(answer),
+            recalled => self.ask_stat_hooks(me, (name, base), skill, matches!(recalled, Some(None))),
+        }
+    }
+
+    #[inline(never)]
+    fn ask_stat_hooks(
+        &mut self,
+        me: MonsterId,
+        (name, base): (Symbol, f64),
+        skill: Option<SkillId>,
+        is_new: bool,
+    ) -> Result<f64> {
         let mut event = HookEvent { amount: base, stat: Some(name), ..HookEvent::default() };
         event.cause.skill = skill;
         self.fire_for(Hook::Stat, me, &mut event)?;
+        if is_new && let Some(question) = self.stat_question(me, name, base) {
+            self.memorise(question, me, &event);
+        }
         Ok(if self.has_caps() { self.capped_stat(base, event.amount) } else { event.amount })
     }
 
@@ -202,17 +234,22 @@ impl Battle {
         Ok(if self.has_caps() { self.capped_wait(me, score) } else { score })
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn modified_speed_score(&mut self, me: MonsterId) -> Result<f64> {
         let score = self.modified_stat(me, Symbol::SPEED_SCORE, self[me].speed_score, None)?;
         if score > 0.0 {
             return Ok(score);
         }
+        Err(self.standstill(me, score))
+    }
+
+    #[cold]
+    fn standstill(&self, me: MonsterId, score: f64) -> Diagnostic {
         let name = self.position.name(Entity::Monster(me));
         let fault = Diagnostic::new(format!(
             "a `stat` hook made the speed score of {name} {score}; it must stay above 0"
         ));
-        Err(self.name_suspects(Hook::Stat, fault))
+        self.name_suspects(Hook::Stat, fault)
     }
 
     /// Names the effects that could be behind a fault that shows only after their hooks have returned.

@@ -1,9 +1,52 @@
 //! Every change of health passes through here.
 
 use super::{Cause, HookEvent};
-use crate::battle::{Battle, Entity, Event, Hook, MonsterId, SkillId};
+use crate::battle::position::Monster;
+use crate::battle::runner::Runner;
+use crate::battle::{Battle, Entity, Event, Hook, MonsterId, Position, SkillId};
 use crate::diagnostic::Result;
 use crate::rounding::whole;
+
+impl Runner {
+    /// Changes a monster's health for a hook of `me`, unless a hook, the transcript or a cap is to hear of it.
+    #[inline(always)]
+    pub fn adjust_health_unheard<const PLAIN: bool>(
+        &mut self,
+        position: &mut Position,
+        target: MonsterId,
+        amount: i32,
+        me: MonsterId,
+    ) -> Option<i32> {
+        use Hook::*;
+        let (monster, hears) =
+            (&position[target], |id: MonsterId, hooks| !PLAIN && position[id].hooks.has_any(hooks));
+        let is_heard = match amount {
+            0.. => !monster.is_alive() || hears(target, &[BeforeHealing, AfterHealing]),
+            // In a party, a fall changes who leads.
+            _ => {
+                (monster.hp + amount <= 0 && position.lineup.len() > 2)
+                    || hears(target, &[BeforeTaking, AfterTaking, OnFaint])
+                    || hears(me, &[BeforeDealing, AfterDealing])
+            }
+        };
+        if is_heard || (!PLAIN && (self.log.is_some() || position.gained.is_some())) {
+            return None;
+        }
+        Some(self.change_health(&mut position[target], amount))
+    }
+
+    #[inline(always)]
+    fn change_health(&mut self, monster: &mut Monster, amount: i32) -> i32 {
+        let (change, side, is_alive) = (monster.change_health(amount), monster.side, monster.is_alive());
+        if amount < 0 {
+            self.tallies.count_damage(self.scope.credit, side, change.wrapping_neg() as u32);
+            if !is_alive {
+                self.budget.next_review = 0;
+            }
+        }
+        change
+    }
+}
 
 impl Battle {
     /// Heals or hurts `target` for the skill or effect `by`, whose hook is running for `me`.
@@ -16,19 +59,9 @@ impl Battle {
         by: Entity,
         me: MonsterId,
     ) -> Result<i32> {
-        use Hook::*;
-        let monster = &self[target];
-        let is_heard = match amount {
-            1.. => monster.hooks.has_any(&[BeforeHealing, AfterHealing]) || !monster.is_alive(),
-            _ => {
-                monster.hooks.has_any(&[BeforeTaking, AfterTaking, OnFaint])
-                    || self[me].hooks.has_any(&[BeforeDealing, AfterDealing])
-            }
-        };
-        if is_heard || self.has_log() || self.has_caps() {
-            self.adjust_health_in_full(target, amount, by, me)
-        } else {
-            Ok(self.change_health(target, amount))
+        match self.runner.adjust_health_unheard::<false>(&mut self.position, target, amount, me) {
+            Some(change) => Ok(change),
+            None => self.adjust_health_in_full(target, amount, by, me),
         }
     }
 
@@ -45,7 +78,7 @@ impl Battle {
     }
 
     #[inline(never)]
-    fn adjust_health_in_full(
+    pub(in crate::battle) fn adjust_health_in_full(
         &mut self,
         target: MonsterId,
         amount: i32,
@@ -82,15 +115,17 @@ impl Battle {
             return Ok(0);
         }
         let is_unchanged = event.amount == f64::from(amount).abs();
-        let change = self
-            .change_health(target, if is_unchanged { amount } else { amount.signum() * whole(event.amount) });
+        let change = self.runner.change_health(
+            &mut self.position[target],
+            if is_unchanged { amount } else { amount.signum() * whole(event.amount) },
+        );
         if change == 0 {
             return Ok(0);
         }
-        if !was_alive {
+        let has_fallen = !self[target].is_alive();
+        if has_fallen || !was_alive {
             self.position.find_leads();
         }
-        let has_fallen = !self[target].is_alive();
         self.record(|battle| battle.health_event(target, change, cause));
         event.amount = f64::from(change).abs();
         if let Some(dealer) = dealer {
@@ -101,29 +136,6 @@ impl Battle {
             self.faint(target, &mut event)?;
         }
         Ok(change)
-    }
-
-    #[inline(always)]
-    fn change_health(&mut self, target: MonsterId, amount: i32) -> i32 {
-        let monster = &mut self.position[target];
-        let change = monster.change_health(amount);
-        self.runner.tallies.count_damage(
-            self.runner.scope.credit,
-            monster.side,
-            change.min(0).unsigned_abs(),
-        );
-        if !monster.is_alive() {
-            self.note_fall();
-        }
-        change
-    }
-
-    #[inline]
-    pub(super) fn note_fall(&mut self) {
-        self.call_for_review();
-        if self.position.lineup.len() > 2 {
-            self.position.find_leads();
-        }
     }
 
     /// In a battle a monster at 0 heals only through `on_faint` or `revive`.

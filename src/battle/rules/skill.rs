@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use super::HookEvent;
 use crate::battle::position::Skill;
 use crate::battle::runner::Details;
-use crate::battle::scripts::Call;
+use crate::battle::scripts::{Call, Pause};
 use crate::battle::{Battle, Entity, Event, Hook, MonsterId, SkillId, SkillSpec, SkillStatus, Symbol, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
@@ -19,23 +18,50 @@ pub(crate) enum Form {
 }
 
 impl Battle {
-    /// The turn's skill spends a use and acts, or does nothing if it has none. Says whether it had one.
+    /// The turn's skill spends a use and acts, or does nothing if it has none.
     #[inline(always)]
-    pub(super) fn use_skill(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<bool> {
-        let Skill { hooks, usage_left, credit, aim, .. } = self[skill];
-        let outer = std::mem::replace(&mut self.runner.scope.credit, credit);
-        let outcome = if hooks.has(Hook::UseSkill) || aim.is_at_all() {
-            self.call_use_skill(Form::Own, skill, me, foe)
+    pub(super) fn use_skill<const PLAIN: bool>(
+        &mut self,
+        skill: SkillId,
+        me: MonsterId,
+        foe: MonsterId,
+    ) -> Result<Option<Pause>> {
+        let Skill { hooks, credit, aim, strength, script, .. } = self[skill];
+        self.runner.scope.credit = credit;
+        if !PLAIN && (hooks.has(Hook::UseSkill) || aim.is_at_all()) {
+            return self.call_use_skill(Form::Own, skill, me, foe).map(|()| None);
         } else if !self.spend_use(skill) {
-            Ok(())
-        } else if hooks.has(Hook::ApplyChanges) {
-            self.skill_call(Hook::ApplyChanges, skill, me, foe)
-                .and_then(|call| self.run_hook(&call, &mut HookEvent::default()))
+            return Ok(None);
+        }
+        let strength = if PLAIN { strength } else { self.strength(skill, me)? };
+        if hooks.has(Hook::ApplyChanges) {
+            let call =
+                Call { strength, ..Call::new(Hook::ApplyChanges, script, Entity::Skill(skill), me, foe) };
+            self.run_move::<PLAIN>(skill, &call)
+        } else if PLAIN {
+            Ok(self
+                .runner
+                .adjust_health_unheard::<true>(&mut self.position, foe, -strength, me)
+                .is_none()
+                .then_some(Pause::AT_START))
         } else {
-            self.attack(skill, me, foe)
-        };
-        self.runner.scope.credit = outer;
-        outcome.map(|()| usage_left > 0)
+            self.adjust_health(foe, -strength, Entity::Skill(skill), me).map(|_| None)
+        }
+    }
+
+    /// Goes on with a skill that has paused in a plain turn.
+    pub(super) fn resume_skill(
+        &mut self,
+        pause: Pause,
+        skill: SkillId,
+        me: MonsterId,
+        foe: MonsterId,
+    ) -> Result<()> {
+        if !self[skill].hooks.has(Hook::ApplyChanges) {
+            return self.attack(skill, me, foe);
+        }
+        let call = self.skill_call(Hook::ApplyChanges, skill, me, foe)?;
+        self.resume_move(pause, &call)
     }
 
     #[inline(always)]

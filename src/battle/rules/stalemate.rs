@@ -9,9 +9,28 @@ impl Battle {
     /// Notes the position before a turn of `me`, if it might be the first of a stalemate.
     #[inline(always)]
     pub(super) fn watch_for_calm(&mut self, me: MonsterId) {
-        if self.can_be_stopped(me) || self.can_idle(self[me].next_skill) {
+        if (self.can_be_stopped(me) || self.can_idle(self[me].next_skill))
+            && self.position.calm.is_none()
+            && self.can_all_idle()
+        {
             self.note_position();
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn can_all_idle(&self) -> bool {
+        for &id in &self.position.lineup {
+            if self[id].is_alive()
+                && !self.can_be_stopped(id)
+                && !self[id].skills().all(
+                    #[inline(always)]
+                    |skill| self.can_idle(skill),
+                )
+            {
+                return false;
+            }
+        }
+        true
     }
 
     #[inline(always)]
@@ -28,18 +47,11 @@ impl Battle {
 
     #[inline(never)]
     fn note_position(&mut self) {
-        let can_idle = |&id: &MonsterId| {
-            !self[id].is_alive()
-                || self.can_be_stopped(id)
-                || self[id].skills().all(|skill| self.can_idle(skill))
-        };
-        if self.position.calm.is_none() && self.position.lineup.iter().all(can_idle) {
-            let mut key = Vec::with_capacity(32);
-            self.position.write_timeless(&mut |word| key.push(word));
-            self.position.calm = Some(key.into());
-            self.position.monsters.iter_mut().for_each(|monster| monster.calm_turns = 0);
-            self.call_for_review();
-        }
+        let mut key = Vec::with_capacity(32);
+        self.position.write_timeless(&mut |word| key.push(word));
+        self.position.calm = Some(key.into());
+        self.position.monsters.iter_mut().for_each(|monster| monster.calm_turns = 0);
+        self.call_for_review();
     }
 
     /// Whether the position is as it was noted.
@@ -95,8 +107,9 @@ impl Battle {
     /// Whether a turn with this plan would change nothing, as a copy shows.
     fn is_calm_turn(&mut self, me: MonsterId, plan: Plan) -> Result<bool> {
         self.step_aside(0);
-        let played =
-            self.begin_turn(me).and_then(|may_act| self.act_and_wind_down(me, may_act.then_some(plan)));
+        let played = self
+            .begin_turn::<false>(me)
+            .and_then(|may_act| self.act_and_wind_down(me, may_act.then_some(plan)));
         let is_calm = !self.position.is_calm_broken && self.is_unchanged();
         self.step_back();
         played.map(|()| is_calm)

@@ -68,7 +68,9 @@ impl Battle {
             tallies: take(&mut runner.tallies),
             // The copy pays only for its own turns.
             turns_charged: replace(&mut runner.budget.turns_charged, self.position.turn),
+            next_review: runner.budget.next_review,
             depth: runner.scope.depth,
+            credit: runner.scope.credit,
         };
         runner.asides.push(aside);
     }
@@ -80,8 +82,8 @@ impl Battle {
         let Some(aside) = runner.asides.pop() else { return false };
         runner.spares.push(replace(&mut self.position, aside.position));
         (runner.chance, runner.log, runner.tallies) = (aside.chance, aside.log, aside.tallies);
-        runner.budget.turns_charged = aside.turns_charged;
-        self.call_for_review();
+        (runner.budget.turns_charged, runner.scope.credit) = (aside.turns_charged, aside.credit);
+        self.runner.budget.next_review = aside.next_review;
         has_rolled
     }
 

@@ -1,9 +1,20 @@
 //! The order of a turn.
 
 use super::{Cause, HookEvent};
-use crate::battle::position::Plan;
-use crate::battle::{Aim, Battle, Entity, Event, Hook, MonsterId, Outcome, SkillId};
+use crate::battle::position::{Credit, Plan};
+use crate::battle::scripts::Pause;
+use crate::battle::{Aim, Battle, Entity, Event, Hook, Hooks, MonsterId, Outcome, SkillId};
 use crate::diagnostic::{Diagnostic, Result};
+
+/// Where plain turns have left off.
+enum Halt {
+    /// The next turn is not a plain one.
+    Before,
+    /// In this skill, which has this target.
+    Within(SkillId, MonsterId, Pause),
+    /// This monster's turn needs a review.
+    After(MonsterId),
+}
 
 impl Battle {
     /// Plays the turns that are left.
@@ -30,24 +41,98 @@ impl Battle {
             self.decide(None)?;
         }
         while goes_on(self) {
-            let me = self.position.earliest();
-            if self.begin_turn(me)? {
-                let plan = self.own_plan(me)?;
-                self.act(me, plan)?;
+            match self.is_plain().then(|| self.play_plain_turns(last_turn)) {
+                Some(Halt::Before) | None => {
+                    let me = self.position.earliest();
+                    if self.begin_turn::<false>(me)? {
+                        let plan = self.own_plan(me)?;
+                        self.act::<false>(me, plan)?;
+                    }
+                    self.wind_down(me)?;
+                    self.close_turn(me)?;
+                }
+                Some(Halt::Within(skill, target, pause)) => self.finish_plain_turn(skill, target, pause)?,
+                Some(Halt::After(me)) => self.close_turn(me)?,
             }
-            self.end_turn(me)?;
         }
         Ok(())
     }
 
+    /// Whether there is nothing to hear, time, choose or record, so that a turn can leave out those steps.
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        let position = &self.position;
+        position.hooks == Hooks::NONE
+            && !self.is_supervised()
+            && self.has_dice()
+            && position.calm.is_none()
+            && position.lineup.iter().all(|&id| !self[id].has_strategy && !self[id].has_timed_effects)
+    }
+
+    /// Plays turns for as long as they are plain.
+    #[inline(never)]
+    fn play_plain_turns(&mut self, last_turn: u32) -> Halt {
+        self.position.is_calm_broken = false;
+        let budget = &mut self.runner.budget;
+        budget.next_review = budget.next_review.min(last_turn);
+        self.position.free_ended_effects();
+        if let [one, two] = self.position.lineup[..] {
+            loop {
+                // A copy of the turn for each: the processor guesses a branch, but waits for a value.
+                let halt = if self[two].is_before(&self[one]) {
+                    self.play_plain_turn(two, one)
+                } else {
+                    self.play_plain_turn(one, two)
+                };
+                if let Some(halt) = halt {
+                    return halt;
+                }
+            }
+        }
+        loop {
+            let me = self.position.earliest();
+            if let Some(halt) = self.play_plain_turn(me, self.position.foe_of(me)) {
+                return halt;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn play_plain_turn(&mut self, me: MonsterId, foe: MonsterId) -> Option<Halt> {
+        let skill = &self[self[me].next_skill];
+        if !skill.is_plain || (skill.usage_left == 0 && self.can_all_idle()) {
+            return Some(Halt::Before);
+        }
+        let plan = Plan::Use(self[me].next_skill, Some(foe));
+        match self.begin_turn::<true>(me).and_then(
+            #[inline(always)]
+            |_| self.act::<true>(me, plan),
+        ) {
+            Ok(None) if self.turn() < self.runner.budget.next_review => None,
+            Ok(halt) => halt.or(Some(Halt::After(me))),
+            // A plain turn halts before it would fail.
+            Err(_) => Some(Halt::After(me)),
+        }
+    }
+
+    #[inline(never)]
+    fn finish_plain_turn(&mut self, skill: SkillId, target: MonsterId, pause: Pause) -> Result<()> {
+        let me = self[skill].owner;
+        self.resume_skill(pause, skill, me, target)?;
+        self.after_skill::<false>(me, skill, target, true)?;
+        self.finish_turn(me, None)
+    }
+
     /// All of a turn that comes before the choice. Says whether `me` gets to act.
     #[inline(always)]
-    pub(super) fn begin_turn(&mut self, me: MonsterId) -> Result<bool> {
-        self.watch_for_calm(me);
+    pub(super) fn begin_turn<const PLAIN: bool>(&mut self, me: MonsterId) -> Result<bool> {
+        if !PLAIN {
+            self.watch_for_calm(me);
+        }
         self.position.turn += 1;
         self.position.now = self[me].next_turn_time;
-        let may_act = !self[me].hooks.has(Hook::BeforeTurn) || self.before_turn(me)?;
-        self[me].next_turn_time += self.time_of_turn(me)?;
+        let may_act = PLAIN || !self[me].hooks.has(Hook::BeforeTurn) || self.before_turn(me)?;
+        self[me].next_turn_time += if PLAIN { self[me].speed_score } else { self.time_of_turn(me)? };
         Ok(may_act)
     }
 
@@ -73,41 +158,57 @@ impl Battle {
 
     #[inline(never)]
     pub(super) fn act_and_wind_down(&mut self, me: MonsterId, plan: Option<Plan>) -> Result<()> {
-        plan.map_or(Ok(()), |plan| self.act(me, plan))?;
+        plan.map_or(Ok(()), |plan| self.act::<false>(me, plan).map(drop))?;
         self.wind_down(me)
     }
 
     #[inline(always)]
-    fn act(&mut self, me: MonsterId, plan: Plan) -> Result<()> {
+    fn act<const PLAIN: bool>(&mut self, me: MonsterId, plan: Plan) -> Result<Option<Halt>> {
         let (mut skill, mut wanted) = match plan {
             Plan::Use(skill, wanted) => (skill, wanted),
-            Plan::Switch(member) => return self.switch_by_choice(me, member),
+            Plan::Switch(member) => return self.switch_by_choice(me, member).map(|()| None),
         };
         self[me].continue_after(skill);
-        if self.position.hooks.has_any(&[Hook::BeforeSkill, Hook::BeforeTargeting]) {
+        if !PLAIN && self.position.hooks.has_any(&[Hook::BeforeSkill, Hook::BeforeTargeting]) {
             let Some(allowed) = self.before_skill(skill, wanted)? else {
                 self.runner.tallies.count_turn(skill, false);
-                return Ok(());
+                return Ok(None);
             };
             self[me].continue_after(allowed.0);
             (skill, wanted) = (allowed.0, self.before_targeting(allowed.0, allowed.1)?);
         }
-        let Some(target) = self.target(me, self[skill].aim, wanted) else {
+        let Some(target) = (if PLAIN { wanted } else { self.target(me, self[skill].aim, wanted) }) else {
             self.runner.tallies.count_turn(skill, false);
             let name = |battle: &Self| battle.position.name(Entity::Skill(skill));
             self.record(|battle| Event::NoTarget { user: battle.monster_status(me), skill: name(battle) });
-            return Ok(());
+            return Ok(None);
         };
-        if self.has_log() {
+        if !PLAIN && self.has_log() {
             self.record_use(skill, target)?;
         }
-        let has_acted = self.use_skill(skill, me, target)?;
+        let has_a_use = self[skill].usage_left > 0;
+        match self.use_skill::<PLAIN>(skill, me, target)? {
+            Some(pause) => Ok(Some(Halt::Within(skill, target, pause))),
+            None => self.after_skill::<PLAIN>(me, skill, target, has_a_use).map(|()| None),
+        }
+    }
+
+    #[inline(always)]
+    fn after_skill<const PLAIN: bool>(
+        &mut self,
+        me: MonsterId,
+        skill: SkillId,
+        target: MonsterId,
+        has_acted: bool,
+    ) -> Result<()> {
+        self.runner.scope.credit = Credit::NONE;
         self.runner.tallies.count_turn(skill, has_acted);
-        if has_acted {
-            self[me].last_skill = Some(skill);
-            if self[me].hooks.has(Hook::AfterSkill) {
-                self.fire(Hook::AfterSkill, me, &mut skill_event(me, skill, Some(target)))?;
-            }
+        if !has_acted {
+            return Ok(());
+        }
+        self[me].last_skill = Some(skill);
+        if !PLAIN && self[me].hooks.has(Hook::AfterSkill) {
+            self.fire(Hook::AfterSkill, me, &mut skill_event(me, skill, Some(target)))?;
         }
         Ok(())
     }
@@ -152,12 +253,6 @@ impl Battle {
         let (user, target) = (self.monster_status(me), self.monster_status(target));
         self.record(|_| Event::Use { user, skill: status, target, other_targets });
         Ok(())
-    }
-
-    #[inline(always)]
-    fn end_turn(&mut self, me: MonsterId) -> Result<()> {
-        self.wind_down(me)?;
-        self.close_turn(me)
     }
 
     #[inline(always)]

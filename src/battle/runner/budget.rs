@@ -1,5 +1,6 @@
 //! Charges a battle's turns to the job that plays it.
 
+use crate::battle::position::Credit;
 use crate::battle::{Battle, Side};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{MEGABYTE, exceeded};
@@ -30,6 +31,7 @@ impl Battle {
         self.runner.chance.follow_test(self.host.has_fixed_dice.get());
         let result = work(self).and_then(|value| self.charge().map(|()| value));
         self.host.battles_running.set(outer);
+        self.runner.scope.credit = Credit::NONE;
         self.host.scripts.end_job(began);
         result.map_err(|fault| self.say_when(fault))
     }

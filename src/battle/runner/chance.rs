@@ -1,6 +1,8 @@
 //! The one source of all rolls: dice, a test's fixed results, or each outcome in its turn.
 
+use super::Runner;
 use super::enumeration::{Enumeration, Grain};
+use crate::battle::scripts::Call;
 use crate::battle::setup::Mode;
 use crate::battle::{Battle, Position};
 use crate::diagnostic::Result;
@@ -71,24 +73,34 @@ impl Chance {
     }
 }
 
+impl Runner {
+    /// The battle's dice, if a hook is to roll those, as it nearly always is. No plain turn is watched for calm.
+    #[inline(always)]
+    pub fn own_dice<const PLAIN: bool>(&mut self, position: &mut Position, call: &Call) -> Option<&mut Dice> {
+        if !PLAIN && (call.mode() != Mode::Acting || !matches!(self.chance.source, Source::Dice)) {
+            return None;
+        } else if !PLAIN {
+            position.is_calm_broken = true;
+        }
+        Some(&mut self.chance.dice)
+    }
+}
+
 impl Battle {
     #[inline(always)]
     pub(in crate::battle) fn is_enumerating(&self) -> bool {
         matches!(&self.runner.chance.source, Source::Enumeration(ways) if ways.grain == Grain::Exact)
     }
 
-    /// A roll by a hook that may act or choose.
     #[inline(always)]
-    pub(in crate::battle) fn roll(&mut self, roll: Roll, mode: Mode) -> Result<f64> {
-        self.position.is_calm_broken |= mode == Mode::Acting;
-        match (&self.runner.chance.source, mode) {
-            (Source::Dice, Mode::Acting) => Ok(self.runner.chance.dice.roll(roll)),
-            _ => self.roll_otherwise(roll, mode),
-        }
+    pub(in crate::battle) fn has_dice(&self) -> bool {
+        matches!(self.runner.chance.source, Source::Dice)
     }
 
+    /// A roll by a hook that may act or choose.
     #[inline(never)]
-    fn roll_otherwise(&mut self, roll: Roll, mode: Mode) -> Result<f64> {
+    pub(in crate::battle) fn roll(&mut self, roll: Roll, mode: Mode) -> Result<f64> {
+        self.position.is_calm_broken |= mode == Mode::Acting;
         let chance = &mut self.runner.chance;
         let listed = match &mut chance.source {
             Source::Dice => None,

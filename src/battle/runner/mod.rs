@@ -21,7 +21,6 @@ pub use tally::Tally;
 
 use super::expert::Experts;
 use super::position::{Credit, Plan};
-use super::scripts::Code;
 use super::{MonsterId, Position, Word};
 
 #[derive(Clone)]
@@ -31,7 +30,6 @@ pub(super) struct Runner {
     pub tallies: Tallies,
     pub budget: Budget,
     pub scope: Scope,
-    pub code: Code,
     pub experts: Experts,
     /// Whether a choice has come from outside.
     pub is_steered: bool,
@@ -70,6 +68,8 @@ pub(super) struct Aside {
     pub log: Option<Vec<Moment>>,
     pub tallies: Tallies,
     pub turns_charged: u32,
+    pub next_review: u32,
+    pub credit: Credit,
     /// How many hooks were running.
     pub depth: u32,
 }
@@ -92,7 +92,6 @@ impl Runner {
                 seen: Details::NONE,
                 ranks: Vec::new(),
             },
-            code: Code::default(),
             experts: Experts::default(),
             is_steered: false,
             opening: None,
@@ -103,7 +102,7 @@ impl Runner {
 
     /// Roughly the bytes that it holds.
     pub fn size(&self) -> usize {
-        self.log_size() + self.code.size() + self.opening.as_ref().map_or(0, |(position, _)| position.size())
+        self.log_size() + self.opening.as_ref().map_or(0, |(position, _)| position.size())
     }
 
     fn log_size(&self) -> usize {

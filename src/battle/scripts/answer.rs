@@ -1,6 +1,6 @@
 //! Carries out a script's requests.
 
-use super::arguments::count;
+use super::arguments::turns_to_attach;
 use super::{Action, Call};
 use crate::battle::rules::HookEvent;
 use crate::battle::runner::Details;
@@ -49,7 +49,7 @@ impl Battle {
                 entity => self.write(call, entity, *property, first).map(|()| Word::NIL)?,
             },
             Action::Item(list) => self.item(self.entity(subject)?, *list, first.float() as usize),
-            Action::State(index) => self.state(self.entity(subject)?, usize::from(*index)),
+            Action::State(index) => self.position.state_of(self.entity(subject)?, usize::from(*index)),
             Action::SetState(index) => {
                 self.set_state(call, self.entity(subject)?, usize::from(*index), first)?
             }
@@ -113,8 +113,8 @@ impl Battle {
                 Word::NIL
             }
             Action::Attach(spec) => {
-                let turns = if first == Word::NIL { Some(spec.turns) } else { count(first) };
-                let turns = turns.ok_or_else(|| self.expected("a number of turns", first))?;
+                let turns =
+                    turns_to_attach(spec, first).ok_or_else(|| self.expected("a number of turns", first))?;
                 let given = arguments.get(2..).unwrap_or_default();
                 given.iter().try_for_each(|&number| self.finite(number).map(drop))?;
                 let held =

@@ -1,6 +1,6 @@
 //! Reads the arguments of requests, and says what is wrong with them.
 
-use crate::battle::{Battle, Entity, Holder, Kind, MonsterId, SkillId, Value, Word};
+use crate::battle::{Battle, EffectSpec, Entity, Holder, Kind, MonsterId, SkillId, Value, Word};
 use crate::diagnostic::{Diagnostic, Result, number_text};
 use crate::rounding::snap;
 
@@ -49,12 +49,7 @@ impl Battle {
     /// No monster has more health than 32 bits hold, so a larger amount does the same as the largest.
     #[inline(always)]
     pub(super) fn health_amount(&self, word: Word) -> Result<i32> {
-        let amount = word.float() as i32;
-        if f64::from(amount) == word.float() {
-            Ok(amount.max(-i32::MAX))
-        } else {
-            self.odd_health_amount(word)
-        }
+        exact_amount(word).map_or_else(|| self.odd_health_amount(word), Ok)
     }
 
     #[cold]
@@ -123,4 +118,18 @@ impl Battle {
 pub(super) fn count(word: Word) -> Option<u32> {
     let number = word.float();
     (number >= 0.0 && f64::from(number as i32) == number).then_some(number as u32)
+}
+
+/// A change of health that needs no rounding and no limit.
+#[inline(always)]
+pub(super) fn exact_amount(word: Word) -> Option<i32> {
+    // Adding this leaves a whole number in the lowest bits, which is quicker than a cast that saturates.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    let amount = (word.float() + SHIFT).to_bits() as i32;
+    (f64::from(amount) == word.float() && amount != i32::MIN).then_some(amount)
+}
+
+/// How long an effect lasts that is attached with these `turns`, or with nil.
+pub(super) fn turns_to_attach(spec: &EffectSpec, turns: Word) -> Option<u32> {
+    if turns == Word::NIL { Some(spec.turns) } else { count(turns) }
 }

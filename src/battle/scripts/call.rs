@@ -71,7 +71,11 @@ impl Battle {
         {
             self.check_progress(call)?;
         }
-        self.run_hook(call, event)
+        self.one_deeper(
+            call,
+            #[inline(always)]
+            |battle| battle.run_code(call, event),
+        )
     }
 
     #[cold]
@@ -81,9 +85,13 @@ impl Battle {
     }
 
     #[inline(always)]
-    pub(in crate::battle) fn run_hook(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
+    pub(super) fn one_deeper(
+        &mut self,
+        call: &Call,
+        run: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         self.runner.scope.depth += 1;
-        let outcome = self.run_code(call, event);
+        let outcome = run(self);
         self.runner.scope.depth -= 1;
         outcome.map_err(|fault| self.blame(call, fault))
     }
@@ -104,7 +112,7 @@ impl Battle {
     }
 
     /// The first hook to return something has settled the matter, so no later one hears of it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_result(&mut self, event: &mut HookEvent, returned: [Word; 2]) {
         // `is_over and winner` is a natural thing to return.
         if returned[0].is_truthy() {

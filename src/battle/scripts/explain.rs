@@ -66,7 +66,9 @@ impl Battle {
         let subject = shown(0)?;
         Some(match action {
             Action::AdjustHealth if self.health_amount(arguments[1]).ok()? == 0 => return None,
-            Action::SetState(index) if self.state(call.this, usize::from(*index)) == arguments[1] => {
+            Action::SetState(index)
+                if self.position.state_of(call.this, usize::from(*index)) == arguments[1] =>
+            {
                 return None;
             }
             Action::AdjustHealth => format!("adjusts the health of {subject} by {}", shown(1)?),

@@ -231,7 +231,7 @@ impl Battle {
         let Some(script) = self.position.script(entity) else { return Ok(Word::MISSING) };
         let param = script.params.iter().find(|param| param.0.symbol == name).map(|param| param.1.into());
         let mut kept = script.state.iter().map(|state| &state.0).chain(&script.given);
-        let state = || Some(self.state(entity, kept.position(|kept| kept.symbol == name)?));
+        let state = || Some(self.position.state_of(entity, kept.position(|kept| kept.symbol == name)?));
         Ok(param.or_else(state).unwrap_or(Word::MISSING))
     }
 
@@ -246,11 +246,6 @@ impl Battle {
             Entity::Skill(id) => Some((self[id].owner, Some(id))),
             _ => None,
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn state(&self, entity: Entity, index: usize) -> Word {
-        self.position.state.get(self.position.state_start(entity) + index).copied().unwrap_or_default()
     }
 
     pub(super) fn set_state(
@@ -269,9 +264,7 @@ impl Battle {
 
     #[inline(always)]
     pub(super) fn store(&mut self, entity: Entity, index: usize, value: Word) -> Result<()> {
-        let (value, index) = (self.storable(value)?, self.position.state_start(entity) + index);
-        self.position.state.get_mut(index).into_iter().for_each(|slot| *slot = value);
-        Ok(())
+        self.storable(value).map(|value| self.position.set_state(entity, index, value))
     }
 }
 

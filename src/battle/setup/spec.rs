@@ -60,6 +60,7 @@ impl Aim {
         matches!(self, Aim::Foe | Aim::AllFoes)
     }
 
+    #[inline(always)]
     pub fn is_at_all(self) -> bool {
         matches!(self, Aim::AllFoes | Aim::AllAllies)
     }

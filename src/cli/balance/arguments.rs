@@ -31,7 +31,15 @@ impl LabArgs {
     pub fn plan(&self, battles: u32) -> Plan {
         let TermsArgs { rules, strategy: strategies } = self.terms.clone();
         let threads = self.threads.map_or(0, usize::from);
-        Plan { battles, seed: self.seed, threads, rules, strategies, keeps_seats: false, times_hooks: self.profile }
+        Plan {
+            battles,
+            seed: self.seed,
+            threads,
+            rules,
+            strategies,
+            keeps_seats: false,
+            times_hooks: self.profile,
+        }
     }
 
     /// Prints the report after its files are `written`, since a reader who closes the pipe ends the program.

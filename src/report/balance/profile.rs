@@ -31,5 +31,10 @@ pub(crate) fn profile(mut costs: Vec<HookCost>) -> String {
         Some(format!("Luau runs {class}:{hook} where {}{place}.\n", reason.message()))
     });
     let reasons = crate::diagnostic::printable_lines(&reasons.collect::<String>()).into_owned();
-    format!("Hooks took {total:.3} s, with the clock's own cost in each call.\n\n{}\n{reasons}", table.text("")).trim_end().to_owned()
+    format!(
+        "Hooks took {total:.3} s, with the clock's own cost in each call.\n\n{}\n{reasons}",
+        table.text("")
+    )
+    .trim_end()
+    .to_owned()
 }

@@ -22,18 +22,31 @@ fn hook_that_stays_in_luau_is_named_with_its_line() {
     let scratch = with_hook("local roll = math.random(3)\npcall(error)\nfoe:adjust_health(-roll)");
     let profile = scratch.run("sim Hero C --battles 20 --profile").stderr;
     assert_eq!(share_in_luau(&profile, "mine:apply_changes"), 100.0);
-    assert!(profile.contains("Luau runs mine:apply_changes where it calls") && profile.contains("mine.lua:4"), "{profile}");
+    assert!(
+        profile.contains("Luau runs mine:apply_changes where it") && profile.contains("mine.lua:4"),
+        "{profile}"
+    );
 }
 
 #[test]
 fn every_skill_and_effect_of_the_base_roster_is_traced() {
-    let ran = Scratch::new().run("tournament --battles 4 --threads 1 --rules elemental,sudden_death --profile");
-    assert!(ran.stderr.contains("elemental:before_dealing") && !ran.stderr.contains("Luau runs"), "{}", ran.stderr);
+    let ran =
+        Scratch::new().run("tournament --battles 4 --threads 1 --rules elemental,sudden_death --profile");
+    assert!(
+        ran.stderr.contains("elemental:before_dealing") && !ran.stderr.contains("Luau runs"),
+        "{}",
+        ran.stderr
+    );
 }
 
 #[test]
 fn numbers_that_a_battle_makes_up_do_not_fill_the_memory() {
-    let scratch = with_hook("me:attach('buff', { multiplier = 1 + math.random() })\nfoe:adjust_health(-self.strength)");
-    let run = |limit: &str| scratch.run(&format!("sim Hero C --battles 1500 --threads 1 --format json --limit {limit}")).json();
+    let scratch =
+        with_hook("me:attach('buff', { multiplier = 1 + math.random() })\nfoe:adjust_health(-self.strength)");
+    let run = |limit: &str| {
+        let command = format!("sim Hero C --battles 1500 --threads 1 --format json --limit {limit}");
+        // The report's commands repeat the limit.
+        scratch.run(&command).json().to_string().replace(limit, "")
+    };
     assert_eq!(run("memory_megabytes=4"), run("remembered_requests=0"));
 }

@@ -36,28 +36,100 @@ function Watch:after_turn(me, foe)
 end";
 
 const NUMBERS: &[&str] = &[
-    "0", "-0", "1", "2", "3", "-7", "0.1", "0.5", "2.5", "1e308", "2 ^ 53", "1e-320", "math.huge", "-math.huge",
-    "x", "x", "y", "y", "me.hp", "foe.hp", "foe.max_hp", "me.power", "foe.power", "self.power", "self.strength",
-    "self.seen", "me.speed_score", "math.random(-2, 2)", "math.random(3)", "math.random(1000)", "math.random()",
-    "random.pick(self.list)", "#foe.effects", "child.scale", "STEPS.deep.water", "(STEPS[foe.element] or 1)",
-    "data.element_chart.fire[foe.element] or 0", "foe:adjust_health(-1)",
+    "0",
+    "-0",
+    "1",
+    "2",
+    "3",
+    "-7",
+    "0.1",
+    "0.5",
+    "2.5",
+    "1e308",
+    "2 ^ 53",
+    "1e-320",
+    "math.huge",
+    "-math.huge",
+    "x",
+    "x",
+    "y",
+    "y",
+    "me.hp",
+    "foe.hp",
+    "foe.max_hp",
+    "me.power",
+    "foe.power",
+    "self.power",
+    "self.strength",
+    "self.seen",
+    "me.speed_score",
+    "math.random(-2, 2)",
+    "math.random(3)",
+    "math.random(1000)",
+    "math.random()",
+    "random.pick(self.list)",
+    "#foe.effects",
+    "child.scale",
+    "STEPS.deep.water",
+    "(STEPS[foe.element] or 1)",
+    "data.element_chart.fire[foe.element] or 0",
+    "foe:adjust_health(-1)",
 ];
 
 const FORMULAS: &[&str] = &[
-    "A + B", "A - B", "A * B", "A / B", "A % B", "A // B", "A ^ B", "A ^ 2", "A ^ 3", "A ^ 0.5", "- A", "1 / A", "5 - A",
-    "math.floor(A)", "math.ceil(A)", "math.round(A)", "math.abs(A)", "math.sign(A)", "math.sqrt(A)", "math.snap(A)",
-    "math.exp(A)", "math.log(A)", "math.sin(A)", "math.fmod(A, B)", "math.pow(A, B)", "math.min(A, B)",
-    "math.max(A, B, 1)", "math.clamp(A, -3, 4)", "A < B and A or B", "if A >= B then 1 else -0", "A == B and 2 or B",
-    "not (A <= B) and 3 or 4", "STEPS[A] or B", "({ A, B })[math.random(2)]", "({ left = A, right = 2 }).left",
-    "select(2, twice(A))", "sum(A, twice(B))", "halve(A, 2)", "self:helper(A)", "#('n' .. math.sign(A))",
-    "table.find({ 1, A }, B) or 0", "(function() return A + y end)()",
+    "A + B",
+    "A - B",
+    "A * B",
+    "A / B",
+    "A % B",
+    "A // B",
+    "A ^ B",
+    "A ^ 2",
+    "A ^ 3",
+    "A ^ 0.5",
+    "- A",
+    "1 / A",
+    "5 - A",
+    "math.floor(A)",
+    "math.ceil(A)",
+    "math.round(A)",
+    "math.abs(A)",
+    "math.sign(A)",
+    "math.sqrt(A)",
+    "math.snap(A)",
+    "math.exp(A)",
+    "math.log(A)",
+    "math.sin(A)",
+    "math.fmod(A, B)",
+    "math.pow(A, B)",
+    "math.min(A, B)",
+    "math.max(A, B, 1)",
+    "math.clamp(A, -3, 4)",
+    "A < B and A or B",
+    "if A >= B then 1 else -0",
+    "A == B and 2 or B",
+    "not (A <= B) and 3 or 4",
+    "STEPS[A] or B",
+    "({ A, B })[math.random(2)]",
+    "({ left = A, right = 2 }).left",
+    "select(2, twice(A))",
+    "sum(A, twice(B))",
+    "halve(A, 2)",
+    "self:helper(A)",
+    "#('n' .. math.sign(A))",
+    "table.find({ 1, A }, B) or 0",
+    "(function() return A + y end)()",
 ];
 
 /// Each of these fails for some values.
-const FAULTS: &[&str] = &["STEPS[A] + 1", "math.random(A)", "math.clamp(1, A, B)", "assert(A < 9 and A)", "foe:adjust_health(A)"];
+const FAULTS: &[&str] =
+    &["STEPS[A] + 1", "math.random(A)", "math.clamp(1, A, B)", "assert(A < 9 and A)", "foe:adjust_health(A)"];
 
 const STATEMENTS: &[&str] = &[
-    "x = A", "y = A", "x, y = twice(A)", "x += A",
+    "x = A",
+    "y = A",
+    "x, y = twice(A)",
+    "x += A",
     "for index = 1, math.random(3) do x = x + index * A end",
     "for index = 2, 0, -1 do if A > index then break end y -= 1 end",
     "for _, step in ipairs(STEPS) do if step < A then continue end x += step end",
@@ -71,7 +143,10 @@ const STATEMENTS: &[&str] = &[
     "me:narrate(string.format('%d and %s', me.hp, 'x') .. A)",
 ];
 
-fn filled(templates: impl Strategy<Value = &'static str>, parts: BoxedStrategy<String>) -> impl Strategy<Value = String> {
+fn filled(
+    templates: impl Strategy<Value = &'static str>,
+    parts: BoxedStrategy<String>,
+) -> impl Strategy<Value = String> {
     (templates, parts.clone(), parts).prop_map(|(template, a, b)| {
         let part = |c| match c {
             'A' => format!("({a})"),
@@ -103,7 +178,8 @@ fn observe(packs: &Packs, pace: Pace) -> (Vec<String>, Vec<String>) {
     let seen = Rc::new(RefCell::new(Vec::new()));
     let sink = seen.clone();
     let printer = Rc::new(move |_, line: &str| sink.borrow_mut().push(line.replace("-nan", "nan")));
-    let engine = Engine::new(packs.clone(), Options { printer, pace }).unwrap_or_else(|faults| panic!("{faults}"));
+    let engine =
+        Engine::new(packs.clone(), Options { printer, pace }).unwrap_or_else(|faults| panic!("{faults}"));
     let terms = engine.terms(&["watch"], &[""; 0]).unwrap();
     let mut battle = engine.match_up(&engine.team("A").unwrap(), &engine.team("B").unwrap(), &terms);
     for seed in 0..6 {

@@ -208,10 +208,9 @@ impl Tracer<'_> {
                 if may_be_object(a)
                     && may_be_object(b)
                     && matches!(self.sure_type(a)?, Some(Value::Object(_)))
+                    && self.has_metamethod(a, "__eq")?
                 {
-                    if self.has_metamethod(a, "__eq")? {
-                        return unfollowed("compares values by a metamethod");
-                    }
+                    return unfollowed("compares values by a metamethod");
                 }
                 self.test(Test::Equal, a, b)
             }

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Operator, Test};
-use crate::battle::rules::HookEvent;
-use crate::battle::scripts::Call;
-use crate::battle::{Action, Entity, MonsterId, Property, SkillId, Symbol, Word};
+use super::Operator;
+use super::memo::Memos;
+use super::site::{Site, SkillSite};
+use crate::battle::{Action, EffectSpec, Holder, MonsterId, Property, SkillId, Symbol, Word};
 
 /// An index into the values.
 pub(super) type Slot = u32;
@@ -23,8 +23,11 @@ pub(super) enum Instruction {
     Subtract(Slot, Slot, Slot),
     Multiply(Slot, Slot, Slot),
     Divide(Slot, Slot, Slot),
+    Min(Slot, Slot, Slot),
+    Max(Slot, Slot, Slot),
     Floor(Slot, Slot),
     Negate(Slot, Slot),
+    Snap(Slot, Slot),
     Compute(Operator, Slot, Slot, Slot),
     LookUp(Slot, Slot, Slot),
     /// Takes from the values that start at the second slot the one for the face in the third.
@@ -34,31 +37,43 @@ pub(super) enum Instruction {
     IfLess(bool, Slot, Slot, Target),
     IfLessOrEqual(bool, Slot, Slot, Target),
     IfIdentical(bool, Slot, Slot, Target),
-    If(Test, bool, Slot, Slot, Target),
+    IfEqual(bool, Slot, Slot, Target),
+    IfTruthy(bool, Slot, Target),
+    /// By the tag of a word.
+    IfType(bool, Slot, u32, Target),
     IfAlive(bool, MonsterId, Target),
     IfChance(bool, Slot, Target),
     IfMaxHp(i32, MonsterId, Target),
     /// Expects it to have no `stat` hook.
     IfUnmodified(MonsterId, Target),
+    /// Expects no transcript to be kept.
+    IfSilent(Target),
 
     This(Slot),
     Hp(Slot, MonsterId),
     /// One of the `stats`.
     Stat(Slot, u32),
+    Amount(Slot),
     Event(Property, Slot),
     SetAmount(Property, Slot),
+    Cancel,
     State(u16, Slot),
     SetState(u16, Slot),
     /// Gives a face, counted from 0, of a roll between these two.
     Roll(Slot, i32, i32),
-    Fraction(Slot),
+    /// Expects the outcomes not to be gone through.
+    Fraction(Slot, Target),
     /// Where each outcome is gone through: a fraction that may yet be anything, and has it fall on one
     /// side of a bound.
     OpenFraction(Slot),
     Split(Slot, Slot),
-    AdjustHealth(Slot, MonsterId, Slot),
-    AdjustHealthBy(Slot, MonsterId, i32),
+    /// With `true`, it ends the hook too.
+    AdjustHealth(bool, Slot, MonsterId, Slot),
+    /// With the bits of a whole number.
+    AdjustHealthBy(bool, Slot, MonsterId, u32),
     Delay(MonsterId, Slot),
+    /// One of the `attachments`.
+    Attach(Slot, u32),
     /// One of the `requests`.
     Ask(Slot, u32),
 
@@ -127,35 +142,6 @@ pub(super) struct Stat {
     pub base: f64,
 }
 
-/// All that is the same in the calls that share their code. No two calls that are running have one
-/// site, since their depths differ; so each slot belongs to one call at a time.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
-pub(super) struct Site(u64, u64);
-
-impl Site {
-    /// None, for a call whose numbers do not fit.
-    #[inline(always)]
-    pub fn new(call: &Call, event: &HookEvent, depth: u32, flags: [bool; 2]) -> Option<Self> {
-        let (this, detail) = match call.this {
-            Entity::Skill(skill) => (skill.0, call.strength as u32),
-            _ => (
-                event.reason.map_or(0, |reason| reason as u32 + 1),
-                event.stat.map_or(u32::MAX, |stat| stat.0),
-            ),
-        };
-        let fields = [(call.script.0, 24), (depth, 7), (call.me.0, 12), (call.foe.0, 12)];
-        let hook = (call.hook? as u64 + 1) << 2 | u64::from(flags[0]) << 1 | u64::from(flags[1]);
-        let packed = fields.iter().fold(hook, |packed, &(field, bits)| packed << bits | u64::from(field));
-        let fits = fields.iter().fold(0, |over, &(field, bits)| over | field >> bits) == 0;
-        fits.then_some(Self(packed, u64::from(this) << 32 | u64::from(detail)))
-    }
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        ((self.0 ^ self.1.rotate_left(5)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize
-    }
-}
-
 #[derive(Default)]
 pub(in crate::battle) struct Code {
     pub(super) instructions: Vec<Instruction>,
@@ -167,9 +153,13 @@ pub(in crate::battle) struct Code {
     pub(super) forks: Vec<Fork>,
     pub(super) requests: Vec<Rc<(Rc<Action>, Vec<Slot>)>>,
     pub(super) stats: Vec<Stat>,
+    /// Each with its turns.
+    pub(super) attachments: Vec<(Holder, Rc<EffectSpec>, u32)>,
     /// Where the code of each site starts, and the same for those that were last called.
     pub(super) starts: FxHashMap<Site, Target>,
-    recent: Vec<(Site, Target)>,
+    recent: Option<Box<[(Site, Target); Site::AT_HAND]>>,
+    pub(super) memos: Option<Box<Memos>>,
+    by_skill: Vec<(SkillSite, Target)>,
 }
 
 /// A copy of a battle folds code of its own.
@@ -185,17 +175,29 @@ impl Code {
 
     #[inline(always)]
     pub(super) fn recent_start(&self, site: Site) -> Option<Target> {
-        self.recent.get(site.index()).filter(|recent| recent.0 == site).map(|recent| recent.1)
+        let (recent, start) = &self.recent.as_ref()?[site.index()];
+        (*recent == site).then_some(*start)
+    }
+
+    #[inline(always)]
+    pub(super) fn start_for_skill(&self, skill: SkillId, site: SkillSite) -> Option<Target> {
+        self.by_skill.get(skill.0 as usize).filter(|(last, _)| *last == site).map(|&(_, start)| start)
     }
 
     pub(super) fn keep_at_hand(&mut self, site: Site, start: Target) {
-        self.recent.resize(256, Default::default());
-        self.recent[site.index()] = (site, start);
+        self.recent.get_or_insert_with(|| Box::new([Default::default(); Site::AT_HAND]))[site.index()] =
+            (site, start);
+    }
+
+    pub(super) fn keep_for_skill(&mut self, skill: SkillId, site: SkillSite, start: Target) {
+        self.by_skill.resize(self.by_skill.len().max(skill.0 as usize + 1), Default::default());
+        self.by_skill[skill.0 as usize] = (site, start);
     }
 
     pub(super) fn forget_starts(&mut self) {
         self.starts.clear();
-        self.recent.clear();
+        self.by_skill.clear();
+        self.recent = None;
     }
 
     pub(in crate::battle) fn size(&self) -> usize {
@@ -204,8 +206,8 @@ impl Code {
             + size_of_val(&*self.values)
             + size_of_val(&*self.known)
             + size_of_val(&*self.forks)
-            + size_of_val(&*self.recent)
-            + 96 * self.requests.len()
+            + self.recent.as_deref().map_or(0, size_of_val)
+            + 96 * (self.requests.len() + self.attachments.len() + self.stats.len())
             + 32 * self.starts.len()
     }
 
@@ -233,7 +235,11 @@ impl Code {
         | IfLess(.., target)
         | IfLessOrEqual(.., target)
         | IfIdentical(.., target)
-        | If(.., target)
+        | IfEqual(.., target)
+        | IfTruthy(.., target)
+        | IfType(.., target)
+        | IfSilent(target)
+        | Fraction(_, target)
         | IfAlive(.., target)
         | IfChance(.., target)
         | IfMaxHp(.., target)

@@ -7,6 +7,7 @@ use super::trace::Traces;
 use super::{Operand, Operator, Step, Test};
 use crate::battle::rules::HookEvent;
 use crate::battle::scripts::Call;
+use crate::battle::scripts::arguments::turns_to_attach;
 use crate::battle::setup::Mode;
 use crate::battle::{Action, Battle, Entity, Hook, Property, Symbol, Value, Word};
 use crate::random::Roll;
@@ -40,7 +41,7 @@ impl<'a> Folder<'a> {
         event: &'a mut HookEvent,
         root: u32,
     ) -> Target {
-        let (arguments, first) = (battle.arguments(call, event), battle.runner.code.known.len());
+        let (arguments, first) = (battle.arguments(call, event), battle.code.known.len());
         let mut folder = Self { battle, traces, call, event, node: root, first, assumed: None };
         let start = folder.next_target();
         // The effects of one script share their code, which is told each time whose it is.
@@ -58,7 +59,7 @@ impl<'a> Folder<'a> {
         event: &'a mut HookEvent,
         (Fork { point, from, kind }, node): (Fork, u32),
     ) -> Target {
-        let code = &mut battle.runner.code;
+        let code = &mut battle.code;
         let first = code.known.len();
         code.known.extend_from_within(point.first as usize..(point.first + point.count) as usize);
         // A jump to the very next instruction need not be one.
@@ -106,9 +107,22 @@ impl<'a> Folder<'a> {
             Step::Compute(operator, operands) => self.compute(operator, operands),
             Step::LookUp(operands) => self.look_up(operands),
             Step::Guard(test, operands, outcome) => self.guard(test, operands, outcome),
-            Step::Narrate if !self.battle.has_log() => true,
+            Step::Narrate if self.assumed.take().is_none() => {
+                let otherwise = self.fork(ForkKind::Again);
+                self.emit(Instruction::IfSilent(otherwise));
+                true
+            }
             Step::Narrate | Step::Leave => self.end(Instruction::Leave),
-            Step::Return([Operand::Constant(Word::NIL), _]) => self.end(Instruction::End),
+            Step::Return([Operand::Constant(Word::NIL), _]) => {
+                use Instruction::{AdjustHealth, AdjustHealthBy};
+                // It runs on into this end, whichever path it is of.
+                if let Some(AdjustHealth(is_last, ..) | AdjustHealthBy(is_last, ..)) =
+                    self.battle.code.instructions.last_mut()
+                {
+                    *is_last = true;
+                }
+                self.end(Instruction::End)
+            }
             Step::Return(operands) => {
                 let [first, second] = self.slots(operands);
                 self.end(Instruction::Return(first, second))
@@ -132,7 +146,10 @@ impl<'a> Folder<'a> {
                     Operator::Subtract => Instruction::Subtract(result, a, b),
                     Operator::Multiply => Instruction::Multiply(result, a, b),
                     Operator::Divide => Instruction::Divide(result, a, b),
+                    Operator::Min => Instruction::Min(result, a, b),
+                    Operator::Max => Instruction::Max(result, a, b),
                     Operator::Floor => Instruction::Floor(result, a),
+                    Operator::Snap => Instruction::Snap(result, a),
                     Operator::Negate => Instruction::Negate(result, a),
                     _ => Instruction::Compute(operator, result, a, b),
                 });
@@ -144,7 +161,7 @@ impl<'a> Folder<'a> {
 
     #[inline(always)]
     fn tabulate(&mut self, (face, from, count): (Slot, Slot, u32), change: impl Fn(Word) -> Word) -> Known {
-        let values = &mut self.battle.runner.code.values;
+        let values = &mut self.battle.code.values;
         let first = values.len();
         values.extend_from_within(from as usize..(from + count) as usize);
         values[first..].iter_mut().for_each(|value| *value = change(*value));
@@ -192,7 +209,11 @@ impl<'a> Folder<'a> {
             Test::Less => Instruction::IfLess(outcome, a, b, otherwise),
             Test::LessOrEqual => Instruction::IfLessOrEqual(outcome, a, b, otherwise),
             Test::Identical => Instruction::IfIdentical(outcome, a, b, otherwise),
-            Test::Equal | Test::Truthy | Test::SameType => Instruction::If(test, outcome, a, b, otherwise),
+            Test::Equal => Instruction::IfEqual(outcome, a, b, otherwise),
+            Test::Truthy => Instruction::IfTruthy(outcome, a, otherwise),
+            Test::SameType => {
+                Instruction::IfType(outcome, a, self.battle.code.values[b as usize].tag(), otherwise)
+            }
         });
         true
     }
@@ -237,9 +258,21 @@ impl<'a> Folder<'a> {
                 let max_hp = self.battle[id].max_hp;
                 self.assume(Word::number(max_hp), |otherwise| Instruction::IfMaxHp(max_hp, id, otherwise))
             }
+            (Action::Read(Property::Amount | Property::Value), Some(Entity::Event), _) => {
+                self.give(true, Instruction::Amount)
+            }
             (&Action::Read(property), Some(Entity::Event), _) => {
-                let is_number = matches!(property, Property::Amount | Property::Value);
-                self.give(is_number, |result| Instruction::Event(property, result))
+                self.give(false, |result| Instruction::Event(property, result))
+            }
+            (Action::Cancel, ..) => self.act(Instruction::Cancel),
+            (Action::Attach(spec), Some(subject), [_, Known::Constant(turns)])
+                if let Some(holder) =
+                    subject.holder().filter(|_| operands.len() == 2 && !self.battle.has_caps())
+                    && let Some(turns) = turns_to_attach(spec, turns) =>
+            {
+                let index = self.battle.code.attachments.len() as u32;
+                self.battle.code.attachments.push((holder, spec.0.clone(), turns));
+                self.give(false, |result| Instruction::Attach(result, index))
             }
             (&Action::Write(property), Some(Entity::Event), _) if self.call.can_write_amount(property) => {
                 let value = self.slot(operands[1]);
@@ -267,25 +300,28 @@ impl<'a> Folder<'a> {
             {
                 let face = self.new_slot(Word(0));
                 self.emit(Instruction::Roll(face, low, high));
-                self.battle.runner.code.values.extend((low..=high).map(Word::number));
+                self.battle.code.values.extend((low..=high).map(Word::number));
                 self.define(Known::ByFace { face, first: face + 1, count: high.abs_diff(low) + 1 });
                 true
             }
-            (Action::Fraction, ..) if self.battle.is_enumerating() => {
+            (Action::Fraction, ..) if self.assumed.take().is_some() => {
                 let [fraction, ..] = [(); 3].map(|()| self.new_slot(Word::NIL));
                 self.emit(Instruction::OpenFraction(fraction));
                 self.define(Known::Fraction(fraction));
                 true
             }
-            (Action::Fraction, ..) => self.give(true, Instruction::Fraction),
+            (Action::Fraction, ..) => {
+                let if_enumerating = self.fork(ForkKind::Again);
+                self.give(true, |result| Instruction::Fraction(result, if_enumerating))
+            }
             (Action::AdjustHealth, Some(Entity::Monster(id)), [_, Known::Constant(amount)])
                 if let Ok(amount) = self.battle.health_amount(amount) =>
             {
-                self.give(true, |result| Instruction::AdjustHealthBy(result, id, amount))
+                self.give(true, |result| Instruction::AdjustHealthBy(false, result, id, amount as u32))
             }
             (Action::AdjustHealth, Some(Entity::Monster(id)), _) => {
                 let amount = self.slot(operands[1]);
-                self.give(true, |result| Instruction::AdjustHealth(result, id, amount))
+                self.give(true, |result| Instruction::AdjustHealth(false, result, id, amount))
             }
             (Action::Delay, Some(Entity::Monster(id)), _) if !self.battle.has_caps() => {
                 let time = self.slot(operands[1]);
@@ -293,7 +329,7 @@ impl<'a> Folder<'a> {
             }
             _ => {
                 let slots = operands.iter().map(|&operand| self.slot(operand)).collect();
-                let requests = &mut self.battle.runner.code.requests;
+                let requests = &mut self.battle.code.requests;
                 let request = requests.len() as u32;
                 requests.push(Rc::new((action.clone(), slots)));
                 self.give(false, |result| Instruction::Ask(result, request))
@@ -370,8 +406,8 @@ impl<'a> Folder<'a> {
         if assumed.is_none() && !self.battle[stat.monster].hooks.has(Hook::Stat) {
             return self.assume(base, |otherwise| Instruction::IfUnmodified(stat.monster, otherwise));
         }
-        let (index, register) = (self.battle.runner.code.stats.len() as u32, self.point().count as u16);
-        self.battle.runner.code.stats.push(stat);
+        let (index, register) = (self.battle.code.stats.len() as u32, self.point().count as u16);
+        self.battle.code.stats.push(stat);
         self.give(true, |result| Instruction::Stat(result, index));
         self.node += 1;
         self.guess_later(register, assumed.map(|target| (base, target)))
@@ -394,14 +430,14 @@ impl<'a> Folder<'a> {
     /// Makes the value that a register has now a constant from here on, behind a guard.
     fn guess(&mut self, point: Point, register: u16, tried: u8, folded: Option<(Word, Target)>) -> GoesOn {
         let Known::InSlot(slot, is_stat) = self.known(Operand::Register(register)) else { return true };
-        let value = self.battle.runner.code.values[slot as usize];
+        let value = self.battle.code.values[slot as usize];
         let is_worth_it = tried < MOST_GUESSES[usize::from(!is_stat)]
             && (is_stat || value.entity().is_some_and(|entity| self.is_fixed(entity)));
         if !is_worth_it {
             return is_stat || self.set(register.into(), Known::Unsteady(slot));
         }
         let (guessed, from) = (self.new_slot(value), self.next_target());
-        let forks = &mut self.battle.runner.code.forks;
+        let forks = &mut self.battle.code.forks;
         forks.push(Fork { point, from, kind: ForkKind::Guess { register, tried: tried + 1, folded } });
         let otherwise = Fork::MARK | (forks.len() as u32 - 1);
         self.emit(Instruction::IfIdentical(true, slot, guessed, otherwise));
@@ -429,35 +465,35 @@ impl<'a> Folder<'a> {
         self.define(Known::Constant(outcome.into()));
         self.node += 1;
         let otherwise = self.fork(ForkKind::Failed(Some((!outcome).into())));
-        self.battle.runner.code.instructions.push(instruction(otherwise));
-        self.battle.runner.code.origins.push(origin);
+        self.battle.code.instructions.push(instruction(otherwise));
+        self.battle.code.origins.push(origin);
         true
     }
 
     fn known(&self, operand: Operand) -> Known {
         match operand {
-            Operand::Register(register) => self.battle.runner.code.known[self.first + usize::from(register)],
+            Operand::Register(register) => self.battle.code.known[self.first + usize::from(register)],
             Operand::Constant(word) => Known::Constant(word),
         }
     }
 
     fn define(&mut self, known: Known) {
-        self.battle.runner.code.known.push(known);
+        self.battle.code.known.push(known);
     }
 
     fn set(&mut self, register: usize, known: Known) -> GoesOn {
-        self.battle.runner.code.known[self.first + register] = known;
+        self.battle.code.known[self.first + register] = known;
         true
     }
 
     fn point(&self) -> Point {
-        let count = self.battle.runner.code.known.len() - self.first;
+        let count = self.battle.code.known.len() - self.first;
         Point { node: self.node, first: self.first as u32, count: count as u32 }
     }
 
     fn new_slot(&mut self, value: Word) -> Slot {
-        self.battle.runner.code.values.push(value);
-        self.battle.runner.code.values.len() as Slot - 1
+        self.battle.code.values.push(value);
+        self.battle.code.values.len() as Slot - 1
     }
 
     /// A slot that will hold an operand when the next instruction runs.
@@ -483,20 +519,20 @@ impl<'a> Folder<'a> {
     }
 
     fn next_target(&self) -> Target {
-        self.battle.runner.code.instructions.len() as Target
+        self.battle.code.instructions.len() as Target
     }
 
     /// A fork here, for the next instruction to lead to.
     fn fork(&mut self, kind: ForkKind) -> Target {
         let fork = Fork { point: self.point(), from: self.next_target(), kind };
-        self.battle.runner.code.forks.push(fork);
-        Fork::MARK | (self.battle.runner.code.forks.len() as u32 - 1)
+        self.battle.code.forks.push(fork);
+        Fork::MARK | (self.battle.code.forks.len() as u32 - 1)
     }
 
     fn emit(&mut self, instruction: Instruction) {
         let origin = self.point();
-        self.battle.runner.code.instructions.push(instruction);
-        self.battle.runner.code.origins.push(origin);
+        self.battle.code.instructions.push(instruction);
+        self.battle.code.origins.push(origin);
     }
 
     /// Emits an instruction that gives this step's value.

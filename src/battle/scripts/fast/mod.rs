@@ -4,11 +4,16 @@
 
 mod code;
 mod fold;
+mod handover;
+mod memo;
 mod operator;
 mod run;
+mod simple;
+mod site;
 mod trace;
 
 pub(in crate::battle) use code::Code;
 pub(crate) use operator::{Operator, Test};
+pub(in crate::battle) use run::Pause;
 pub(super) use trace::Traces;
 pub(crate) use trace::{Operand, Step, Trace, Worth};

@@ -56,17 +56,19 @@ impl Operator {
     }
 }
 
-/// `f64::floor` is a call on the oldest x86-64, which is what a plain build is for.
 #[inline(always)]
 fn floor(number: f64) -> f64 {
+    quick_floor(number).unwrap_or_else(|| number.floor())
+}
+
+/// `f64::floor` is a call on the oldest x86-64, which is what a plain build is for.
+#[inline(always)]
+pub(super) fn quick_floor(number: f64) -> Option<f64> {
     // From here on every number is whole, so adding this rounds.
     const WHOLE: f64 = (1u64 << 52) as f64;
-    if number.is_sign_positive() && number < WHOLE {
-        let nearest = (number + WHOLE) - WHOLE;
-        nearest - if nearest > number { 1.0 } else { 0.0 }
-    } else {
-        number.floor()
-    }
+    let nearest = (number + WHOLE) - WHOLE;
+    // The bits of a negative number, and of NaN, are greater too.
+    (number.to_bits() < WHOLE.to_bits()).then_some(nearest - if nearest > number { 1.0 } else { 0.0 })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,224 +1,187 @@
-//! Runs a hook's code, and hands over to Lua where that ends or fails.
+//! Runs a hook's code.
 
 use std::rc::Rc;
 
-use super::code::{Code, Fork, ForkKind, Instruction, Point, Site, Stat, Target};
-use super::fold::Folder;
-use super::{Operator, Test};
+use super::Operator;
+use super::code::{Instruction, Slot, Stat, Target};
+use super::site::{Site, SkillSite};
 use crate::battle::rules::HookEvent;
-use crate::battle::runner::too_many_outcomes;
-use crate::battle::scripts::property::{finite, read_event};
-use crate::battle::scripts::{Call, Pace, Replay};
-use crate::battle::{Action, Battle, Hook, Symbol, Word};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::battle::scripts::Call;
+use crate::battle::scripts::property::finite;
+use crate::battle::{Battle, Entity, Hook, MonsterId, ScriptId, SkillId, Symbol, Word};
+use crate::diagnostic::Result;
 use crate::random::Roll;
 use crate::rounding::whole;
+
+/// Where a hook stands that has needed more than a plain turn has: in its code, or not yet begun.
+#[derive(Clone, Copy)]
+pub(in crate::battle) struct Pause(Option<Target>);
+
+impl Pause {
+    pub const AT_START: Pause = Pause(None);
+}
 
 impl Battle {
     #[inline(always)]
     pub(in crate::battle::scripts) fn run_code(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
-        let site = Site::new(call, event, self.runner.scope.depth, [self.has_log(), self.is_enumerating()]);
-        match site.and_then(|site| self.runner.code.recent_start(site)) {
-            Some(start) => self.run_from(start, call, event),
-            None => self.run_at_site(site, call, event),
-        }
-    }
-
-    #[inline(never)]
-    fn run_at_site(&mut self, site: Option<Site>, call: &Call, event: &mut HookEvent) -> Result<()> {
-        let host = Rc::clone(&self.host);
-        host.timed(call, || match site.and_then(|site| self.start_of(site, call, event)) {
+        match self.code.recent_start(Site::new(call, event, self.runner.scope.depth)) {
             Some(start) => self.run_on(start, call, event),
-            None => {
-                // At a site that can have no code, a trace would be of no use.
-                let is_new = site.is_some()
-                    && call.hook.is_some_and(|hook| host.traces.borrow().root(call.script, hook).is_none());
-                self.run_in_lua(call, event, Replay::new(Vec::new(), None, is_new && self.may_learn(call)))
-            }
-        })
-    }
-
-    /// Where a site's code starts. It is folded now if there is a trace, and room.
-    fn start_of(&mut self, site: Site, call: &Call, event: &mut HookEvent) -> Option<Target> {
-        let host = Rc::clone(&self.host);
-        let start = self.runner.code.starts.get(&site).copied().or_else(|| {
-            let traces = host.traces.borrow();
-            let root = traces.root(call.script, call.hook?)?;
-            if self.runner.code.is_full() {
-                (self.runner.scope.depth == 1).then(|| self.runner.code = Code::default())?;
-            }
-            let start = Folder::fold_root(self, &traces, call, event, root);
-            self.runner.code.starts.insert(site, start);
-            Some(start)
-        })?;
-        if host.pace != Pace::Profile {
-            self.runner.code.keep_at_hand(site, start);
+            None => self.run_afresh(call, event),
         }
-        Some(start)
     }
 
-    fn may_learn(&self, call: &Call) -> bool {
-        matches!(self.host.pace, Pace::Remember | Pace::Profile)
-            && self.host.script(call.script).is_pure
-            && call.hook.is_some_and(|hook| self.host.traces.borrow().has_room(call.script, hook))
+    /// Runs the `apply_changes` of the turn's own move. In a plain turn it may pause.
+    #[inline(always)]
+    pub(in crate::battle) fn run_move<const PLAIN: bool>(
+        &mut self,
+        skill: SkillId,
+        call: &Call,
+    ) -> Result<Option<Pause>> {
+        let start = self.code.start_for_skill(skill, SkillSite::new(call, self.runner.scope.depth + 1));
+        match start {
+            Some(start) if PLAIN => Ok(self.run_plain_code(start, skill).map(|at| Pause(Some(at)))),
+            None if PLAIN => Ok(Some(Pause::AT_START)),
+            _ => self.resume_move(Pause(start), call).map(|()| None),
+        }
     }
 
-    /// One shared copy of the loop, for the calls that are not on every turn's path.
     #[inline(never)]
-    fn run_on(&mut self, start: Target, call: &Call, event: &mut HookEvent) -> Result<()> {
-        self.run_from(start, call, event)
+    fn run_plain_code(&mut self, start: Target, skill: SkillId) -> Option<Target> {
+        // In a plain turn only `self` and the hook are asked for.
+        let call =
+            Call::new(Hook::ApplyChanges, ScriptId(0), Entity::Skill(skill), MonsterId(0), MonsterId(0));
+        self.run_simple_code::<true>(start, &call, &mut HookEvent::default())
     }
 
     #[inline(always)]
-    fn run_from(&mut self, mut next: Target, call: &Call, event: &mut HookEvent) -> Result<()> {
-        macro_rules! value {
-            ($slot:expr) => {
-                self.runner.code.values[$slot as usize]
-            };
+    pub(in crate::battle) fn resume_move(&mut self, Pause(at): Pause, call: &Call) -> Result<()> {
+        let event = &mut HookEvent::default();
+        self.one_deeper(
+            call,
+            #[inline(always)]
+            |battle| match at {
+                Some(at) => battle.run_on(at, call, event),
+                None => battle.run_move_by_site(call, event),
+            },
+        )
+    }
+
+    /// Notes the code for the next turn, which is likely to have the same foe and strength.
+    #[inline(never)]
+    fn run_move_by_site(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
+        let (code, depth) = (&mut self.code, self.runner.scope.depth);
+        if let (Some(start), Entity::Skill(skill)) =
+            (code.recent_start(Site::new(call, event, depth)), call.this)
+            && skill.0 < self.position.specs.set_up_skills
+        {
+            code.keep_for_skill(skill, SkillSite::new(call, depth), start);
         }
-        macro_rules! attempt {
-            ($result:expr) => {
-                match $result {
-                    Ok(value) => value,
-                    Err(fault) => return self.leave_at(next - 1, Some(fault), call, event),
-                }
-            };
-        }
-        macro_rules! expect {
-            ($holds:expr, $outcome:expr, $otherwise:expr) => {{
-                let holds: bool = $holds;
-                if holds != $outcome {
-                    next = $otherwise;
-                }
-            }};
-        }
-        loop {
-            let Some(&instruction) = self.runner.code.instructions.get(next as usize) else {
-                match self.take_fork(next, call, event) {
+        self.run_code(call, event)
+    }
+
+    #[inline(never)]
+    pub(super) fn run_on(&mut self, mut next: Target, call: &Call, event: &mut HookEvent) -> Result<()> {
+        while let Some(at) = self.run_simple_code::<false>(next, call, event) {
+            let Some(&instruction) = self.code.instructions.get(at as usize) else {
+                match self.take_fork(at, call, event) {
                     Ok(target) => next = target,
                     Err(replay) => return self.run_in_lua(call, event, replay),
                 }
                 continue;
             };
-            next += 1;
-            match instruction {
-                Instruction::Add(result, a, b) => value!(result) = Operator::Add.apply(value!(a), value!(b)),
-                Instruction::Subtract(result, a, b) => {
-                    value!(result) = Operator::Subtract.apply(value!(a), value!(b))
-                }
-                Instruction::Multiply(result, a, b) => {
-                    value!(result) = Operator::Multiply.apply(value!(a), value!(b))
-                }
-                Instruction::Divide(result, a, b) => {
-                    value!(result) = Operator::Divide.apply(value!(a), value!(b))
-                }
-                Instruction::Floor(result, a) => value!(result) = Operator::Floor.apply(value!(a), Word::NIL),
-                Instruction::Negate(result, a) => {
-                    value!(result) = Operator::Negate.apply(value!(a), Word::NIL)
-                }
-                Instruction::Compute(operator, result, a, b) => {
-                    value!(result) = compute(operator, value!(a), value!(b))
-                }
-                Instruction::LookUp(result, table, key) => {
-                    value!(result) = attempt!(self.host.look_up(value!(table), value!(key)))
-                }
-                Instruction::Pick(result, first, face) => {
-                    value!(result) = value!(first + value!(face).0 as u32)
-                }
-
-                Instruction::Jump(target) => next = target,
-                Instruction::IfLess(outcome, a, b, otherwise) => {
-                    expect!(Test::Less.holds(value!(a), value!(b)), outcome, otherwise)
-                }
-                Instruction::IfLessOrEqual(outcome, a, b, otherwise) => {
-                    expect!(Test::LessOrEqual.holds(value!(a), value!(b)), outcome, otherwise)
-                }
-                Instruction::IfIdentical(outcome, a, b, otherwise) => {
-                    expect!(value!(a) == value!(b), outcome, otherwise)
-                }
-                Instruction::If(test, outcome, a, b, otherwise) => {
-                    expect!(test.holds(value!(a), value!(b)), outcome, otherwise)
-                }
-                Instruction::IfAlive(outcome, id, otherwise) => {
-                    expect!(self[id].is_alive(), outcome, otherwise)
-                }
-                Instruction::IfChance(outcome, odds, otherwise) => {
-                    expect!(
-                        attempt!(self.roll(Roll::Chance(value!(odds).float()), call.mode())) != 0.0,
-                        outcome,
-                        otherwise
-                    )
-                }
-                Instruction::IfMaxHp(max_hp, id, otherwise) => {
-                    expect!(self[id].max_hp == max_hp, true, otherwise)
-                }
-                Instruction::IfUnmodified(id, otherwise) => {
-                    expect!(self[id].hooks.has(Hook::Stat), false, otherwise)
-                }
-
-                Instruction::This(result) => value!(result) = call.this.into(),
-                Instruction::Hp(result, id) => value!(result) = Word::number(self[id].hp),
-                Instruction::Stat(result, index) => {
-                    value!(result) = attempt!(self.read_stat(self.runner.code.stats[index as usize]))
-                }
-                Instruction::Event(property, result) => value!(result) = read_event(event, property),
-                Instruction::SetAmount(property, amount) => {
-                    event.amount = attempt!(finite(property, value!(amount)))
-                }
-                Instruction::State(index, result) => value!(result) = self.state(call.this, index.into()),
-                Instruction::SetState(index, state) => {
-                    attempt!(self.store(call.this, index.into(), value!(state)))
-                }
-                Instruction::Roll(face, low, high) => {
-                    let rolled = attempt!(self.roll(Roll::Between(low, high), call.mode()));
-                    value!(face) = Word((rolled as i32).abs_diff(low).into());
-                }
-                Instruction::Fraction(result) => {
-                    value!(result) = Word::number(attempt!(self.roll(Roll::Fraction, call.mode())))
-                }
-                Instruction::OpenFraction(result) => {
-                    self.position.is_calm_broken = true;
-                    self.runner.code.values[result as usize..][..3]
-                        .copy_from_slice(&[0.5, 0.0, 1.0].map(Word::number));
-                }
-                Instruction::Split(fraction, bound) => self.split(fraction as usize, value!(bound).float()),
-                Instruction::AdjustHealth(result, id, amount) => {
-                    let amount = attempt!(self.health_amount(value!(amount)));
-                    value!(result) =
-                        Word::number(attempt!(self.adjust_health(id, amount, call.this, call.me)));
-                }
-                Instruction::AdjustHealthBy(result, id, amount) => {
-                    value!(result) =
-                        Word::number(attempt!(self.adjust_health(id, amount, call.this, call.me)));
-                }
-                Instruction::Delay(id, time) => {
-                    self[id].next_turn_time += attempt!(self.finite(value!(time)))
-                }
-                Instruction::Ask(result, request) => {
-                    value!(result) = attempt!(self.ask(request, call, event))
-                }
-
-                Instruction::End => return Ok(()),
-                Instruction::Return(first, second) => {
-                    self.take_result(event, [value!(first), value!(second)]);
-                    return Ok(());
-                }
-                Instruction::Leave => return self.leave_at(next - 1, None, call, event),
-            }
+            next = match instruction {
+                Instruction::Leave => return self.leave_at(at, None, call, event),
+                _ => match self.run_in_full(instruction, at, call, event) {
+                    Ok(Some(target)) => target,
+                    Ok(None) => break,
+                    Err(fault) => return self.leave_at(at, Some(fault), call, event),
+                },
+            };
         }
+        Ok(())
+    }
+
+    /// Runs the instruction at which `run_simple_code` has stopped. Returns the next, unless the hook has ended.
+    #[inline(always)]
+    fn run_in_full(
+        &mut self,
+        instruction: Instruction,
+        at: Target,
+        call: &Call,
+        event: &mut HookEvent,
+    ) -> Result<Option<Target>> {
+        use Instruction as I;
+        let (value, onward) = (|slot: Slot| self.code.values[slot as usize], Ok(Some(at + 1)));
+        let (result, word) = match instruction {
+            I::AdjustHealth(is_last, result, id, amount) | I::AdjustHealthBy(is_last, result, id, amount) => {
+                let amount = if let I::AdjustHealth(..) = instruction {
+                    self.health_amount(value(amount))?
+                } else {
+                    amount as i32
+                };
+                let change = self.adjust_health_in_full(id, amount, call.this, call.me)?;
+                if is_last {
+                    return Ok(None);
+                }
+                (result, Word::number(change))
+            }
+            I::Stat(result, index) => (result, self.read_stat(self.code.stats[index as usize])?),
+            I::Attach(result, index) => (result, self.attach_listed(index, call)?),
+            I::Ask(result, request) => (result, self.ask(request, call, event)?),
+            I::Floor(result, a) => (result, compute(Operator::Floor, value(a), Word::NIL)),
+            I::Compute(operator, result, a, b) => (result, compute(operator, value(a), value(b))),
+            I::LookUp(result, table, key) => (result, self.host.look_up(value(table), value(key))?),
+            I::Roll(face, low, high) => {
+                (face, Word((self.roll(Roll::Between(low, high), call.mode())? - f64::from(low)) as u64))
+            }
+            I::Fraction(_, otherwise) if self.is_enumerating() => return Ok(Some(otherwise)),
+            I::Fraction(result, _) => (result, Word::number(self.roll(Roll::Fraction, call.mode())?)),
+            I::IfChance(outcome, odds, otherwise) => {
+                let is_hit = self.roll(Roll::Chance(value(odds).float()), call.mode())? != 0.0;
+                return if is_hit == outcome { onward } else { Ok(Some(otherwise)) };
+            }
+            I::OpenFraction(result) => {
+                self.open_fraction(result as usize);
+                return onward;
+            }
+            I::Split(fraction, bound) => {
+                self.split(fraction as usize, value(bound).float());
+                return onward;
+            }
+            I::SetState(index, state) => {
+                return self.store(call.this, index.into(), value(state)).and(onward);
+            }
+            // These stop only to fail.
+            I::SetAmount(property, amount) => return finite(property, value(amount)).and(onward),
+            I::Delay(_, time) => return self.finite(value(time)).and(onward),
+            I::Return(first, second) => {
+                self.take_result(event, [value(first), value(second)]);
+                return Ok(None);
+            }
+            // The others never stop.
+            _ => return Ok(Some(at)),
+        };
+        self.code.values[result as usize] = word;
+        onward
     }
 
     #[inline(never)]
     fn ask(&mut self, request: u32, call: &Call, event: &mut HookEvent) -> Result<Word> {
-        let (action, slots) = &*Rc::clone(&self.runner.code.requests[request as usize]);
-        let (mut few, values) =
-            ([Word::NIL; 4], slots.iter().map(|&slot| self.runner.code.values[slot as usize]));
+        let (action, slots) = &*Rc::clone(&self.code.requests[request as usize]);
+        let (mut few, values) = ([Word::NIL; 4], slots.iter().map(|&slot| self.code.values[slot as usize]));
         if slots.len() > few.len() {
             let arguments: Vec<_> = values.collect();
             return self.answer(call, event, action, &arguments);
         }
         few.iter_mut().zip(values).for_each(|(argument, value)| *argument = value);
         self.answer(call, event, action, &few[..slots.len()])
+    }
+
+    #[inline(never)]
+    fn attach_listed(&mut self, index: u32, call: &Call) -> Result<Word> {
+        let (holder, spec, turns) = self.code.attachments[index as usize].clone();
+        let held = self.attach(holder, (&spec, turns, &[]), self.cause(call.this, call.me))?;
+        Ok(Word::maybe(held.map(Entity::Effect)))
     }
 
     #[inline(never)]
@@ -230,78 +193,22 @@ impl Battle {
         })
     }
 
+    #[inline(never)]
+    fn open_fraction(&mut self, fraction: usize) {
+        self.position.is_calm_broken = true;
+        self.code.values[fraction..][..3].copy_from_slice(&[0.5, 0.0, 1.0].map(Word::number));
+    }
+
     /// Narrows the range of a fraction to one side of `bound`, and gives it a value inside that.
     #[inline(never)]
     fn split(&mut self, fraction: usize, bound: f64) {
-        let [low, high] = [1, 2].map(|end| self.runner.code.values[fraction + end].float());
+        let [low, high] = [1, 2].map(|end| self.code.values[fraction + end].float());
         if low < bound && bound < high {
             let is_below = self.runner.chance.go_through((bound - low) / (high - low));
             let [low, high] = if is_below { [low, bound] } else { [bound, high] };
-            self.runner.code.values[fraction..][..3]
+            self.code.values[fraction..][..3]
                 .copy_from_slice(&[low.midpoint(high), low, high].map(Word::number));
         }
-    }
-
-    /// Folds the way on from a fork. If there is none yet, it gives what Lua needs to find it.
-    #[cold]
-    fn take_fork(&mut self, target: Target, call: &Call, event: &mut HookEvent) -> Result<Target, Replay> {
-        let (host, fork) = (Rc::clone(&self.host), self.runner.code.forks[(target ^ Fork::MARK) as usize]);
-        let traces = host.traces.borrow();
-        let (node, last) = match fork.kind {
-            ForkKind::Failed(last) => (traces.nodes[fork.point.node as usize].otherwise, last),
-            ForkKind::Again | ForkKind::Guess { .. } => (Some(fork.point.node), None),
-        };
-        match node.filter(|_| !self.runner.code.is_full()) {
-            Some(node) => Ok(Folder::fold_fork(self, &traces, call, event, (fork, node))),
-            None => {
-                let is_learning = node.is_none() && self.may_learn(call);
-                // So that the next call finds that the code is full, or that its hook is given up.
-                if node.is_some() || call.hook.is_some_and(|hook| traces.root(call.script, hook).is_none()) {
-                    self.runner.code.forget_starts();
-                }
-                Err(self.replay(fork.point, last, None, is_learning))
-            }
-        }
-    }
-
-    /// Hands over at an instruction. Its fault is fed to the script, so that it is reported at its line.
-    #[cold]
-    fn leave_at(
-        &mut self,
-        at: Target,
-        fault: Option<Diagnostic>,
-        call: &Call,
-        event: &mut HookEvent,
-    ) -> Result<()> {
-        let replay = self.replay(self.runner.code.origins[at as usize], None, fault, false);
-        self.run_in_lua(call, event, replay)
-    }
-
-    /// The answers that a hook has had before `point`. `last` stands in for that of the last register.
-    fn replay(
-        &mut self,
-        point: Point,
-        last: Option<Word>,
-        mut fault: Option<Diagnostic>,
-        is_learning: bool,
-    ) -> Replay {
-        let (code, mut asked) = (&self.runner.code, self.host.traces.borrow().answers_before(point.node));
-        // Lua would compare a fraction without telling, so it cannot be given one that is being gone through.
-        let fraction =
-            asked.iter().position(|(_, action)| **action == Action::Fraction && self.is_enumerating());
-        if let Some(index) = fraction.filter(|_| !is_learning && fault.is_none()) {
-            asked.truncate(index);
-            fault = Some(too_many_outcomes());
-        }
-        let answer = |&(register, _): &(usize, _)| {
-            let last = last.filter(|_| register + 1 == point.count as usize);
-            last.unwrap_or_else(|| code.value(code.known[point.first as usize + register]))
-        };
-        let answers = asked.iter().map(answer).collect();
-        if fraction.is_some() && is_learning {
-            self.runner.chance.start_over();
-        }
-        Replay::new(answers, fault, is_learning)
     }
 }
 

@@ -1,0 +1,53 @@
+//! What tells the calls that share their code from all others.
+
+use crate::battle::rules::HookEvent;
+use crate::battle::scripts::Call;
+use crate::battle::{Entity, Hook};
+
+/// No two calls that are running have one site, since their depths differ. So each slot of a site's
+/// code belongs to one call at a time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(super) struct Site(u64, u64, u64);
+
+fn pair(high: u32, low: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+impl Site {
+    pub const AT_HAND: usize = 256;
+
+    /// `depth` counts the call itself, so no site is the default.
+    #[inline(always)]
+    pub fn new(call: &Call, event: &HookEvent, depth: u32) -> Self {
+        let detail = match (call.this, call.hook) {
+            (Entity::Skill(skill), _) => pair(skill.0, call.strength as u32),
+            (_, Some(Hook::Stat)) => event.stat.map_or(0, |stat| stat.0.into()),
+            (_, Some(Hook::Judge)) => event.reason.map_or(0, |reason| reason as u64 + 1),
+            _ => 0,
+        };
+        let hook = call.hook.map_or(0, |hook| hook as u32);
+        Self(pair(depth << 8 | hook, call.script.0), pair(call.me.0, call.foe.0), detail)
+    }
+
+    /// Its place among those that are kept at hand.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        let mixed = self.0 ^ self.1.rotate_left(12) ^ self.2.rotate_left(21);
+        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize
+    }
+}
+
+/// The same for a move's `apply_changes`, given the move.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub(super) struct SkillSite {
+    foe: u32,
+    depth: u32,
+    strength: i32,
+}
+
+impl SkillSite {
+    #[inline(always)]
+    pub fn new(call: &Call, depth: u32) -> Self {
+        Self { foe: call.foe.0, depth, strength: call.strength }
+    }
+}
