@@ -48,7 +48,7 @@ limits! {
     turns = 25_000_000,
     /// Memory of the scripts, and of the battles, text and images that they keep.
     memory_megabytes = 256,
-    /// Requests that one thread remembers. Past this, hooks run in Lua.
+    /// Steps of traced hooks that one thread keeps. Past this, hooks run in Lua.
     remembered_requests = 500_000,
     /// Hooks that set each other off, one inside the other.
     hook_depth = 32,

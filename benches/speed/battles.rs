@@ -1,6 +1,8 @@
 //! Single battles through the command, Lua and Rust, at the usual size and at ten times that.
 
-use codemon::{Engine, Limits, Options, Packs, Source};
+use std::hash::BuildHasher;
+
+use codemon::{Battle, Engine, Limits, Options, Packs, Source};
 use divan::Bencher;
 use divan::counter::ItemsCount;
 
@@ -32,12 +34,16 @@ fn roster(case: &str) -> String {
             monster("M", "200", "dice", "effects = ['thorns']")
                 + &format!("[teams.X]\nmembers = [{}]", many("'M'"))
         }
+        "active" => {
+            monster("M", "200", "dice", "")
+                + &format!("[teams.X]\nactive = {size}\nmembers = [{}]", many("'M'"))
+        }
         _ => monster("X", "200", "dice", &format!("strategy = '{kind}'")),
     }
 }
 
 /// Counts turns.
-#[divan::bench(args = ["hp 200", "hp 2000", "hp 20000", "fractions", "effects 4", "effects 40", "members 6", "members 60", "greedy", "search"], max_time = 1)]
+#[divan::bench(args = ["hp 200", "hp 2000", "hp 20000", "fractions", "effects 4", "effects 40", "members 6", "members 60", "active 3", "greedy", "search"], max_time = 1)]
 fn from_rust(bencher: Bencher, case: &str) {
     let packs = Packs::load(&[""; 0], Limits::default()).unwrap();
     let packs =
@@ -47,6 +53,28 @@ fn from_rust(bencher: Bencher, case: &str) {
     let mut battle = engine.match_up(&team, &team, &engine.terms(&[""; 0], &[""; 0]).unwrap());
     let mut play = || (0..50).map(|seed| battle.play(seed).map(|_| battle.turn()).unwrap()).sum::<u32>();
     bencher.counter(ItemsCount::new(play())).bench_local(play);
+}
+
+/// A base match-up, a few turns in.
+fn battle_under_way() -> Battle {
+    let engine = Engine::new(Packs::load(&[""; 0], Limits::default()).unwrap(), Options::default()).unwrap();
+    let teams = ["Python", "Erlang"].map(|name| engine.team(name).unwrap());
+    let mut battle = engine.match_up(&teams[0], &teams[1], &engine.terms(&[""; 0], &[""; 0]).unwrap());
+    (0..6).for_each(|_| battle.step(None).unwrap());
+    battle
+}
+
+#[divan::bench]
+fn position_copy(bencher: Bencher) {
+    let battle = battle_under_way();
+    let mut copy = battle.position().clone();
+    bencher.bench_local(|| divan::black_box(&mut copy).clone_from(divan::black_box(battle.position())));
+}
+
+#[divan::bench]
+fn position_hash(bencher: Bencher) {
+    let battle = battle_under_way();
+    bencher.bench_local(|| rustc_hash::FxBuildHasher.hash_one(divan::black_box(battle.position())));
 }
 
 /// A whole process that plays 100,000 battles.

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod command;
 mod content_errors;
+mod identity;
 mod packs;
 mod remembering;
 mod script_errors;

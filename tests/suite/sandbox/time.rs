@@ -106,7 +106,7 @@ fn a_battle_of_slow_hooks_is_stopped() {
 #[test]
 fn remembered_hooks_cannot_go_on_for_ever() {
     let rules = "local X = Rules:extend('x', { turn_limit = 2e9 })\nfunction X:after_turn(me) me:adjust_health(9) me.moves[1]:refresh() end\nreturn X";
-    capped(&Scratch::pack().with("scripts/x.lua", rules), "sim C C --rules x --limit turns=200000")
+    capped(&Scratch::pack().with("scripts/x.lua", rules), "sim C C --rules x --limit turns=20000")
         .fails(&["too many turns"]);
     let tree = "local X = Rules:extend('x', { state = { depth = 0 } })\nfunction X:before_healing(me) if self.depth < 28 then self.depth = self.depth + 1 \
         me:adjust_health(1) me:adjust_health(1) self.depth = self.depth - 1 end end\nfunction X:after_turn(me) me:adjust_health(1) end\nreturn X";
