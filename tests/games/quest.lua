@@ -18,6 +18,7 @@ end
 
 test("wounds and spent moves carry over, and so does a saved game", function(t)
   local quest, screen = first_fight()
+  screen.battle.one.members[1]:adjust_health(-5)
   local hp = play_out(screen) and screen.battle.one.members[1].hp
   t:check_range(hp, 1, 60)
   local again = World.named("quest"):send_key("enter")
