@@ -1,4 +1,4 @@
-//! The figures in docs/speed.md: `cargo bench`, or `cargo bench -- NAME` for some of them.
+//! Each feature at several sizes: `cargo bench`, or `cargo bench -- NAME` for some of them.
 
 mod balance;
 mod battles;
