@@ -83,8 +83,9 @@ fn an_effect_that_is_refreshed_takes_its_new_priority() {
     let scratch = with_hook("me:attach('first')\nme:attach('second')\nme:attach('second', { priority = 5 })")
         .with(
             "scripts/voices.lua",
-            "for _, name in ipairs({ 'first', 'second' }) do\n\
-         Effect:extend(name).before_turn = function(_, me) me:narrate('hears the ' .. name) end\nend",
+            "local First = Effect:extend('first')\n\
+             function First:before_turn(me) me:narrate('hears the ' .. self.name) end\n\
+             return First:extend('second')",
         );
     let transcript = scratch.run("battle Hero C").ok();
     assert!(transcript.find("hears the second").unwrap() < transcript.find("hears the first").unwrap());
