@@ -55,6 +55,18 @@ impl fmt::Display for Roll {
     }
 }
 
+/// How many of the fractions that dice can give are below some odds.
+#[derive(Clone, Copy)]
+pub(crate) struct Odds(u64);
+
+impl Odds {
+    pub fn new(odds: f64) -> Self {
+        Self((odds * FRACTIONS).ceil() as u64)
+    }
+}
+
+const FRACTIONS: f64 = (1u64 << 53) as f64;
+
 /// A stream of rolls. Stored seeds and replays depend on every bit of it, so the rolls are worked
 /// out here from the generator's words: rand's own distributions may change between versions.
 #[derive(Clone, Debug)]
@@ -81,7 +93,7 @@ impl Dice {
 
     #[inline(always)]
     pub fn fraction(&mut self) -> f64 {
-        (self.word() >> 11) as f64 / (1u64 << 53) as f64
+        (self.word() >> 11) as f64 / FRACTIONS
     }
 
     #[inline(always)]
@@ -89,11 +101,22 @@ impl Dice {
         self.fraction() < odds
     }
 
+    /// Like `chance`, and sooner known.
+    #[inline(always)]
+    pub fn beats(&mut self, odds: Odds) -> bool {
+        self.word() >> 11 < odds.0
+    }
+
     #[inline(always)]
     pub fn between(&mut self, low: i32, high: i32) -> i32 {
+        low.wrapping_add_unsigned(self.up_to(high.abs_diff(low)))
+    }
+
+    /// A whole number from 0 to `last`.
+    #[inline(always)]
+    pub fn up_to(&mut self, last: u32) -> u32 {
         // Scaling 64 bits to at most 32 is biased by less than one in four thousand million.
-        let faces = u128::from(high.abs_diff(low)) + 1;
-        low.wrapping_add_unsigned(((u128::from(self.word()) * faces) >> 64) as u32)
+        ((u128::from(self.word()) * (u128::from(last) + 1)) >> 64) as u32
     }
 
     #[inline(always)]

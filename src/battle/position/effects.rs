@@ -1,11 +1,9 @@
-//! Where effects are kept, and the order in which their hooks run.
+//! Where effects are kept.
 
-use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::monster::StatScripts;
-use super::{Credit, Monster, Position};
-use crate::battle::{EffectId, EffectSpec, Holder, Hook, Hooks, MonsterId, ScriptId, Side, Symbol, Word};
+use super::{Credit, Listener, Position};
+use crate::battle::{EffectId, EffectSpec, Holder, MonsterId, Symbol, Word};
 
 #[derive(Clone)]
 pub(crate) struct Effect {
@@ -27,46 +25,7 @@ pub(crate) struct Effect {
     pub is_attached: bool,
 }
 
-/// An attached effect, with all that it takes to tell whether a hook concerns it.
-#[derive(Clone, Copy)]
-pub(crate) struct Listener {
-    pub order: Order,
-    pub hooks: Hooks,
-    pub holder: Holder,
-    pub effect: EffectId,
-    pub script: ScriptId,
-    pub attached_in: u32,
-    pub is_timed: bool,
-}
-
-impl Listener {
-    #[inline(always)]
-    pub fn concerns(&self, monster: MonsterId, side: Side) -> bool {
-        match self.holder {
-            Holder::Monster(holder) => holder == monster,
-            Holder::Side(holder) => holder == side,
-            Holder::Field => true,
-        }
-    }
-}
-
-/// Hooks run by priority, then field before side before monster, then in the order of attaching.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Order {
-    priority: Reverse<i32>,
-    level: u8,
-    pub serial: u32,
-}
-
 impl Position {
-    /// What a holder has attached, in the order that their hooks run. The field has the rules too.
-    pub(in crate::battle) fn held_by(&self, holder: Holder) -> impl Iterator<Item = EffectId> {
-        self.listeners
-            .iter()
-            .filter(move |listener| listener.holder == holder)
-            .map(|listener| listener.effect)
-    }
-
     pub(in crate::battle) fn effects_of(&self, holder: Holder) -> impl Iterator<Item = EffectId> {
         self.held_by(holder).filter(|&effect| !self[effect].spec.is_rule)
     }
@@ -76,36 +35,72 @@ impl Position {
         self.effects_of(holder).find(|&effect| self[effect].spec.sheet.name.symbol == name)
     }
 
-    /// Gives an effect a slot, with fresh state and the params that it is `given`, unless `most` are in use.
+    /// The effect that attaching `spec` would be a second of.
     #[inline(always)]
-    pub(in crate::battle) fn add_effect(
-        &mut self,
-        effect: Effect,
-        given: &[Word],
-        most: usize,
-    ) -> Option<EffectId> {
-        let id = if self.free_slots > 0 {
-            self.free_slots -= 1;
-            let slot = self.ended.swap_remove(self.free_slots);
-            let old = &mut self.effects[usize::from(slot)];
-            *old = Effect { generation: old.generation + 1, state: old.state, room: old.room, ..effect };
-            EffectId::new(slot, old.generation)
-        } else if self.effects.len() < most {
-            self.effects.push(Effect { generation: 0, state: 0, room: 0, ..effect });
-            EffectId::new(self.effects.len() as u16 - 1, 0)
-        } else {
-            return None;
+    pub(in crate::battle) fn find_alike(&self, holder: Holder, spec: &EffectSpec) -> Option<EffectId> {
+        // Two classes of one name, as a test may define, have different state.
+        let is_alike = |held: &EffectSpec| {
+            held.sheet.name.symbol == spec.sheet.name.symbol
+                && (held.script.class, held.is_rule, &held.affects)
+                    == (spec.script.class, false, &spec.affects)
         };
-        if !given.is_empty() || !self[id].spec.script.state.is_empty() {
-            self.give(id, given);
-            let Effect { spec, state, .. } = &self.effects[usize::from(id.slot())];
-            let slots = self.state[*state as usize..].iter_mut();
-            slots.zip(&spec.script.state).for_each(|(slot, &(_, value))| *slot = value.into());
+        let audience = holder.into();
+        let is_it =
+            |listener: &Listener| listener.audience == audience && is_alike(&self[listener.effect].spec);
+        self.find_listener(&mut 0, is_it).map(|listener| listener.effect)
+    }
+
+    /// A slot with `spec` in it, whose other fields are for the caller to set, unless `most` are in use.
+    #[inline(always)]
+    pub(in crate::battle) fn take_slot(
+        &mut self,
+        spec: &Rc<EffectSpec>,
+        most: impl FnOnce() -> usize,
+    ) -> Option<(EffectId, &mut Effect)> {
+        let slot = if self.free_slots > 0 {
+            self.free_slots -= 1;
+            self.ended.swap_remove(self.free_slots)
+        } else {
+            self.add_slot(spec, most())?
+        };
+        let effect = &mut self.effects[usize::from(slot)];
+        effect.generation = effect.generation.wrapping_add(1);
+        if !Rc::ptr_eq(&effect.spec, spec) {
+            effect.spec = spec.clone();
         }
-        Some(id)
+        Some((EffectId::new(slot, effect.generation), effect))
+    }
+
+    #[inline(never)]
+    fn add_slot(&mut self, spec: &Rc<EffectSpec>, most: usize) -> Option<u16> {
+        let slot = u16::try_from(self.effects.len()).ok().filter(|&slot| usize::from(slot) < most)?;
+        self.effects.push(Effect {
+            spec: spec.clone(),
+            holder: Holder::Field,
+            source: None,
+            credit: Credit::NONE,
+            turns_left: 0,
+            parts: 0,
+            timed_in: 0,
+            state: 0,
+            room: 0,
+            generation: u16::MAX,
+            is_attached: false,
+        });
+        Some(slot)
+    }
+
+    /// Gives an effect fresh state, and the params that it is `given`.
+    #[inline(never)]
+    pub(in crate::battle) fn fill_state(&mut self, id: EffectId, given: &[Word]) {
+        self.give(id, given);
+        let Effect { spec, state, .. } = &self.effects[usize::from(id.slot())];
+        let slots = self.state[*state as usize..].iter_mut();
+        slots.zip(&spec.script.state).for_each(|(slot, &(_, value))| *slot = value.into());
     }
 
     /// Puts the params that an effect is given after its state.
+    #[inline(always)]
     pub(in crate::battle) fn give(&mut self, id: EffectId, given: &[Word]) {
         let effect = &mut self.effects[usize::from(id.slot())];
         let (start, own) = (effect.state as usize, effect.spec.script.state.len());
@@ -132,112 +127,5 @@ impl Position {
     #[inline(always)]
     pub(in crate::battle) fn free_ended_effects(&mut self) {
         self.free_slots = self.ended.len();
-    }
-
-    #[inline(always)]
-    pub(in crate::battle) fn listen(&mut self, id: EffectId) {
-        (self[id].is_attached, self[id].timed_in) = (true, self.turn);
-        let Listener { holder, hooks, is_timed, .. } = self.insert(id, self.changes_to_listeners, self.turn);
-        if hooks.has(Hook::Stat) {
-            return self.gather_hooks(holder);
-        }
-        self.hooks |= hooks;
-        self.for_each_concerned(holder, |position, id| {
-            position[id].hooks |= hooks;
-            position[id].has_timed_effects |= is_timed;
-        });
-    }
-
-    #[inline(always)]
-    pub(in crate::battle) fn unlisten(&mut self, id: EffectId) {
-        self[id].is_attached = false;
-        self.remove(id);
-        self.drop_effect(id);
-        self.gather_hooks(self[id].holder);
-    }
-
-    /// Follows a change of an effect's spec or duration.
-    pub(in crate::battle) fn listen_again(&mut self, id: EffectId) {
-        if let Some(old) = self.remove(id) {
-            let new = self.insert(id, old.order.serial, old.attached_in);
-            if (old.hooks, old.is_timed) != (new.hooks, new.is_timed) || new.hooks.has(Hook::Stat) {
-                self.gather_hooks(new.holder);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn insert(&mut self, id: EffectId, serial: u32, attached_in: u32) -> Listener {
-        let Effect { ref spec, holder, turns_left, .. } = self[id];
-        let level = match holder {
-            Holder::Field => 0,
-            Holder::Side(_) => 1,
-            Holder::Monster(_) => 2,
-        };
-        let listener = Listener {
-            order: Order { priority: Reverse(spec.priority), level, serial },
-            hooks: spec.script.hooks,
-            holder,
-            effect: id,
-            script: spec.script.id,
-            attached_in,
-            is_timed: turns_left > 0,
-        };
-        // Nearly always it comes last.
-        let before = self.listeners.iter().rposition(|other| other.order < listener.order);
-        self.listeners.insert(before.map_or(0, |index| index + 1), listener);
-        self.changes_to_listeners = self.changes_to_listeners.wrapping_add(1);
-        listener
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, id: EffectId) -> Option<Listener> {
-        self.changes_to_listeners = self.changes_to_listeners.wrapping_add(1);
-        let index = self.listeners.iter().position(|listener| listener.effect == id)?;
-        if index + 1 == self.listeners.len() {
-            self.listeners.pop()
-        } else {
-            Some(self.listeners.remove(index))
-        }
-    }
-
-    /// The index of the first listener that comes after `order`, which is likely to be near `guess`.
-    #[inline]
-    pub(in crate::battle) fn listener_after(&self, order: Order, guess: usize) -> usize {
-        let earlier = &self.listeners[..guess.min(self.listeners.len())];
-        let last = earlier.iter().rposition(|other| other.order <= order).map_or(0, |index| index + 1);
-        last + self.listeners[last..].iter().take_while(|other| other.order <= order).count()
-    }
-
-    /// Works out again which hooks concern the monsters under `holder`, so that the others cost them nothing.
-    pub(super) fn gather_hooks(&mut self, holder: Holder) {
-        self.for_each_concerned(holder, |position, id| {
-            let (side, mut all, mut hooks) = (position[id].side, Hooks::NONE, Hooks::NONE);
-            let (mut is_timed, mut stat_scripts) = (false, StatScripts::default());
-            for listener in &position.listeners {
-                all |= listener.hooks;
-                if listener.concerns(id, side) {
-                    hooks |= listener.hooks;
-                    is_timed |= listener.is_timed;
-                    if listener.hooks.has(Hook::Stat) {
-                        stat_scripts.push(listener.script);
-                    }
-                }
-            }
-            position.hooks = all;
-            position[id] = Monster { hooks, has_timed_effects: is_timed, stat_scripts, ..position[id] };
-        });
-    }
-
-    #[inline(always)]
-    fn for_each_concerned(&mut self, holder: Holder, mut work: impl FnMut(&mut Self, MonsterId)) {
-        if let Holder::Monster(id) = holder {
-            return work(self, id);
-        }
-        for id in self.monster_ids() {
-            if [Holder::Field, Holder::Side(self[id].side)].contains(&holder) {
-                work(self, id);
-            }
-        }
     }
 }

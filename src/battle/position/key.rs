@@ -80,9 +80,10 @@ impl Position {
         if self.chooser.is_some() && self.round == 0 {
             write(self.now.to_bits());
             for holder in self.holders() {
-                for listener in self.listeners.iter().filter(|listener| listener.holder == holder) {
+                for listener in self.listeners.iter().filter(|listener| listener.audience == holder.into()) {
                     let timed_in = self[listener.effect].timed_in;
-                    write(pair((listener.attached_in == self.turn).into(), (timed_in == self.turn).into()));
+                    let is_new = listener.order.serial() >= self.first_serial_of_turn();
+                    write(pair(is_new.into(), (timed_in == self.turn).into()));
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 mod effects;
 mod key;
+mod listeners;
 mod monster;
 mod outcome;
 mod sides;
@@ -9,12 +10,13 @@ mod sides;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
-pub(super) use effects::{Effect, Listener};
+pub(super) use effects::Effect;
+pub(super) use listeners::Listener;
 pub(super) use monster::{Credit, Monster, Plan, Skill, Standing};
 pub use outcome::{DrawReason, Outcome};
 
 use super::setup::{Gained, MonsterSpec, Script, Setup, Sheet, SkillSpec, StrategySpec};
-use super::{Aim, EffectId, Entity, Holder, Hook, Hooks, MonsterId, Side, SkillId, Word};
+use super::{EffectId, Entity, Holder, Hook, Hooks, MonsterId, Side, SkillId, Word};
 
 /// What each monster and skill is. Copies of a position share it until one summons or casts.
 #[derive(Clone, Default)]
@@ -28,27 +30,37 @@ pub(super) struct Specs {
 }
 
 macro_rules! position {
-    ($($(#[$doc:meta])* $field:ident: $type:ty = $start:expr,)*) => {
+    (
+        lists { $($(#[$list_doc:meta])* $list:ident: $item:ty,)* }
+        $($(#[$doc:meta])* $field:ident: $type:ty = $start:expr,)*
+    ) => {
         /// How a battle stands. Two positions of one match-up are equal if they hold the same, by
         /// whatever way they came to it. `clone_from` allocates nothing.
         pub struct Position {
+            $($(#[$list_doc])* pub(super) $list: Vec<$item>,)*
             $($(#[$doc])* pub(super) $field: $type,)*
         }
 
         impl Position {
             fn empty() -> Self {
-                Self { $($field: $start,)* }
+                Self { $($list: Vec::new(),)* $($field: $start,)* }
             }
         }
 
         // A derived `clone_from` would drop each list and make another.
         impl Clone for Position {
             fn clone(&self) -> Self {
-                Self { $($field: Clone::clone(&self.$field),)* }
+                Self { $($list: self.$list.clone(),)* $($field: Clone::clone(&self.$field),)* }
             }
 
             #[inline]
             fn clone_from(&mut self, source: &Self) {
+                $(
+                    self.$list.clear();
+                    if !source.$list.is_empty() {
+                        self.$list.extend_from_slice(&source.$list);
+                    }
+                )*
                 $(self.$field.clone_from(&source.$field);)*
             }
         }
@@ -56,27 +68,34 @@ macro_rules! position {
 }
 
 position! {
+    lists {
+        /// The first side's members, the second's, and then those that were summoned.
+        monsters: Monster,
+        /// The moves of each monster together, and among them the skills that have been cast.
+        skills: Skill,
+        /// The `state` of all skills, strategies and effects.
+        state: Word,
+        /// Those that are in, fallen or not, by side and then as members.
+        lineup: MonsterId,
+        /// Every slot for an effect.
+        effects: Effect,
+        /// The slots of the effects that have ended. The first `free_slots` ended before this turn.
+        ended: u16,
+        /// The attached effects, in the order that their hooks run.
+        listeners: Listener,
+        /// The choices of this round that have yet to be played. No script can see them.
+        plans: (MonsterId, Plan),
+    }
+
     specs: Rc<Specs> = Rc::default(),
-    /// The first side's members, the second's, and then those that were summoned.
-    monsters: Vec<Monster> = Vec::new(),
-    /// The moves of each monster together, and among them the skills that have been cast.
-    skills: Vec<Skill> = Vec::new(),
-    /// The `state` of all skills, strategies and effects.
-    state: Vec<Word> = Vec::new(),
-    /// Those that are in, fallen or not, by side and then as members.
-    lineup: Vec<MonsterId> = Vec::new(),
     /// The first of each side's that is alive, or else its first.
     leads: [MonsterId; 2] = [MonsterId(0); 2],
-
-    /// Every slot for an effect.
-    effects: Vec<Effect> = Vec::new(),
-    /// The slots of the effects that have ended. The first `free_slots` ended before this turn.
-    ended: Vec<u16> = Vec::new(),
     free_slots: usize = 0,
-    /// The attached effects in the order that their hooks run, and all the hooks that they have.
-    listeners: Vec<Listener> = Vec::new(),
+    /// All the hooks that the listeners have.
     hooks: Hooks = Hooks::NONE,
-    changes_to_listeners: u32 = 0,
+    next_serial: u32 = 0,
+    /// The last turn in which an effect was attached, and the serial of its first.
+    first_of_turn: (u32, u32) = (0, 0),
 
     turn: u32 = 0,
     round: u32 = 0,
@@ -84,8 +103,6 @@ position! {
     now: f64 = 0.0,
     /// The monster whose choice the battle waits for.
     chooser: Option<MonsterId> = None,
-    /// The choices of this round that have yet to be played. No script can see them.
-    plans: Vec<(MonsterId, Plan)> = Vec::new(),
     /// What it held, but for the time, when the calm turns began.
     calm: Option<Rc<[u64]>> = None,
     /// Whether this turn does not count as calm, whatever it leaves: it rolled dice or read the time.
@@ -110,6 +127,7 @@ impl Position {
         (specs.set_up_monsters, specs.set_up_skills) =
             (specs.monsters.len() as u32, specs.skills.len() as u32);
         position.line_up();
+        position.monsters.iter_mut().for_each(|monster| monster.stat_basis = Monster::NO_BASIS);
         position
     }
 
@@ -134,13 +152,12 @@ impl Position {
             next_skill: SkillId(first_skill),
             last_skill: None,
             hooks: Hooks::NONE,
-            stat_scripts: Default::default(),
+            stat_basis: Monster::NEW_BASIS,
             side,
             state: 0,
             calm_turns: 0,
             standing,
             has_strategy: false,
-            has_timed_effects: false,
         });
         let specs = Rc::make_mut(&mut self.specs);
         specs.monsters.push(spec.clone());
@@ -161,7 +178,6 @@ impl Position {
             script: spec.script.id,
             hooks: spec.script.hooks,
             aim: spec.aim,
-            is_plain: spec.aim == Aim::Foe && !spec.script.hooks.has(Hook::UseSkill),
         });
         Rc::make_mut(&mut self.specs).skills.push(spec.clone());
         SkillId(id)
@@ -205,6 +221,7 @@ impl Position {
         &self.specs.skills[id.0 as usize]
     }
 
+    #[inline]
     pub(super) fn sheet(&self, entity: Entity) -> Option<&Sheet> {
         match entity {
             Entity::Monster(id) => Some(&self.monster_spec(id).sheet),
@@ -220,6 +237,7 @@ impl Position {
         self.sheet(entity).map_or_else(|| "".into(), |sheet| sheet.name.text.clone())
     }
 
+    #[inline]
     pub(super) fn script(&self, entity: Entity) -> Option<&Rc<Script>> {
         match entity {
             Entity::Skill(id) => Some(&self.skill_spec(id).script),
@@ -251,9 +269,16 @@ impl Position {
         if let Some(slot) = self.state.get_mut(index) {
             *slot = value;
         }
+        if let Entity::Effect(id) = entity
+            && self.hooks.has(Hook::Stat)
+            && self[id].spec.script.hooks.has(Hook::Stat)
+        {
+            self.forget_stat_bases(self[id].holder);
+        }
     }
 
     /// Where all of an entity's state lies, with the params that it was given.
+    #[inline]
     pub(super) fn state_range(&self, entity: Entity) -> std::ops::Range<usize> {
         let length = self.script(entity).map_or(0, |script| script.state.len() + script.given.len());
         self.state_start(entity)..self.state_start(entity) + length

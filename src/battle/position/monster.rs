@@ -23,8 +23,18 @@ pub(crate) struct Skill {
     pub script: ScriptId,
     pub hooks: Hooks,
     pub aim: Aim,
-    /// Whether it is aimed at a foe, and leaves the spending of uses to the base class.
-    pub is_plain: bool,
+}
+
+impl Skill {
+    /// Says whether it had one.
+    #[inline(always)]
+    pub fn spend_use(&mut self) -> bool {
+        let has_one = self.usage_left > 0;
+        if has_one {
+            self.usage_left -= 1;
+        }
+        has_one
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +60,8 @@ pub(crate) struct Monster {
     pub last_skill: Option<SkillId>,
     /// The hooks of the effects on it, its side and the field.
     pub hooks: Hooks,
-    pub stat_scripts: StatScripts,
+    /// A number for all that its `stat` hooks usually go by: their scripts and state, itself and its foe.
+    pub stat_basis: u64,
     pub side: Side,
     /// Where its strategy's state starts among the position's.
     pub state: u32,
@@ -59,11 +70,13 @@ pub(crate) struct Monster {
     pub standing: Standing,
     /// False for one that cycles.
     pub has_strategy: bool,
-    /// Whether any of those effects has turns to count down.
-    pub has_timed_effects: bool,
 }
 
 impl Monster {
+    /// The `stat_basis` of one that has no such hook, and of one for which it is yet to be worked out.
+    pub const NO_BASIS: u64 = 0;
+    pub const NEW_BASIS: u64 = u64::MAX;
+
     #[inline(always)]
     pub fn is_alive(&self) -> bool {
         self.hp > 0
@@ -104,28 +117,16 @@ impl Monster {
     /// Keeps its health between 0 and its maximum, and returns the change that it made.
     #[inline(always)]
     pub fn change_health(&mut self, amount: i32) -> i32 {
-        let change = if amount < 0 { amount.max(-self.hp) } else { amount.min(self.max_hp - self.hp) };
+        let change = match amount {
+            0.. => amount.min(self.max_hp - self.hp),
+            _ if self.hp + amount > 0 => amount,
+            _ => {
+                std::hint::cold_path();
+                -self.hp
+            }
+        };
         self.hp += change;
         change
-    }
-}
-
-/// The scripts of the `stat` hooks that concern a monster, in their order, as one number.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct StatScripts(u64);
-
-impl StatScripts {
-    const BITS: u32 = 15;
-
-    pub fn push(&mut self, script: ScriptId) {
-        let fits = self.0 >> (u64::BITS - 1 - Self::BITS) == 0 && script.0 + 1 < 1 << Self::BITS;
-        self.0 = if fits { self.0 << Self::BITS | u64::from(script.0 + 1) } else { u64::MAX };
-    }
-
-    /// None, if they are too many for one number.
-    #[inline(always)]
-    pub fn key(self) -> Option<u64> {
-        (self.0 != u64::MAX).then_some(self.0)
     }
 }
 

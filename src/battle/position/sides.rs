@@ -1,7 +1,7 @@
 //! Who is on each side, and who is in.
 
 use super::{Position, Standing};
-use crate::battle::{MonsterId, Side};
+use crate::battle::{Holder, Hook, MonsterId, Side};
 
 impl Position {
     pub(crate) fn members(&self, side: Side) -> impl Iterator<Item = MonsterId> + Clone {
@@ -45,7 +45,12 @@ impl Position {
         for side in Side::BOTH {
             let first = || self.lineup.iter().copied().find(|&id| self[id].side == side);
             let lead = self.actives(side).next().or_else(first);
-            self.leads[side] = lead.unwrap_or(self.leads[side]);
+            if let Some(lead) = lead.filter(|&lead| lead != self.leads[side]) {
+                self.leads[side] = lead;
+                if self.hooks.has(Hook::Stat) {
+                    self.forget_stat_bases(Holder::Side(side.other()));
+                }
+            }
         }
     }
 

@@ -117,7 +117,7 @@ impl Battle {
             return Ok(());
         }
         let me = self.position.earliest();
-        if self.begin_turn::<false>(me)? {
+        if self.begin_turn(me)? {
             self.position.chooser = Some(me);
             Ok(())
         } else {

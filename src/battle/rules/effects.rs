@@ -5,105 +5,117 @@ use std::rc::Rc;
 use super::{Cause, HookEvent};
 use crate::battle::position::{Credit, Effect, Listener};
 use crate::battle::{
-    Battle, EffectId, EffectSpec, Entity, Event, Holder, Hook, MonsterId, Side, Stacking, Word,
+    Battle, EffectId, EffectSpec, Entity, Event, Holder, Hook, Hooks, MonsterId, Side, SkillId, Stacking,
+    Word,
 };
 use crate::diagnostic::Result;
 use crate::limits::exceeded;
 
+/// An effect that is to be attached, for so many `turns` and with the params that it is `given`.
+#[derive(Clone, Copy)]
+pub(in crate::battle) struct Attachment<'a> {
+    pub holder: Holder,
+    pub spec: &'a Rc<EffectSpec>,
+    pub turns: u32,
+    pub given: &'a [Word],
+}
+
 impl Battle {
-    /// Attaches an effect for a script, for so many `turns` and with the params that it is `given`.
-    /// Returns the one that is held, unless a hook refused it.
+    /// Attaches an effect for a script. Returns the one that is held, unless a hook refused it.
     #[inline(always)]
     pub(in crate::battle) fn attach(
         &mut self,
-        holder: Holder,
-        (spec, turns, given): (&Rc<EffectSpec>, u32, &[Word]),
+        attachment: Attachment,
         cause: Cause,
     ) -> Result<Option<EffectId>> {
-        let effect = self.new_effect(holder, (spec, turns, given), cause.source)?;
+        let (Attachment { holder, spec, given, .. }, effect) =
+            (attachment, self.new_effect(attachment, cause.source)?);
         if let Holder::Monster(target) = holder
             && self[target].hooks.has(Hook::BeforeEffect)
+            && !self.offer(effect, target, cause.skill)?
         {
-            let cause = Cause { effect: Some(effect), ..cause };
-            let mut event = HookEvent { cause, target: Some(target), ..HookEvent::default() };
-            let outcome = self.fire(Hook::BeforeEffect, target, &mut event);
-            if event.is_cancelled || outcome.is_err() {
-                self.position.drop_effect(effect);
-                return outcome.map(|()| None);
+            return Ok(None);
+        }
+        if spec.stacking != Stacking::Stack
+            && let Some(held) = self.position.find_alike(holder, spec)
+        {
+            self.position.drop_effect(effect);
+            if spec.stacking == Stacking::Refresh {
+                self.renew(held, effect, given);
             }
+            return Ok(Some(held));
         }
-        // Two classes of one name, as a test may define, have different state.
-        let is_alike = |&held: &EffectId| {
-            let held = &self[held].spec;
-            (held.sheet.name.symbol, held.script.class) == (spec.sheet.name.symbol, spec.script.class)
-                && held.affects == spec.affects
-        };
-        let held =
-            (spec.stacking != Stacking::Stack).then(|| self.position.effects_of(holder).find(is_alike));
-        let Some(held) = held.flatten() else {
-            return self.start_effect(effect).map(|()| Some(effect));
-        };
-        self.position.drop_effect(effect);
-        if spec.stacking == Stacking::Refresh {
-            let Effect { source, credit, turns_left, .. } = self[effect];
-            (self[held].spec, self[held].source, self[held].credit) = (spec.clone(), source, credit);
-            self.position.give(held, given);
-            self.set_duration(held, turns_left);
-            self.record(|battle| battle.attach_event(held));
+        self.start_effect(effect, spec).map(|()| Some(effect))
+    }
+
+    /// Says whether the target's hooks let it have an effect.
+    #[inline(never)]
+    fn offer(&mut self, effect: EffectId, target: MonsterId, skill: Option<SkillId>) -> Result<bool> {
+        let cause = Cause { source: self[effect].source, skill, effect: Some(effect) };
+        let mut event = HookEvent { cause, target: Some(target), ..HookEvent::default() };
+        let outcome = self.fire(Hook::BeforeEffect, target, &mut event);
+        if event.is_cancelled || outcome.is_err() {
+            self.position.drop_effect(effect);
         }
-        Ok(Some(held))
+        outcome.map(|()| !event.is_cancelled)
+    }
+
+    /// The effect that is `held` keeps its state, and takes all else from one that is `new`.
+    #[inline(never)]
+    fn renew(&mut self, held: EffectId, new: EffectId, given: &[Word]) {
+        let Effect { spec, source, credit, turns_left, .. } = self[new].clone();
+        let effect = &mut self[held];
+        (effect.spec, effect.source, effect.credit) = (spec, source, credit);
+        self.position.give(held, given);
+        self.set_duration(held, turns_left);
+        self.record(|battle| battle.attach_event(held));
     }
 
     /// Attaches what is held from the start, which nothing can refuse.
     pub(super) fn attach_own(&mut self, holder: Holder, spec: &Rc<EffectSpec>) -> Result<()> {
         let source = if let Holder::Monster(monster) = holder { Some(monster) } else { None };
-        let effect = self.new_effect(holder, (spec, spec.turns, &[]), source)?;
-        self.start_effect(effect)
+        let effect = self.new_effect(Attachment { holder, spec, turns: spec.turns, given: &[] }, source)?;
+        self.start_effect(effect, spec)
     }
 
     #[inline(always)]
     pub(super) fn new_effect(
         &mut self,
-        holder: Holder,
-        (spec, turns_left, given): (&Rc<EffectSpec>, u32, &[Word]),
+        Attachment { holder, spec, turns, given }: Attachment,
         source: Option<MonsterId>,
     ) -> Result<EffectId> {
         let credit = match self.runner.scope.credit {
             Credit::NONE => self.runner.tallies.credit_to(spec.sheet.name.symbol),
             credit => credit,
         };
-        let effect = Effect {
-            spec: spec.clone(),
-            holder,
-            source,
-            credit,
-            turns_left,
-            parts: 0,
-            timed_in: self.turn(),
-            state: 0,
-            room: 0,
-            generation: 0,
-            is_attached: false,
-        };
-        let most = self.host.limits.effects.min(u16::MAX.into());
+        let (turn, most) = (self.turn(), || self.host.limits.effects.min(u16::MAX.into()));
         self.runner.budget.work_left -= (self.position.listeners.len() / 16) as i32;
-        self.position
-            .add_effect(effect, given, most)
-            .ok_or_else(|| exceeded("this battle has too many effects", "effects", most))
+        let Some((id, effect)) = self.position.take_slot(spec, most) else {
+            return Err(exceeded("this battle has too many effects", "effects", most()));
+        };
+        (effect.holder, effect.source, effect.credit) = (holder, source, credit);
+        (effect.turns_left, effect.parts, effect.timed_in) = (turns, 0, turn);
+        if !given.is_empty() || !spec.script.state.is_empty() {
+            self.position.fill_state(id, given);
+        }
+        Ok(id)
     }
 
     #[inline(always)]
-    fn start_effect(&mut self, effect: EffectId) -> Result<()> {
+    fn start_effect(&mut self, effect: EffectId, spec: &EffectSpec) -> Result<()> {
         self.position.listen(effect);
-        if self.has_log() && !self[effect].spec.is_rule {
+        if self.has_log() && !spec.is_rule {
             self.record(|battle| battle.attach_event(effect));
         }
-        self.run_effect_hook(Hook::OnAttach, effect)
+        self.run_effect_hook(Hook::OnAttach, effect, spec.script.hooks)
     }
 
     /// Says whether it was attached.
+    #[inline(always)]
     pub(in crate::battle) fn detach(&mut self, effect: EffectId) -> Result<bool> {
-        if !self[effect].is_attached {
+        let Effect { is_attached, ref spec, .. } = self[effect];
+        let hooks = spec.script.hooks;
+        if !is_attached {
             return Ok(false);
         }
         self.position.unlisten(effect);
@@ -112,7 +124,7 @@ impl Battle {
             holder: battle.holder_status(battle[effect].holder),
             effect: battle.position.name(Entity::Effect(effect)),
         });
-        self.run_effect_hook(Hook::OnDetach, effect).map(|()| true)
+        self.run_effect_hook(Hook::OnDetach, effect, hooks).map(|()| true)
     }
 
     pub(in crate::battle) fn turns_left(&self, id: EffectId) -> Option<u32> {
@@ -127,36 +139,48 @@ impl Battle {
     }
 
     /// Counts a turn of `me` off each effect that concerns it, and ends those at their last.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn count_down(&mut self, me: MonsterId) -> Result<()> {
-        let (side, turn, mut next) = (self[me].side, self.turn(), 0);
-        while let Some(listener) = self.position.listeners.get(next) {
-            next += 1;
-            if !listener.is_timed || !listener.concerns(me, side) {
-                continue;
-            }
-            let Listener { effect: id, holder, order, .. } = *listener;
-            if self[id].timed_in != turn && self.passes_a_turn(id, holder) {
-                self[id].turns_left -= 1;
-                if self[id].turns_left == 0 {
-                    self.detach(id)?;
-                    next = self.position.listener_after(order, next);
-                }
-            }
+        let (side, mut index) = (self[me].side, 0);
+        while let Some(&Listener { effect: id, order, .. }) =
+            self.position.find_listener(&mut index, |listener| {
+                listener.hooks.meets(Hooks::COUNTDOWN) && listener.audience.has(me, side)
+            })
+        {
+            index = if self.passes_a_turn(id) && self.takes_last_turn(id) {
+                self.detach(id)?;
+                self.position.next_listener(order, index)
+            } else {
+                index + 1
+            };
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn takes_last_turn(&mut self, id: EffectId) -> bool {
+        let turns_left = &mut self[id].turns_left;
+        *turns_left -= 1;
+        *turns_left == 0
     }
 
     /// Whether one monster's turn makes up a whole one of an effect's. On a side or the field it is a
     /// share of one, so that each monster is under the effect for as long in a party as on its own.
     #[inline(always)]
-    fn passes_a_turn(&mut self, id: EffectId, holder: Holder) -> bool {
-        let actives = |side| self.position.actives(side).count().max(1) as u32;
-        let (share, whole) = match holder {
-            Holder::Monster(_) => return true,
-            Holder::Side(side) => (1, actives(side)),
-            Holder::Field => (2, actives(Side::One) + actives(Side::Two)),
-        };
+    fn passes_a_turn(&mut self, id: EffectId) -> bool {
+        let Effect { timed_in, holder, .. } = self[id];
+        timed_in != self.turn()
+            && match holder {
+                Holder::Monster(_) => true,
+                Holder::Side(side) => self.adds_up_to_a_turn(id, &[side]),
+                Holder::Field => self.adds_up_to_a_turn(id, &Side::BOTH),
+            }
+    }
+
+    #[inline(never)]
+    fn adds_up_to_a_turn(&mut self, id: EffectId, sides: &[Side]) -> bool {
+        let actives = |&side| self.position.actives(side).count().max(1) as u32;
+        let (share, whole): (_, u32) = (sides.len() as u32, sides.iter().map(actives).sum());
         let parts = self[id].parts + share;
         self[id].parts = parts.checked_sub(whole).map_or(parts, |rest| rest.min(whole - 1));
         parts >= whole

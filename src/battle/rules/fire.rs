@@ -1,9 +1,10 @@
 //! Runs the hooks of the effects that something concerns.
 
-use crate::battle::position::Listener;
+use crate::battle::position::{Listener, Monster};
 use crate::battle::scripts::Call;
-use crate::battle::setup::Mode;
-use crate::battle::{Battle, DrawReason, EffectId, Entity, Event, Holder, Hook, MonsterId, SkillId, Symbol};
+use crate::battle::{
+    Battle, DrawReason, EffectId, Entity, Event, Holder, Hook, Hooks, MonsterId, Side, SkillId, Symbol,
+};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Who or what is behind an event.
@@ -34,20 +35,28 @@ impl Battle {
     /// Runs `hook` of each effect on `me`, its side and the field, until one cancels the event.
     #[inline(always)]
     pub(super) fn fire(&mut self, hook: Hook, me: MonsterId, event: &mut HookEvent) -> Result<()> {
-        if self[me].hooks.has(hook) { self.fire_for(hook, me, event) } else { Ok(()) }
+        if self[me].hooks.has(hook) { self.fire_any(hook, me, event) } else { Ok(()) }
     }
 
+    #[inline(never)]
+    fn fire_any(&mut self, hook: Hook, me: MonsterId, event: &mut HookEvent) -> Result<()> {
+        self.fire_in_line(hook, me, event)
+    }
+
+    /// The same, with a copy of the code for the one hook. It is for those that most turns have.
     #[inline(always)]
-    fn fire_for(&mut self, hook: Hook, me: MonsterId, event: &mut HookEvent) -> Result<()> {
-        let side = self[me].side;
+    pub(super) fn fire_in_line(&mut self, hook: Hook, me: MonsterId, event: &mut HookEvent) -> Result<()> {
+        let Monster { hooks, side, .. } = self[me];
+        if !hooks.has(hook) || event.is_cancelled {
+            return Ok(());
+        }
         self.fire_each(
             hook,
             event,
             #[inline(always)]
-            |battle, listener| {
-                let is_too_new = hook == Hook::AfterTurn && listener.attached_in == battle.turn();
-                (listener.concerns(me, side) && !is_too_new).then_some(me)
-            },
+            |_, listener| listener.audience.has(me, side),
+            #[inline(always)]
+            |_, _| (me, side),
         )
     }
 
@@ -61,89 +70,108 @@ impl Battle {
         event: &mut HookEvent,
     ) -> Result<()> {
         let side = subject.map(|subject| self[subject].side);
-        self.fire_each(hook, event, |battle, listener| match listener.holder {
-            Holder::Monster(id) => {
-                (battle[id].is_active() && side.is_none_or(|side| battle[id].side == side)).then_some(id)
-            }
-            Holder::Side(own) if side.is_some_and(|side| side != own) => None,
-            Holder::Side(_) | Holder::Field => subject.or(Some(battle.bearer(listener.effect))),
+        let hears = |battle: &Self, listener: &Listener| match battle[listener.effect].holder {
+            Holder::Monster(id) => battle[id].is_active() && side.is_none_or(|side| battle[id].side == side),
+            Holder::Side(own) => side.is_none_or(|side| side == own),
+            Holder::Field => true,
+        };
+        self.fire_each(hook, event, hears, |battle, effect| {
+            let is_shared = !matches!(battle[effect].holder, Holder::Monster(_));
+            let me = subject.filter(|_| is_shared).unwrap_or(battle.bearer(effect));
+            (me, battle[me].side)
         })
     }
 
-    /// `me_for` says for which monster a listener hears of the event, if it does.
+    /// Runs the hook of each listener that `hears` of the event, for the monster that `me_for` gives.
+    /// What is attached meanwhile does not hear of it, and `after_turn` not of the turn that attached it.
     #[inline(always)]
     fn fire_each(
         &mut self,
         hook: Hook,
         event: &mut HookEvent,
-        me_for: impl Fn(&Self, &Listener) -> Option<MonsterId>,
+        hears: impl Fn(&Self, &Listener) -> bool,
+        me_for: impl Fn(&Self, EffectId) -> (MonsterId, Side),
     ) -> Result<()> {
-        let (newest, mut next) = (self.position.changes_to_listeners, 0);
-        while let Some(listener) = self.position.listeners.get(next) {
-            next += 1;
-            let me = listener.hooks.has(hook).then(|| me_for(self, listener)).flatten();
-            let Some(me) = me.filter(|_| listener.order.serial < newest && !event.is_cancelled) else {
-                continue;
-            };
-            let (Listener { order, effect, script, .. }, changes) =
-                (*listener, self.position.changes_to_listeners);
-            let call = Call::new(hook, script, Entity::Effect(effect), me, self.opponent_in(event, me));
-            match self.is_supervised() {
-                true => self.run_supervised(&call, effect, event)?,
-                false => self.run_for(&call, effect, event)?,
-            }
-            if changes != self.position.changes_to_listeners {
-                next = self.position.listener_after(order, next);
-            }
-        }
-        Ok(())
+        let (position, mut index) = (&self.position, 0);
+        let newest =
+            if hook == Hook::AfterTurn { position.first_serial_of_turn() } else { position.next_serial };
+        let is_supervised = self.is_supervised();
+        self.among_hooks(
+            hook,
+            #[inline(always)]
+            |battle| {
+                while let Some(&Listener { order, effect, script, credit, .. }) =
+                    battle.position.find_listener(
+                        &mut index,
+                        #[inline(always)]
+                        |listener| {
+                            listener.hooks.has(hook)
+                                && hears(battle, listener)
+                                && listener.order.serial() < newest
+                        },
+                    )
+                {
+                    let (me, side) = me_for(battle, effect);
+                    let call =
+                        Call::new(hook, script, Entity::Effect(effect), me, battle.opponent_in(event, side));
+                    battle.runner.scope.credit = credit;
+                    if is_supervised {
+                        std::hint::cold_path();
+                        battle.run_supervised(&{ call }, event)?;
+                    } else {
+                        battle.run_hook(call, event)?;
+                    }
+                    if event.is_cancelled {
+                        break;
+                    }
+                    index = battle.position.next_listener(order, index);
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// Lets `run` run effects' hooks, and set the credit for each.
+    #[inline(always)]
+    fn among_hooks(&mut self, hook: Hook, run: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let (credit, reaction) = (self.runner.scope.credit, u32::from(hook.answers_damage()));
+        self.runner.scope.reactions += reaction;
+        let outcome = self.one_deeper(run);
+        self.runner.scope.reactions -= reaction;
+        self.runner.scope.credit = credit;
+        outcome
     }
 
     /// The `foe` of an effect's hook: the opponent in the event if it is in, or else the first that is.
     #[inline(always)]
-    fn opponent_in(&self, event: &HookEvent, me: MonsterId) -> MonsterId {
-        let first = self.position.foe_of(me);
+    fn opponent_in(&self, event: &HookEvent, side: Side) -> MonsterId {
         if self.position.lineup.len() == 2 {
-            first
+            self.position.lead(side.other())
         } else {
-            self.opponent_in_party(event, me).unwrap_or(first)
+            self.opponent_in_party(event, side)
         }
     }
 
+    #[cold]
     #[inline(never)]
-    fn opponent_in_party(&self, event: &HookEvent, me: MonsterId) -> Option<MonsterId> {
-        let is_opponent = |&id: &MonsterId| self[id].side != self[me].side && self[id].is_in();
-        event.target.filter(is_opponent).or(event.cause.source.filter(is_opponent))
-    }
-
-    /// Runs an effect's hook, whose damage is to the credit of whatever attached the effect.
-    #[inline(always)]
-    fn run_for(&mut self, call: &Call, effect: EffectId, event: &mut HookEvent) -> Result<()> {
-        if call.mode() == Mode::Asking {
-            return self.run_nested_hook(call, event);
-        }
-        let (own, scope) = (self.position[effect].credit, &mut self.runner.scope);
-        let (credit, reaction) =
-            (std::mem::replace(&mut scope.credit, own), call.hook.is_some_and(Hook::answers_damage));
-        scope.reactions += u32::from(reaction);
-        let outcome = self.run_nested_hook(call, event);
-        self.runner.scope.credit = credit;
-        self.runner.scope.reactions -= u32::from(reaction);
-        outcome
+    fn opponent_in_party(&self, event: &HookEvent, side: Side) -> MonsterId {
+        let is_opponent = |&id: &MonsterId| self[id].side != side && self[id].is_in();
+        let in_event = event.target.filter(is_opponent).or(event.cause.source.filter(is_opponent));
+        in_event.unwrap_or(self.position.lead(side.other()))
     }
 
     /// Whether a transcript or a cap has to see what each hook does.
     #[inline(always)]
-    pub(super) fn is_supervised(&self) -> bool {
+    pub(in crate::battle) fn is_supervised(&self) -> bool {
         self.has_log() || self.has_caps()
     }
 
-    /// Like `run_for`, within the caps, and says in the transcript what the hook did to its event.
+    /// Like `run_hook`, within the caps, and says in the transcript what the hook did to its event.
     /// That heads whatever else it did, such as ending its own effect.
     #[inline(never)]
-    fn run_supervised(&mut self, call: &Call, effect: EffectId, event: &mut HookEvent) -> Result<()> {
+    fn run_supervised(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
         let (before, index) = (*event, self.events().len());
-        self.run_for(call, effect, event)?;
+        self.run_hook(*call, event)?;
         if self.has_caps() && !self.allows_influence(call, &before, event) {
             *event = before;
         }
@@ -162,94 +190,27 @@ impl Battle {
         }
     }
 
-    /// Runs a hook of one effect alone.
+    /// Runs a hook of one effect alone, if it is among the effect's `hooks`.
     #[inline(always)]
-    pub(super) fn run_effect_hook(&mut self, hook: Hook, id: EffectId) -> Result<()> {
-        let script = &self[id].spec.script;
-        if !script.hooks.has(hook) {
-            return Ok(());
-        }
+    pub(super) fn run_effect_hook(&mut self, hook: Hook, id: EffectId, hooks: Hooks) -> Result<()> {
+        if hooks.has(hook) { self.run_alone(hook, id) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn run_alone(&mut self, hook: Hook, id: EffectId) -> Result<()> {
         let cause = Cause { source: self[id].source, ..Cause::default() };
         let (me, mut event) = (self.bearer(id), HookEvent { cause, ..HookEvent::default() });
-        let call = Call::new(hook, script.id, Entity::Effect(id), me, self.opponent_in(&event, me));
-        self.run_supervised(&call, id, &mut event)
-    }
-
-    /// A stat of `me`, or of its `skill`, as the effects make it.
-    #[inline(always)]
-    pub(in crate::battle) fn stat(
-        &mut self,
-        me: MonsterId,
-        name: Symbol,
-        base: f64,
-        skill: Option<SkillId>,
-    ) -> Result<f64> {
-        if self[me].hooks.has(Hook::Stat) { self.modified_stat(me, name, base, skill) } else { Ok(base) }
-    }
-
-    #[inline(never)]
-    fn modified_stat(
-        &mut self,
-        me: MonsterId,
-        name: Symbol,
-        base: f64,
-        skill: Option<SkillId>,
-    ) -> Result<f64> {
-        let question = self.stat_question(me, name, base);
-        match question.map(|question| self.recall(question)) {
-            Some(Some(answer)) if !answer.is_nan() => Ok(answer),
-            recalled => self.ask_stat_hooks(me, (name, base), skill, matches!(recalled, Some(None))),
-        }
-    }
-
-    #[inline(never)]
-    fn ask_stat_hooks(
-        &mut self,
-        me: MonsterId,
-        (name, base): (Symbol, f64),
-        skill: Option<SkillId>,
-        is_new: bool,
-    ) -> Result<f64> {
-        let mut event = HookEvent { amount: base, stat: Some(name), ..HookEvent::default() };
-        event.cause.skill = skill;
-        self.fire_for(Hook::Stat, me, &mut event)?;
-        if is_new && let Some(question) = self.stat_question(me, name, base) {
-            self.memorise(question, me, &event);
-        }
-        Ok(if self.has_caps() { self.capped_stat(base, event.amount) } else { event.amount })
-    }
-
-    #[inline(always)]
-    pub(in crate::battle) fn speed_score(&mut self, me: MonsterId) -> Result<f64> {
-        if self[me].hooks.has(Hook::Stat) { self.modified_speed_score(me) } else { Ok(self[me].speed_score) }
-    }
-
-    /// The time that a turn of `me` takes.
-    #[inline(always)]
-    pub(super) fn time_of_turn(&mut self, me: MonsterId) -> Result<f64> {
-        if !self[me].hooks.has(Hook::Stat) {
-            return Ok(self[me].speed_score);
-        }
-        let score = self.modified_speed_score(me)?;
-        Ok(if self.has_caps() { self.capped_wait(me, score) } else { score })
-    }
-
-    #[inline(always)]
-    fn modified_speed_score(&mut self, me: MonsterId) -> Result<f64> {
-        let score = self.modified_stat(me, Symbol::SPEED_SCORE, self[me].speed_score, None)?;
-        if score > 0.0 {
-            return Ok(score);
-        }
-        Err(self.standstill(me, score))
-    }
-
-    #[cold]
-    fn standstill(&self, me: MonsterId, score: f64) -> Diagnostic {
-        let name = self.position.name(Entity::Monster(me));
-        let fault = Diagnostic::new(format!(
-            "a `stat` hook made the speed score of {name} {score}; it must stay above 0"
-        ));
-        self.name_suspects(Hook::Stat, fault)
+        let call = Call::new(
+            hook,
+            self[id].spec.script.id,
+            Entity::Effect(id),
+            me,
+            self.opponent_in(&event, self[me].side),
+        );
+        self.among_hooks(hook, |battle| {
+            battle.runner.scope.credit = battle[id].credit;
+            battle.run_supervised(&call, &mut event)
+        })
     }
 
     /// Names the effects that could be behind a fault that shows only after their hooks have returned.

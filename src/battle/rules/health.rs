@@ -3,44 +3,18 @@
 use super::{Cause, HookEvent};
 use crate::battle::position::Monster;
 use crate::battle::runner::Runner;
-use crate::battle::{Battle, Entity, Event, Hook, MonsterId, Position, SkillId};
+use crate::battle::{Battle, Entity, Event, Hook, Hooks, MonsterId, SkillId};
 use crate::diagnostic::Result;
 use crate::rounding::whole;
 
 impl Runner {
-    /// Changes a monster's health for a hook of `me`, unless a hook, the transcript or a cap is to hear of it.
-    #[inline(always)]
-    pub fn adjust_health_unheard<const PLAIN: bool>(
-        &mut self,
-        position: &mut Position,
-        target: MonsterId,
-        amount: i32,
-        me: MonsterId,
-    ) -> Option<i32> {
-        use Hook::*;
-        let (monster, hears) =
-            (&position[target], |id: MonsterId, hooks| !PLAIN && position[id].hooks.has_any(hooks));
-        let is_heard = match amount {
-            0.. => !monster.is_alive() || hears(target, &[BeforeHealing, AfterHealing]),
-            // In a party, a fall changes who leads.
-            _ => {
-                (monster.hp + amount <= 0 && position.lineup.len() > 2)
-                    || hears(target, &[BeforeTaking, AfterTaking, OnFaint])
-                    || hears(me, &[BeforeDealing, AfterDealing])
-            }
-        };
-        if is_heard || (!PLAIN && (self.log.is_some() || position.gained.is_some())) {
-            return None;
-        }
-        Some(self.change_health(&mut position[target], amount))
-    }
-
     #[inline(always)]
     fn change_health(&mut self, monster: &mut Monster, amount: i32) -> i32 {
         let (change, side, is_alive) = (monster.change_health(amount), monster.side, monster.is_alive());
         if amount < 0 {
             self.tallies.count_damage(self.scope.credit, side, change.wrapping_neg() as u32);
             if !is_alive {
+                std::hint::cold_path();
                 self.budget.next_review = 0;
             }
         }
@@ -49,6 +23,40 @@ impl Runner {
 }
 
 impl Battle {
+    /// Changes a monster's health, unless a hook, the transcript or a cap is to hear of it. `user` is
+    /// there if a skill does it.
+    #[inline(always)]
+    pub(in crate::battle) fn adjust_health_unheard(
+        &mut self,
+        target: MonsterId,
+        amount: i32,
+        user: Option<MonsterId>,
+    ) -> Option<i32> {
+        use Hook::*;
+        let is_dealing = |hooks: Hooks| hooks.has_any(&[BeforeDealing, AfterDealing]);
+        let is_dealt = is_dealing(self.position.hooks)
+            && amount < 0
+            && user
+                .and_then(|user| self.position.monsters.get(user.0 as usize))
+                .is_some_and(|user| is_dealing(user.hooks));
+        if is_dealt || self.is_supervised() {
+            return None;
+        }
+        let monster = self.position.monsters.get_mut(target.0 as usize)?;
+        let is_heard = match amount {
+            0.. => !monster.is_alive() || monster.hooks.has_any(&[BeforeHealing, AfterHealing]),
+            // In a party, a fall changes who leads.
+            _ => {
+                monster.hooks.has_any(&[BeforeTaking, AfterTaking, OnFaint])
+                    || (monster.hp + amount <= 0 && self.position.lineup.len() > 2)
+            }
+        };
+        (!is_heard).then(
+            #[inline(always)]
+            || self.runner.change_health(monster, amount),
+        )
+    }
+
     /// Heals or hurts `target` for the skill or effect `by`, whose hook is running for `me`.
     /// Returns the change that this really made.
     #[inline(always)]
@@ -59,7 +67,7 @@ impl Battle {
         by: Entity,
         me: MonsterId,
     ) -> Result<i32> {
-        match self.runner.adjust_health_unheard::<false>(&mut self.position, target, amount, me) {
+        match self.adjust_health_unheard(target, amount, matches!(by, Entity::Skill(_)).then_some(me)) {
             Some(change) => Ok(change),
             None => self.adjust_health_in_full(target, amount, by, me),
         }
@@ -77,7 +85,7 @@ impl Battle {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(in crate::battle) fn adjust_health_in_full(
         &mut self,
         target: MonsterId,
@@ -85,53 +93,58 @@ impl Battle {
         by: Entity,
         me: MonsterId,
     ) -> Result<i32> {
-        let was_alive = self[target].is_alive();
-        if amount == 0 || (amount < 0 && !was_alive) || (amount > 0 && self.is_past_healing(target)) {
+        match amount {
+            0 => Ok(0),
+            1.. => self.heal_or_hurt::<true>(target, amount, by, me),
+            _ => self.heal_or_hurt::<false>(target, amount, by, me),
+        }
+    }
+
+    #[inline(never)]
+    fn heal_or_hurt<const HEALS: bool>(
+        &mut self,
+        target: MonsterId,
+        amount: i32,
+        by: Entity,
+        me: MonsterId,
+    ) -> Result<i32> {
+        let (was_alive, sign) = (self[target].is_alive(), if HEALS { 1 } else { -1 });
+        if (!was_alive && (!HEALS || self.is_past_healing(target)))
+            || (self.has_caps() && !self.allows_health(target, amount, by, me))
+        {
             return Ok(0);
         }
-        if self.has_caps() && !self.allows_health(target, amount, by, me) {
-            return Ok(0);
-        }
-        let (cause, is_reaction) = (self.cause(by, me), self.runner.scope.reactions > 0);
         let mut event = HookEvent {
-            amount: f64::from(amount).abs(),
-            cause,
+            amount: f64::from(sign * amount),
+            cause: self.cause(by, me),
             target: Some(target),
-            is_reaction,
+            is_reaction: self.runner.scope.reactions > 0,
             ..HookEvent::default()
         };
         // Only a skill that hurts another monster is dealing damage.
-        let dealer = cause.source.filter(|&source| amount < 0 && cause.skill.is_some() && source != target);
-        let (before, after) = if amount < 0 {
-            (Hook::BeforeTaking, Hook::AfterTaking)
-        } else {
-            (Hook::BeforeHealing, Hook::AfterHealing)
-        };
-        if let Some(dealer) = dealer {
-            self.fire(Hook::BeforeDealing, dealer, &mut event)?;
+        let is_dealt = !HEALS && matches!(by, Entity::Skill(_)) && me != target;
+        if is_dealt {
+            self.fire_in_line(Hook::BeforeDealing, me, &mut event)?;
         }
-        self.fire(before, target, &mut event)?;
-        if event.is_cancelled || (amount > 0 && self.is_past_healing(target)) {
+        self.fire_in_line(if HEALS { Hook::BeforeHealing } else { Hook::BeforeTaking }, target, &mut event)?;
+        if event.is_cancelled || (HEALS && self.is_past_healing(target)) {
             return Ok(0);
         }
-        let is_unchanged = event.amount == f64::from(amount).abs();
-        let change = self.runner.change_health(
-            &mut self.position[target],
-            if is_unchanged { amount } else { amount.signum() * whole(event.amount) },
-        );
+        let amount =
+            if event.amount == f64::from(sign * amount) { amount } else { sign * whole(event.amount) };
+        let monster = &mut self.position[target];
+        let (change, has_fallen) = (self.runner.change_health(monster, amount), !monster.is_alive());
         if change == 0 {
             return Ok(0);
-        }
-        let has_fallen = !self[target].is_alive();
-        if has_fallen || !was_alive {
+        } else if has_fallen || !was_alive {
             self.position.find_leads();
         }
-        self.record(|battle| battle.health_event(target, change, cause));
-        event.amount = f64::from(change).abs();
-        if let Some(dealer) = dealer {
-            self.fire(Hook::AfterDealing, dealer, &mut event)?;
+        self.record(|battle| battle.health_event(target, change, event.cause));
+        event.amount = f64::from(sign * change);
+        if is_dealt {
+            self.fire_in_line(Hook::AfterDealing, me, &mut event)?;
         }
-        self.fire(after, target, &mut event)?;
+        self.fire_in_line(if HEALS { Hook::AfterHealing } else { Hook::AfterTaking }, target, &mut event)?;
         if has_fallen {
             self.faint(target, &mut event)?;
         }

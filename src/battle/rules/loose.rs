@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use super::Attachment;
 use crate::battle::position::Standing;
 use crate::battle::{Battle, Entity, Holder, Host, MonsterId, MonsterSpec, Side, SkillId, Team, Terms, Word};
 use crate::diagnostic::{Diagnostic, Result};
@@ -59,8 +60,13 @@ impl Battle {
             let given = &source.position.state[source.position.state_range(Entity::Effect(old))]
                 [effect.spec.script.state.len()..];
             let attacher = (effect.source == Some(from)).then_some(to);
-            let new =
-                self.new_effect(Holder::Monster(to), (&effect.spec, effect.turns_left, given), attacher)?;
+            let attachment = Attachment {
+                holder: Holder::Monster(to),
+                spec: &effect.spec,
+                turns: effect.turns_left,
+                given,
+            };
+            let new = self.new_effect(attachment, attacher)?;
             self.position.listen(new);
             pairs.push((Entity::Effect(old), Entity::Effect(new)));
         }

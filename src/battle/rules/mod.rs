@@ -10,6 +10,7 @@ mod rounds;
 mod skill;
 mod stalemate;
 mod start;
+mod stats;
 mod switching;
 mod targets;
 mod trial;
@@ -17,5 +18,6 @@ mod turn;
 mod verdict;
 
 pub use decision::{Choice, Decision};
+pub(super) use effects::Attachment;
 pub(super) use fire::{Cause, HookEvent};
 pub(crate) use skill::Form;

@@ -31,7 +31,7 @@ impl Battle {
         self.order_plans()?;
         while let Some((me, plan)) = self.position.plans.pop() {
             if self.outcome().is_none() && self[me].is_active() {
-                let may_act = self.begin_turn::<false>(me)?;
+                let may_act = self.begin_turn(me)?;
                 self.finish_turn(me, may_act.then_some(plan))?;
             }
         }

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::HookEvent;
 use crate::battle::position::Skill;
 use crate::battle::runner::Details;
-use crate::battle::scripts::{Call, Pause};
+use crate::battle::scripts::Call;
 use crate::battle::{Battle, Entity, Event, Hook, MonsterId, SkillId, SkillSpec, SkillStatus, Symbol, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
@@ -20,78 +21,30 @@ pub(crate) enum Form {
 impl Battle {
     /// The turn's skill spends a use and acts, or does nothing if it has none.
     #[inline(always)]
-    pub(super) fn use_skill<const PLAIN: bool>(
-        &mut self,
-        skill: SkillId,
-        me: MonsterId,
-        foe: MonsterId,
-    ) -> Result<Option<Pause>> {
-        let Skill { hooks, credit, aim, strength, script, .. } = self[skill];
-        self.runner.scope.credit = credit;
-        if !PLAIN && (hooks.has(Hook::UseSkill) || aim.is_at_all()) {
-            return self.call_use_skill(Form::Own, skill, me, foe).map(|()| None);
-        } else if !self.spend_use(skill) {
-            return Ok(None);
+    pub(super) fn use_skill(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<()> {
+        let Skill { hooks, aim, script, .. } = self[skill];
+        if hooks.has(Hook::UseSkill) || aim.is_at_all() {
+            return self.call_use_skill(Form::Own, skill, me, foe);
+        } else if !self[skill].spend_use() {
+            return Ok(());
         }
-        let strength = if PLAIN { strength } else { self.strength(skill, me)? };
-        if hooks.has(Hook::ApplyChanges) {
-            let call =
-                Call { strength, ..Call::new(Hook::ApplyChanges, script, Entity::Skill(skill), me, foe) };
-            self.run_move::<PLAIN>(skill, &call)
-        } else if PLAIN {
-            Ok(self
-                .runner
-                .adjust_health_unheard::<true>(&mut self.position, foe, -strength, me)
-                .is_none()
-                .then_some(Pause::AT_START))
-        } else {
-            self.adjust_health(foe, -strength, Entity::Skill(skill), me).map(|_| None)
-        }
-    }
-
-    /// Goes on with a skill that has paused in a plain turn.
-    pub(super) fn resume_skill(
-        &mut self,
-        pause: Pause,
-        skill: SkillId,
-        me: MonsterId,
-        foe: MonsterId,
-    ) -> Result<()> {
-        if !self[skill].hooks.has(Hook::ApplyChanges) {
-            return self.attack(skill, me, foe);
-        }
-        let call = self.skill_call(Hook::ApplyChanges, skill, me, foe)?;
-        self.resume_move(pause, &call)
-    }
-
-    #[inline(always)]
-    fn spend_use(&mut self, skill: SkillId) -> bool {
-        let left = &mut self[skill].usage_left;
-        let has_one = *left > 0;
-        if has_one {
-            *left -= 1;
-        }
-        has_one
-    }
-
-    /// What the base skill does.
-    #[inline(always)]
-    fn attack(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<()> {
         let strength = self.strength(skill, me)?;
-        self.adjust_health(foe, -strength, Entity::Skill(skill), me).map(drop)
+        if !hooks.has(Hook::ApplyChanges) {
+            return self.adjust_health(foe, -strength, Entity::Skill(skill), me).map(drop);
+        }
+        let call = Call { strength, ..Call::new(Hook::ApplyChanges, script, Entity::Skill(skill), me, foe) };
+        self.one_deeper(
+            #[inline(always)]
+            |battle| battle.run_hook(call, &mut HookEvent::default()),
+        )
     }
 
-    /// A call in which `self.strength` is what the effects make of it as the call starts.
-    #[inline(always)]
-    fn skill_call(&mut self, hook: Hook, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<Call> {
-        let strength = self.strength(skill, me)?;
-        Ok(Call { strength, ..Call::new(hook, self[skill].script, Entity::Skill(skill), me, foe) })
-    }
-
+    /// `self.strength` is what the effects make of it as the call starts.
     #[inline(never)]
     fn run_own_hook(&mut self, hook: Hook, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<()> {
-        let call = self.skill_call(hook, skill, me, foe)?;
-        self.ask_hook(&call).map(drop)
+        let strength = self.strength(skill, me)?;
+        let call = Call::new(hook, self[skill].script, Entity::Skill(skill), me, foe);
+        self.ask_hook(&Call { strength, ..call }).map(drop)
     }
 
     #[inline(never)]
@@ -104,7 +57,7 @@ impl Battle {
     ) -> Result<()> {
         if form == Form::Own && self[skill].hooks.has(Hook::UseSkill) {
             self.run_own_hook(Hook::UseSkill, skill, me, foe)
-        } else if self.spend_use(skill) {
+        } else if self[skill].spend_use() {
             self.apply_to_each(skill, me, foe)
         } else {
             Ok(())
@@ -132,7 +85,8 @@ impl Battle {
         if form == Form::Own && self[skill].hooks.has(Hook::ApplyChanges) {
             self.run_own_hook(Hook::ApplyChanges, skill, me, foe)
         } else {
-            self.attack(skill, me, foe)
+            let strength = self.strength(skill, me)?;
+            self.adjust_health(foe, -strength, Entity::Skill(skill), me).map(drop)
         }
     }
 
@@ -205,6 +159,7 @@ impl Battle {
         if !self[user].hooks.has(Hook::Stat) {
             return Ok(base);
         }
-        self.stat(user, Symbol::STRENGTH, base.into(), Some(skill)).map(whole)
+        let strength = self.stat(user, Symbol::STRENGTH, base.into(), Some(skill))?;
+        Ok(if strength == f64::from(base) && base >= 0 { base } else { whole(strength) })
     }
 }

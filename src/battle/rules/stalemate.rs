@@ -107,9 +107,8 @@ impl Battle {
     /// Whether a turn with this plan would change nothing, as a copy shows.
     fn is_calm_turn(&mut self, me: MonsterId, plan: Plan) -> Result<bool> {
         self.step_aside(0);
-        let played = self
-            .begin_turn::<false>(me)
-            .and_then(|may_act| self.act_and_wind_down(me, may_act.then_some(plan)));
+        let played =
+            self.begin_turn(me).and_then(|may_act| self.act_and_wind_down(me, may_act.then_some(plan)));
         let is_calm = !self.position.is_calm_broken && self.is_unchanged();
         self.step_back();
         played.map(|()| is_calm)

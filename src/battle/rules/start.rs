@@ -62,10 +62,10 @@ impl Battle {
             }
         }
         // A turn that follows a change does not count as calm.
-        self.position.is_calm_broken |=
-            self.position.listeners.iter().any(|listener| {
-                listener.hooks != Hooks::NONE || !self.position[listener.effect].spec.is_rule
-            });
+        self.position.is_calm_broken |= self.position.listeners.iter().any(|listener| {
+            let spec = &self.position[listener.effect].spec;
+            spec.script.hooks != Hooks::NONE || !spec.is_rule
+        });
         for side in Side::BOTH {
             let is_first = |&id: &MonsterId| self[id].side == side && self[id].standing == Standing::In;
             for member in self.position.lineup.iter().copied().filter(is_first).collect::<Vec<_>>() {

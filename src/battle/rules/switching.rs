@@ -104,6 +104,7 @@ impl Battle {
             self[skill].credit = self.runner.scope.credit;
         }
         self.position.line_up();
+        self.call_for_review();
         self.runner.budget.work_left -= self.position.monsters.len() as i32;
         let index = self.events().len();
         self.equip(member)?;

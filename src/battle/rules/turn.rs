@@ -1,20 +1,10 @@
 //! The order of a turn.
 
 use super::{Cause, HookEvent};
-use crate::battle::position::{Credit, Plan};
-use crate::battle::scripts::Pause;
-use crate::battle::{Aim, Battle, Entity, Event, Hook, Hooks, MonsterId, Outcome, SkillId};
+use crate::battle::position::{Credit, Monster, Plan, Skill};
+use crate::battle::scripts::MoveWork;
+use crate::battle::{Aim, Battle, Entity, Event, Hook, Hooks, MonsterId, Outcome, Position, SkillId};
 use crate::diagnostic::{Diagnostic, Result};
-
-/// Where plain turns have left off.
-enum Halt {
-    /// The next turn is not a plain one.
-    Before,
-    /// In this skill, which has this target.
-    Within(SkillId, MonsterId, Pause),
-    /// This monster's turn needs a review.
-    After(MonsterId),
-}
 
 impl Battle {
     /// Plays the turns that are left.
@@ -41,98 +31,120 @@ impl Battle {
             self.decide(None)?;
         }
         while goes_on(self) {
-            match self.is_plain().then(|| self.play_plain_turns(last_turn)) {
-                Some(Halt::Before) | None => {
-                    let me = self.position.earliest();
-                    if self.begin_turn::<false>(me)? {
-                        let plan = self.own_plan(me)?;
-                        self.act::<false>(me, plan)?;
-                    }
-                    self.wind_down(me)?;
-                    self.close_turn(me)?;
-                }
-                Some(Halt::Within(skill, target, pause)) => self.finish_plain_turn(skill, target, pause)?,
-                Some(Halt::After(me)) => self.close_turn(me)?,
-            }
+            let budget = &mut self.runner.budget;
+            budget.next_review = budget.next_review.min(last_turn);
+            let me = self.play_up_to_review()?;
+            self.close_turn(me)?;
         }
         Ok(())
     }
 
-    /// Whether there is nothing to hear, time, choose or record, so that a turn can leave out those steps.
-    #[inline(always)]
-    fn is_plain(&self) -> bool {
-        let position = &self.position;
-        position.hooks == Hooks::NONE
-            && !self.is_supervised()
-            && self.has_dice()
-            && position.calm.is_none()
-            && position.lineup.iter().all(|&id| !self[id].has_strategy && !self[id].has_timed_effects)
-    }
-
-    /// Plays turns for as long as they are plain.
+    /// Plays turns until one needs a review, and says whose that is.
     #[inline(never)]
-    fn play_plain_turns(&mut self, last_turn: u32) -> Halt {
-        self.position.is_calm_broken = false;
-        let budget = &mut self.runner.budget;
-        budget.next_review = budget.next_review.min(last_turn);
-        self.position.free_ended_effects();
-        if let [one, two] = self.position.lineup[..] {
+    fn play_up_to_review(&mut self) -> Result<MonsterId> {
+        // No move is ever ready for the greatest depth, which stands for turns that cannot be plain.
+        let depth =
+            if self.has_log() { u16::MAX } else { self.runner.scope.depth.try_into().unwrap_or(u16::MAX) };
+        let no_event = &mut HookEvent::default();
+        if let [_, _] = self.position.monsters[..] {
+            // A copy of the turn for each: the processor guesses a branch, but waits for a value.
+            let (one, two) = (MonsterId(0), MonsterId(1));
             loop {
-                // A copy of the turn for each: the processor guesses a branch, but waits for a value.
-                let halt = if self[two].is_before(&self[one]) {
-                    self.play_plain_turn(two, one)
-                } else {
-                    self.play_plain_turn(one, two)
-                };
-                if let Some(halt) = halt {
-                    return halt;
+                if self[two].is_before(&self[one]) {
+                    if self.play_turn((two, one), depth, no_event)? {
+                        return Ok(two);
+                    }
+                } else if self.play_turn((one, two), depth, no_event)? {
+                    return Ok(one);
                 }
             }
         }
         loop {
             let me = self.position.earliest();
-            if let Some(halt) = self.play_plain_turn(me, self.position.foe_of(me)) {
-                return halt;
+            if self.play_turn((me, self.position.foe_of(me)), depth, no_event)? {
+                return Ok(me);
             }
         }
     }
 
+    /// Plays a turn of `me`, or just gets ready to. Says whether a review is due.
     #[inline(always)]
-    fn play_plain_turn(&mut self, me: MonsterId, foe: MonsterId) -> Option<Halt> {
-        let skill = &self[self[me].next_skill];
-        if !skill.is_plain || (skill.usage_left == 0 && self.can_all_idle()) {
-            return Some(Halt::Before);
+    fn play_turn(
+        &mut self,
+        (me, foe): (MonsterId, MonsterId),
+        depth: u16,
+        no_event: &mut HookEvent,
+    ) -> Result<bool> {
+        let skill = self[me].next_skill;
+        match self.begin_plain_turn(me, foe, depth) {
+            Some(Some(work)) => {
+                self.runner.tallies.count_turn(skill, true);
+                self.run_move(work, (skill, me, foe), no_event)?;
+                self.after_skill(me, skill, foe)?;
+            }
+            Some(None) => self.runner.tallies.count_turn(skill, false),
+            None => {
+                std::hint::cold_path();
+                if depth < u16::MAX && self.is_plain(me) && self.make_ready(me, foe, depth) {
+                    return Ok(false);
+                }
+                self.begin_and_act(me)?
+            }
         }
-        let plan = Plan::Use(self[me].next_skill, Some(foe));
-        match self.begin_turn::<true>(me).and_then(
-            #[inline(always)]
-            |_| self.act::<true>(me, plan),
-        ) {
-            Ok(None) if self.turn() < self.runner.budget.next_review => None,
-            Ok(halt) => halt.or(Some(Halt::After(me))),
-            // A plain turn halts before it would fail.
-            Err(_) => Some(Halt::After(me)),
+        self.wind_down(me)?;
+        let needs_review = self.turn() >= self.runner.budget.next_review;
+        if !needs_review {
+            self.position.is_calm_broken = false;
         }
+        Ok(needs_review)
+    }
+
+    /// Whether nothing is there to hear or to choose before a skill of `me`.
+    #[inline(always)]
+    fn is_plain(&self, me: MonsterId) -> bool {
+        !self[me].hooks.has_any(&[Hook::BeforeTurn, Hook::BeforeSkill])
+            && !self[me].has_strategy
+            && !self.position.hooks.has(Hook::BeforeTargeting)
+    }
+
+    /// Takes a plain turn up to its move, by just those steps that it needs. Returns the move's work,
+    /// unless it is spent.
+    #[inline(always)]
+    fn begin_plain_turn(&mut self, me: MonsterId, foe: MonsterId, depth: u16) -> Option<Option<MoveWork>> {
+        let ready = self.code.ready_move(&self[me], foe, depth).filter(|_| self.is_plain(me))?;
+        let id = self[me].next_skill;
+        if self[id].usage_left == 0 && self.can_all_idle() {
+            return None;
+        }
+        let Position { monsters, skills, turn, now, .. } = &mut self.position;
+        let (monster, skill) = (&mut monsters[me.0 as usize], &mut skills[id.0 as usize]);
+        (*turn, *now) = (*turn + 1, monster.next_turn_time);
+        monster.next_turn_time += ready.speed_score;
+        monster.continue_after(id);
+        if !skill.spend_use() {
+            return Some(None);
+        }
+        self.runner.scope.credit = skill.credit;
+        Some(Some(ready.work.clone()))
     }
 
     #[inline(never)]
-    fn finish_plain_turn(&mut self, skill: SkillId, target: MonsterId, pause: Pause) -> Result<()> {
-        let me = self[skill].owner;
-        self.resume_skill(pause, skill, me, target)?;
-        self.after_skill::<false>(me, skill, target, true)?;
-        self.finish_turn(me, None)
+    fn begin_and_act(&mut self, me: MonsterId) -> Result<()> {
+        if self.begin_turn(me)? {
+            let plan = self.own_plan(me)?;
+            self.act(me, plan)?;
+        }
+        Ok(())
     }
 
     /// All of a turn that comes before the choice. Says whether `me` gets to act.
     #[inline(always)]
-    pub(super) fn begin_turn<const PLAIN: bool>(&mut self, me: MonsterId) -> Result<bool> {
-        if !PLAIN {
-            self.watch_for_calm(me);
-        }
-        self.position.turn += 1;
-        self.position.now = self[me].next_turn_time;
-        let may_act = PLAIN || !self[me].hooks.has(Hook::BeforeTurn) || self.before_turn(me)?;
-        self[me].next_turn_time += if PLAIN { self[me].speed_score } else { self.time_of_turn(me)? };
+    pub(super) fn begin_turn(&mut self, me: MonsterId) -> Result<bool> {
+        self.watch_for_calm(me);
+        let Monster { next_turn_time, hooks, .. } = self[me];
+        (self.position.turn, self.position.now) = (self.position.turn + 1, next_turn_time);
+        let may_act = !hooks.has(Hook::BeforeTurn) || self.before_turn(me)?;
+        self[me].next_turn_time += self.time_of_turn(me)?;
         Ok(may_act)
     }
 
@@ -158,56 +170,49 @@ impl Battle {
 
     #[inline(never)]
     pub(super) fn act_and_wind_down(&mut self, me: MonsterId, plan: Option<Plan>) -> Result<()> {
-        plan.map_or(Ok(()), |plan| self.act::<false>(me, plan).map(drop))?;
+        plan.map_or(Ok(()), |plan| self.act(me, plan))?;
         self.wind_down(me)
     }
 
     #[inline(always)]
-    fn act<const PLAIN: bool>(&mut self, me: MonsterId, plan: Plan) -> Result<Option<Halt>> {
+    fn act(&mut self, me: MonsterId, plan: Plan) -> Result<()> {
         let (mut skill, mut wanted) = match plan {
             Plan::Use(skill, wanted) => (skill, wanted),
-            Plan::Switch(member) => return self.switch_by_choice(me, member).map(|()| None),
+            Plan::Switch(member) => return self.switch_by_choice(me, member),
         };
         self[me].continue_after(skill);
-        if !PLAIN && self.position.hooks.has_any(&[Hook::BeforeSkill, Hook::BeforeTargeting]) {
+        if self.position.hooks.has_any(&[Hook::BeforeSkill, Hook::BeforeTargeting]) {
             let Some(allowed) = self.before_skill(skill, wanted)? else {
                 self.runner.tallies.count_turn(skill, false);
-                return Ok(None);
+                return Ok(());
             };
             self[me].continue_after(allowed.0);
             (skill, wanted) = (allowed.0, self.before_targeting(allowed.0, allowed.1)?);
         }
-        let Some(target) = (if PLAIN { wanted } else { self.target(me, self[skill].aim, wanted) }) else {
+        let Some(target) = self.target(me, self[skill].aim, wanted) else {
             self.runner.tallies.count_turn(skill, false);
             let name = |battle: &Self| battle.position.name(Entity::Skill(skill));
             self.record(|battle| Event::NoTarget { user: battle.monster_status(me), skill: name(battle) });
-            return Ok(None);
+            return Ok(());
         };
-        if !PLAIN && self.has_log() {
+        if self.has_log() {
             self.record_use(skill, target)?;
         }
-        let has_a_use = self[skill].usage_left > 0;
-        match self.use_skill::<PLAIN>(skill, me, target)? {
-            Some(pause) => Ok(Some(Halt::Within(skill, target, pause))),
-            None => self.after_skill::<PLAIN>(me, skill, target, has_a_use).map(|()| None),
-        }
+        let Skill { usage_left, credit, .. } = self[skill];
+        self.runner.tallies.count_turn(skill, usage_left > 0);
+        self.runner.scope.credit = credit;
+        self.use_skill(skill, me, target)?;
+        self.runner.scope.credit = Credit::NONE;
+        if usage_left > 0 { self.after_skill(me, skill, target) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn after_skill<const PLAIN: bool>(
-        &mut self,
-        me: MonsterId,
-        skill: SkillId,
-        target: MonsterId,
-        has_acted: bool,
-    ) -> Result<()> {
+    fn after_skill(&mut self, me: MonsterId, skill: SkillId, target: MonsterId) -> Result<()> {
         self.runner.scope.credit = Credit::NONE;
-        self.runner.tallies.count_turn(skill, has_acted);
-        if !has_acted {
-            return Ok(());
-        }
-        self[me].last_skill = Some(skill);
-        if !PLAIN && self[me].hooks.has(Hook::AfterSkill) {
+        let monster = &mut self[me];
+        monster.last_skill = Some(skill);
+        if monster.hooks.has(Hook::AfterSkill) {
+            std::hint::cold_path();
             self.fire(Hook::AfterSkill, me, &mut skill_event(me, skill, Some(target)))?;
         }
         Ok(())
@@ -257,14 +262,19 @@ impl Battle {
 
     #[inline(always)]
     fn wind_down(&mut self, me: MonsterId) -> Result<()> {
-        if self[me].hooks.has(Hook::AfterTurn) && self[me].is_alive() {
-            self.fire(Hook::AfterTurn, me, &mut HookEvent::default())?;
-        }
-        if self[me].has_timed_effects {
-            self.count_down(me)?;
+        if self[me].hooks.meets(Hooks::of(&[Hook::AfterTurn]) | Hooks::COUNTDOWN) {
+            self.wind_effects_down(me)?;
         }
         self.position.free_ended_effects();
         Ok(())
+    }
+
+    #[inline(never)]
+    fn wind_effects_down(&mut self, me: MonsterId) -> Result<()> {
+        if self[me].hooks.has(Hook::AfterTurn) && self[me].is_alive() {
+            self.fire_in_line(Hook::AfterTurn, me, &mut HookEvent::default())?;
+        }
+        if self[me].hooks.meets(Hooks::COUNTDOWN) { self.count_down(me) } else { Ok(()) }
     }
 
     #[inline(always)]

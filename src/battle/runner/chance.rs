@@ -1,8 +1,6 @@
 //! The one source of all rolls: dice, a test's fixed results, or each outcome in its turn.
 
-use super::Runner;
 use super::enumeration::{Enumeration, Grain};
-use crate::battle::scripts::Call;
 use crate::battle::setup::Mode;
 use crate::battle::{Battle, Position};
 use crate::diagnostic::Result;
@@ -73,28 +71,19 @@ impl Chance {
     }
 }
 
-impl Runner {
-    /// The battle's dice, if a hook is to roll those, as it nearly always is. No plain turn is watched for calm.
-    #[inline(always)]
-    pub fn own_dice<const PLAIN: bool>(&mut self, position: &mut Position, call: &Call) -> Option<&mut Dice> {
-        if !PLAIN && (call.mode() != Mode::Acting || !matches!(self.chance.source, Source::Dice)) {
-            return None;
-        } else if !PLAIN {
-            position.is_calm_broken = true;
-        }
-        Some(&mut self.chance.dice)
-    }
-}
-
 impl Battle {
+    /// The battle's dice, if a hook is to roll those, as it nearly always is.
+    #[inline(always)]
+    pub(in crate::battle) fn own_dice<const ACTS: bool>(&mut self) -> Option<&mut Dice> {
+        (ACTS && matches!(self.runner.chance.source, Source::Dice)).then(|| {
+            self.position.is_calm_broken = true;
+            &mut self.runner.chance.dice
+        })
+    }
+
     #[inline(always)]
     pub(in crate::battle) fn is_enumerating(&self) -> bool {
         matches!(&self.runner.chance.source, Source::Enumeration(ways) if ways.grain == Grain::Exact)
-    }
-
-    #[inline(always)]
-    pub(in crate::battle) fn has_dice(&self) -> bool {
-        matches!(self.runner.chance.source, Source::Dice)
     }
 
     /// A roll by a hook that may act or choose.

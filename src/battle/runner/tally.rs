@@ -44,6 +44,8 @@ impl Tallies {
         // Only a move's row is ever asked for these.
         if let Some(row) = self.rows.get_mut(skill.0 as usize) {
             *(if has_acted { &mut row.uses } else { &mut row.wasted }) += 1;
+        } else {
+            std::hint::cold_path();
         }
     }
 
@@ -51,6 +53,8 @@ impl Tallies {
     pub fn count_damage(&mut self, credit: Credit, victim: Side, damage: u32) {
         if let Some(row) = self.rows.get_mut(credit.0 as usize) {
             row.damage[victim] += u64::from(damage);
+        } else {
+            std::hint::cold_path();
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::arguments::turns_to_attach;
 use super::{Action, Call};
-use crate::battle::rules::HookEvent;
+use crate::battle::rules::{Attachment, HookEvent};
 use crate::battle::runner::Details;
 use crate::battle::setup::Mode;
 use crate::battle::{
@@ -37,8 +37,8 @@ impl Battle {
         if action.is_a_change() {
             call.may_act()?;
         }
-        let [subject, first, second, third] =
-            [0, 1, 2, 3].map(|index| arguments.get(index).copied().unwrap_or_default());
+        let argument = |index: usize| arguments.get(index).copied().unwrap_or_default();
+        let [subject, first, second, third] = [argument(0), argument(1), argument(2), argument(3)];
         if self.has_caps() && !self.allows_request(call, action, [subject, first]) {
             return Ok(Word::NIL);
         }
@@ -117,8 +117,8 @@ impl Battle {
                     turns_to_attach(spec, first).ok_or_else(|| self.expected("a number of turns", first))?;
                 let given = arguments.get(2..).unwrap_or_default();
                 given.iter().try_for_each(|&number| self.finite(number).map(drop))?;
-                let held =
-                    self.attach(self.holder(subject)?, (spec, turns, given), self.cause(call.this, call.me))?;
+                let attachment = Attachment { holder: self.holder(subject)?, spec, turns, given };
+                let held = self.attach(attachment, self.cause(call.this, call.me))?;
                 Word::maybe(held.map(Entity::Effect))
             }
             Action::Detach => match self.entity(subject)? {

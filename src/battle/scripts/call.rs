@@ -59,45 +59,37 @@ impl Battle {
     #[inline(never)]
     pub(in crate::battle) fn ask_hook(&mut self, call: &Call) -> Result<[Word; 2]> {
         let mut event = HookEvent::default();
-        self.run_nested_hook(call, &mut event)?;
+        self.one_deeper(|battle| battle.run_hook(*call, &mut event))?;
         Ok(if event.is_cancelled { self.runner.scope.returned } else { [Word::NIL; 2] })
     }
 
-    /// Runs a hook that another may have set off, and that may set off more.
+    /// Runs a hook, which the depth already counts.
     #[inline(always)]
-    pub(in crate::battle) fn run_nested_hook(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
+    pub(in crate::battle) fn run_hook(&mut self, call: Call, event: &mut HookEvent) -> Result<()> {
         self.runner.budget.work_left -= 1;
-        if self.runner.scope.depth as usize >= self.host.limits.hook_depth || self.runner.budget.work_left < 0
-        {
-            self.check_progress(call)?;
+        if self.runner.budget.work_left < 0 {
+            std::hint::cold_path();
+            self.charge()?;
         }
-        self.one_deeper(
-            call,
-            #[inline(always)]
-            |battle| battle.run_code(call, event),
-        )
-    }
-
-    #[cold]
-    fn check_progress(&mut self, call: &Call) -> Result<()> {
-        self.check_depth(self.runner.scope.depth).map_err(|fault| self.blame(call, fault))?;
-        self.charge()
+        self.run_code(call, event)
     }
 
     #[inline(always)]
-    pub(super) fn one_deeper(
-        &mut self,
-        call: &Call,
-        run: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
+    pub(in crate::battle) fn one_deeper(&mut self, run: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.runner.scope.depth += 1;
         let outcome = run(self);
         self.runner.scope.depth -= 1;
-        outcome.map_err(|fault| self.blame(call, fault))
+        outcome
     }
 
+    /// Every fault of a hook comes this way, since only Lua knows its line.
     #[inline(never)]
     pub(super) fn run_in_lua(&mut self, call: &Call, event: &mut HookEvent, replay: Replay) -> Result<()> {
+        self.code.memos.has_looked_further = true;
+        self.hold_dialogue(call, event, replay).map_err(|fault| self.blame(call, fault))
+    }
+
+    fn hold_dialogue(&mut self, call: &Call, event: &mut HookEvent, replay: Replay) -> Result<()> {
         let (host, is_learning) = (Rc::clone(&self.host), replay.is_learning);
         host.count_call_in_luau(call);
         let mut dialogue = Dialogue::new(self, call, event, replay)?;
@@ -137,7 +129,7 @@ impl Battle {
 
     /// Adds a hook to the chain that led to `fault`.
     #[cold]
-    fn blame(&self, call: &Call, fault: Diagnostic) -> Diagnostic {
+    pub(super) fn blame(&self, call: &Call, fault: Diagnostic) -> Diagnostic {
         let Some(hook) = call.hook.filter(|_| self.position.has(call.this)) else { return fault };
         let [name, me] = [call.this, Entity::Monster(call.me)].map(|entity| self.position.name(entity));
         let note = format!("from `{hook}` of `{name}`, for {me}");

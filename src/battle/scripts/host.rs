@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::fast::Traces;
+use super::fast::{Bases, Traces};
 use super::profile::Profile;
 use super::{Call, Dialogue, HookCost, Trace};
 use crate::battle::expert::Learnt;
@@ -73,6 +73,7 @@ pub(crate) struct Host {
     texts: RefCell<IndexSet<Rc<str>, FxBuildHasher>>,
     known_scripts: RefCell<IndexMap<ScriptKey, Rc<Script>, FxBuildHasher>>,
     pub(super) traces: RefCell<Traces>,
+    pub(super) bases: Bases,
     /// What `Scripts::look_up` has said.
     fields: RefCell<FxHashMap<[Word; 2], Word>>,
     pub(in crate::battle) learnt: Learnt,
@@ -91,6 +92,7 @@ impl Host {
             texts: RefCell::new(Symbol::FIRST.into_iter().map(Rc::from).collect()),
             known_scripts: RefCell::default(),
             traces: RefCell::new(Traces::new(limits.remembered_requests)),
+            bases: Bases::default(),
             fields: RefCell::default(),
             learnt: Learnt::default(),
             profile: Profile::default(),

@@ -126,14 +126,15 @@ impl Hook {
     }
 }
 
-/// A set of hooks.
+/// A set of hooks, and whether turns are to be counted down besides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Hooks(u32);
 
-const _: () = assert!(Hook::COUNT <= u32::BITS as usize);
+const _: () = assert!(Hook::COUNT < u32::BITS as usize);
 
 impl Hooks {
     pub const NONE: Hooks = Hooks(0);
+    pub const COUNTDOWN: Hooks = Hooks(1 << Hook::COUNT);
 
     #[inline(always)]
     pub const fn of(mut hooks: &[Hook]) -> Hooks {
@@ -152,7 +153,12 @@ impl Hooks {
 
     #[inline(always)]
     pub fn has_any(self, hooks: &[Hook]) -> bool {
-        self.0 & Hooks::of(hooks).0 != 0
+        self.meets(Hooks::of(hooks))
+    }
+
+    #[inline(always)]
+    pub fn meets(self, other: Hooks) -> bool {
+        self.0 & other.0 != 0
     }
 }
 

@@ -1,48 +1,73 @@
-//! Finds or folds a call's code, and hands over to Lua where that ends or fails.
+//! Finds or folds a call's routine, and hands over to Lua where that ends or fails.
 
 use std::rc::Rc;
 
-use super::code::{Code, Fork, ForkKind, Point, Target};
+use super::code::{Code, Fork, ForkKind, Point};
 use super::fold::Folder;
+use super::routine::{Link, Routine};
 use super::site::Site;
+use super::trace::Tree;
 use crate::battle::rules::HookEvent;
 use crate::battle::runner::too_many_outcomes;
 use crate::battle::scripts::{Call, Pace, Replay};
 use crate::battle::{Action, Battle, Word};
 use crate::diagnostic::{Diagnostic, Result};
 
+impl Link {
+    /// Folds the way on from here and takes it. If no trace goes this way yet, Lua does.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn take_fork(
+        &self,
+        battle: &mut Battle,
+        routine: &Routine,
+        event: &mut HookEvent,
+    ) -> Result<()> {
+        match self.fork.get().map_or(Ok(()), |fork| battle.fold_fork((self, fork), routine, event)) {
+            Ok(()) => self.follow(battle, routine, event),
+            Err(replay) => battle.run_in_lua(&routine.call(), event, replay),
+        }
+    }
+}
+
 impl Battle {
-    /// Runs a call whose code is not at hand.
+    /// Runs a call whose routine is not at hand.
     #[inline(never)]
     pub(super) fn run_afresh(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
+        // So no routine is ever at hand for a depth that is too great.
+        self.check_depth(self.runner.scope.depth - 1).map_err(|fault| self.blame(call, fault))?;
         let (host, site) = (Rc::clone(&self.host), Site::new(call, event, self.runner.scope.depth));
-        host.timed(call, || match self.start_of(site, call, event) {
-            Some(start) => self.run_on(start, call, event),
+        host.timed(call, || match self.routine_of(site, call, event) {
+            Some(routine) => {
+                routine.this.set(call.this);
+                routine.run(self, event)
+            }
             None => {
                 let is_new =
-                    call.hook.is_some_and(|hook| host.traces.borrow().root(call.script, hook).is_none());
+                    call.hook.is_some_and(|hook| host.traces.borrow().tree(call.script, hook).is_none());
                 self.run_in_lua(call, event, Replay::new(Vec::new(), None, is_new && self.may_learn(call)))
             }
         })
     }
 
-    /// Where a site's code starts. It is folded now if there is a trace, and room.
-    fn start_of(&mut self, site: Site, call: &Call, event: &mut HookEvent) -> Option<Target> {
+    /// A site's routine. It is folded now if there is a trace, and room.
+    fn routine_of(&mut self, site: Site, call: &Call, event: &mut HookEvent) -> Option<Rc<Routine>> {
         let host = Rc::clone(&self.host);
-        let start = self.code.starts.get(&site).copied().or_else(|| {
-            let traces = host.traces.borrow();
-            let root = traces.root(call.script, call.hook?)?;
+        let routine = self.code.routines.get(&site).cloned().or_else(|| {
+            let tree = host.traces.borrow().tree(call.script, call.hook?)?;
             if self.code.is_full() {
                 (self.runner.scope.depth == 1).then(|| self.code = Code::default())?;
             }
-            let start = Folder::fold_root(self, &traces, call, event, root);
-            self.code.starts.insert(site, start);
-            Some(start)
+            let routine = Rc::new(Routine::new(*call, tree));
+            routine.tree.borrow().routines.update(|count| count + 1);
+            Folder::new(self, &routine.tree.borrow(), (call, event), &routine.first, 0).fold_root();
+            self.code.routines.insert(site, routine.clone());
+            Some(routine)
         })?;
         if host.pace != Pace::Profile {
-            self.code.keep_at_hand(site, start);
+            self.code.keep_at_hand(site, routine.clone());
         }
-        Some(start)
+        Some(routine)
     }
 
     fn may_learn(&self, call: &Call) -> bool {
@@ -52,54 +77,58 @@ impl Battle {
     }
 
     /// Folds the way on from a fork. If there is none yet, it gives what Lua needs to find it.
-    #[cold]
-    pub(super) fn take_fork(
+    fn fold_fork(
         &mut self,
-        target: Target,
-        call: &Call,
+        (link, fork): (&Link, Fork),
+        routine: &Routine,
         event: &mut HookEvent,
-    ) -> Result<Target, Replay> {
-        let (host, fork) = (Rc::clone(&self.host), self.code.forks[(target ^ Fork::MARK) as usize]);
-        let traces = host.traces.borrow();
-        let (node, last) = match fork.kind {
-            ForkKind::Failed(last) => (traces.nodes[fork.point.node as usize].otherwise, last),
-            ForkKind::Again | ForkKind::Guess { .. } => (Some(fork.point.node), None),
+    ) -> Result<(), Replay> {
+        let (tree, call) = (routine.tree.borrow(), &routine.call());
+        let node = match fork.kind {
+            ForkKind::Failed(_) => tree.nodes[fork.point.node as usize].otherwise,
+            ForkKind::Onward | ForkKind::Again | ForkKind::Guess(_) => Some(fork.point.node),
         };
-        match node.filter(|_| !self.code.is_full()) {
-            Some(node) => Ok(Folder::fold_fork(self, &traces, call, event, (fork, node))),
-            None => {
-                let is_learning = node.is_none() && self.may_learn(call);
-                // So that the next call finds that the code is full, or that its hook is given up.
-                if node.is_some() || call.hook.is_some_and(|hook| traces.root(call.script, hook).is_none()) {
-                    self.code.forget_starts();
-                }
-                Err(self.replay(fork.point, last, None, is_learning))
-            }
+        if let Some(node) = node.filter(|_| !self.code.is_full()) {
+            Folder::new(self, &tree, (call, event), link, node).fold_fork(fork);
+            return Ok(());
         }
+        let is_learning = node.is_none() && self.may_learn(call);
+        let newest = call.hook.and_then(|hook| self.host.traces.borrow().tree(call.script, hook));
+        // So that the next call finds that the code is full, or that this tree is no more.
+        if node.is_some() || newest.is_none_or(|newest| !Rc::ptr_eq(&newest, &routine.tree)) {
+            self.code.forget_routines();
+        }
+        let differing = match fork.kind {
+            ForkKind::Failed(Some(last)) => Some((fork.point.count as usize - 1, last.into())),
+            ForkKind::Guess(guess) => Some((guess.register.into(), self.code[guess.slot])),
+            ForkKind::Failed(None) | ForkKind::Onward | ForkKind::Again => None,
+        };
+        Err(self.replay((&tree, fork.point), differing, None, is_learning))
     }
 
     /// Hands over at an instruction. Its fault is fed to the script, so that it is reported at its line.
     #[cold]
+    #[inline(never)]
     pub(super) fn leave_at(
         &mut self,
-        at: Target,
+        point: &Point,
         fault: Option<Diagnostic>,
-        call: &Call,
+        routine: &Routine,
         event: &mut HookEvent,
     ) -> Result<()> {
-        let replay = self.replay(self.code.origins[at as usize], None, fault, false);
-        self.run_in_lua(call, event, replay)
+        let replay = self.replay((&routine.tree.borrow(), *point), None, fault, false);
+        self.run_in_lua(&routine.call(), event, replay)
     }
 
-    /// The answers that a hook has had before `point`. `last` stands in for that of the last register.
+    /// The answers that a hook has had before `point`. One register may be `differing` from what is known there.
     fn replay(
         &mut self,
-        point: Point,
-        last: Option<Word>,
+        (tree, point): (&Tree, Point),
+        differing: Option<(usize, Word)>,
         mut fault: Option<Diagnostic>,
         is_learning: bool,
     ) -> Replay {
-        let (code, mut asked) = (&self.code, self.host.traces.borrow().answers_before(point.node));
+        let (code, mut asked) = (&self.code, tree.answers_before(point.node));
         // Lua would compare a fraction without telling, so it cannot be given one that is being gone through.
         let fraction =
             asked.iter().position(|(_, action)| **action == Action::Fraction && self.is_enumerating());
@@ -107,9 +136,9 @@ impl Battle {
             asked.truncate(index);
             fault = Some(too_many_outcomes());
         }
-        let answer = |&(register, _): &(usize, _)| {
-            let last = last.filter(|_| register + 1 == point.count as usize);
-            last.unwrap_or_else(|| code.value(code.known[point.first as usize + register]))
+        let answer = |&(register, _): &(usize, _)| match differing {
+            Some((differing, word)) if differing == register => word,
+            _ => code.value(code.known[point.first as usize + register]),
         };
         let answers = asked.iter().map(answer).collect();
         if fraction.is_some() && is_learning {

@@ -1,104 +1,136 @@
-//! Most `stat` hooks, such as a burn's, make the same of a stat each time. Then they need not run again.
+//! Most `stat` hooks, such as a burn's or a stage's, go by nothing but the stat and their own state.
+//! Then they need not run again until that changes.
 
-use super::code::Instruction;
-use super::site::Site;
-use crate::battle::rules::HookEvent;
-use crate::battle::scripts::Call;
-use crate::battle::{Battle, Entity, Hook, MonsterId, Symbol};
+use std::cell::RefCell;
 
-/// All that such a hook's result depends on.
-#[derive(Clone, Copy, PartialEq, Default)]
-pub(in crate::battle) struct Question {
-    /// As `Monster::stat_scripts`, and never 0.
-    scripts: u64,
-    base: u64,
-    name: u32,
-    monsters: [u16; 2],
+use rustc_hash::FxHashMap;
+
+use crate::battle::position::Monster;
+use crate::battle::{Battle, Entity, Hook, MonsterId, SkillId, Symbol};
+use crate::diagnostic::Result;
+
+/// Gives a number to each *basis*: a monster, its foe, and the scripts and state of the `stat` hooks that concern it.
+#[derive(Default)]
+pub(in crate::battle::scripts) struct Bases(RefCell<Numbering>);
+
+#[derive(Default)]
+struct Numbering {
+    numbers: FxHashMap<Box<[u64]>, u64>,
+    /// No number is given twice, so those that are known can be forgotten at any time.
+    last: u64,
+    words_held: usize,
+    basis: Vec<u64>,
 }
 
-/// The answers to recent questions. NaN is for one whose hooks look at what changes.
-pub(super) struct Memos([(Question, f64); Memos::COUNT]);
+impl Bases {
+    const MOST_WORDS: usize = 200_000;
 
-impl Memos {
-    const COUNT: usize = 64;
+    fn number(&self, write: impl FnOnce(&mut Vec<u64>)) -> u64 {
+        let Numbering { numbers, last, words_held, basis } = &mut *self.0.borrow_mut();
+        basis.clear();
+        write(basis);
+        numbers.get(&basis[..]).copied().unwrap_or_else(|| {
+            if *words_held > Self::MOST_WORDS {
+                (*numbers, *words_held) = Default::default();
+            }
+            *last += 1;
+            *words_held += basis.len() + 8;
+            numbers.insert(basis[..].into(), *last);
+            *last
+        })
+    }
 }
+
+/// All that such hooks' result depends on: the basis, the stat's value, and its name and skill.
+#[derive(Clone, Copy)]
+struct Question([u64; 3]);
 
 impl Question {
+    const NONE: Question = Question([u64::MAX - 1; 3]);
+
     #[inline(always)]
     fn index(self) -> usize {
-        let mixed = self.scripts ^ self.base ^ u64::from(self.name) << 8 ^ u64::from(self.monsters[0]) << 24;
-        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize
+        let [basis, base, stat] = self.0;
+        let mixed = (basis << 12) ^ base ^ stat;
+        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - Memos::COUNT.ilog2())) as usize
+    }
+}
+
+#[derive(Default)]
+pub(in crate::battle::scripts) struct Memos {
+    /// The answers to recent questions.
+    answers: Option<Box<[(Question, f64); Memos::COUNT]>>,
+    /// Whether a hook has gone by anything else since this was cleared.
+    pub has_looked_further: bool,
+}
+
+impl Memos {
+    const COUNT: usize = 256;
+
+    pub(super) fn size(&self) -> usize {
+        self.answers.as_deref().map_or(0, size_of_val)
     }
 }
 
 impl Battle {
-    /// None, where hooks must run: there are too many to tell apart, or a cap or the limit on depth has a say.
     #[inline(always)]
-    pub(in crate::battle) fn stat_question(
+    fn question(&self, me: MonsterId, (name, base): (Symbol, f64), skill: Option<SkillId>) -> Question {
+        let stat = u64::from(skill.map_or(u32::MAX, |skill| skill.0)) << 32 | u64::from(name.0);
+        Question([self[me].stat_basis, base.to_bits(), stat])
+    }
+
+    /// What the hooks would make of a stat, if that is known and the limit on depth would let them run.
+    #[inline(always)]
+    pub(in crate::battle) fn recall_stat(
         &self,
         me: MonsterId,
-        name: Symbol,
-        base: f64,
-    ) -> Option<Question> {
-        let monsters = [me.0.try_into().ok()?, self.position.foe_of(me).0.try_into().ok()?];
-        let is_free = !self.has_caps() && (self.runner.scope.depth as usize) < self.host.limits.hook_depth;
-        let scripts = self[me].stat_scripts.key().filter(|_| is_free)?;
-        Some(Question { scripts, base: base.to_bits(), name: name.0, monsters })
+        stat: (Symbol, f64),
+        skill: Option<SkillId>,
+    ) -> Option<f64> {
+        let question = self.question(me, stat, skill);
+        let (known, answer) = &self.code.memos.answers.as_ref()?[question.index()];
+        let is_known = known.0.iter().zip(question.0).all(|(known, asked)| *known == asked);
+        (is_known && (self.runner.scope.depth as usize) < self.host.limits.hook_depth).then_some(*answer)
     }
 
+    /// Has `run_hooks` work a stat out if that is needed, and keeps the answer if it will hold again.
     #[inline(always)]
-    pub(in crate::battle) fn recall(&self, question: Question) -> Option<f64> {
-        let (known, answer) = self.code.memos.as_ref()?.0[question.index()];
-        (known == question).then_some(answer)
-    }
-
-    /// Keeps what the hooks that have just run made of `event`, once all of them have code.
-    #[cold]
-    pub(in crate::battle) fn memorise(&mut self, question: Question, me: MonsterId, event: &HookEvent) {
-        let mut is_constant = true;
-        let listeners = self.position.listeners.iter();
-        for listener in listeners
-            .filter(|listener| listener.hooks.has(Hook::Stat) && listener.concerns(me, self[me].side))
-        {
-            let call = Call::new(
-                Hook::Stat,
-                listener.script,
-                Entity::Effect(listener.effect),
-                me,
-                self.position.foe_of(me),
-            );
-            let Some(start) = self.code.recent_start(Site::new(&call, event, self.runner.scope.depth + 1))
-            else {
-                return;
-            };
-            let mut code = self.code.instructions[start as usize..].iter();
-            is_constant &=
-                matches!(code.find(|instruction| !instruction.is_arithmetic()), Some(Instruction::End));
+    pub(in crate::battle) fn memorise_stat(
+        &mut self,
+        me: MonsterId,
+        stat: (Symbol, f64),
+        skill: Option<SkillId>,
+        run_hooks: impl FnOnce(&mut Self) -> Result<f64>,
+    ) -> Result<f64> {
+        if self[me].stat_basis == Monster::NEW_BASIS {
+            self.number_basis(me);
+            if let Some(answer) = self.recall_stat(me, stat, skill) {
+                return Ok(answer);
+            }
         }
-        let memos =
-            self.code.memos.get_or_insert_with(|| Box::new(Memos([Default::default(); Memos::COUNT])));
-        memos.0[question.index()] = (question, if is_constant { event.amount } else { f64::NAN });
+        // Caps have a say of their own each time.
+        self.code.memos.has_looked_further = self.has_caps();
+        let (answer, question) = (run_hooks(self)?, self.question(me, stat, skill));
+        if !self.code.memos.has_looked_further {
+            let answers = self.code.memos.answers.get_or_insert_with(|| Box::new([(Question::NONE, 0.0); _]));
+            answers[question.index()] = (question, answer);
+        }
+        Ok(answer)
     }
-}
 
-impl Instruction {
-    /// Whether it works on nothing but constants and the event's amount.
-    fn is_arithmetic(self) -> bool {
-        use Instruction::*;
-        matches!(
-            self,
-            Add(..)
-                | Subtract(..)
-                | Multiply(..)
-                | Divide(..)
-                | Min(..)
-                | Max(..)
-                | Floor(..)
-                | Negate(..)
-                | Snap(..)
-                | Compute(..)
-                | Amount(_)
-                | SetAmount(..)
-        )
+    pub(super) fn number_basis(&mut self, me: MonsterId) {
+        let (position, Monster { side, hooks, .. }) = (&self.position, self[me]);
+        let write = |basis: &mut Vec<u64>| {
+            basis.push(u64::from(me.0) << 32 | u64::from(position.foe_of(me).0));
+            for listener in &position.listeners {
+                if listener.hooks.has(Hook::Stat) && listener.audience.has(me, side) {
+                    basis.push(listener.script.0.into());
+                    let state = &position.state[position.state_range(Entity::Effect(listener.effect))];
+                    state.iter().for_each(|word| basis.push(word.0));
+                }
+            }
+        };
+        self[me].stat_basis =
+            if hooks.has(Hook::Stat) { self.host.bases.number(write) } else { Monster::NO_BASIS };
     }
 }

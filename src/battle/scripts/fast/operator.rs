@@ -56,19 +56,15 @@ impl Operator {
     }
 }
 
-#[inline(always)]
-fn floor(number: f64) -> f64 {
-    quick_floor(number).unwrap_or_else(|| number.floor())
-}
-
 /// `f64::floor` is a call on the oldest x86-64, which is what a plain build is for.
 #[inline(always)]
-pub(super) fn quick_floor(number: f64) -> Option<f64> {
+fn floor(number: f64) -> f64 {
     // From here on every number is whole, so adding this rounds.
     const WHOLE: f64 = (1u64 << 52) as f64;
-    let nearest = (number + WHOLE) - WHOLE;
-    // The bits of a negative number, and of NaN, are greater too.
-    (number.to_bits() < WHOLE.to_bits()).then_some(nearest - if nearest > number { 1.0 } else { 0.0 })
+    let shift = WHOLE.copysign(number);
+    let nearest = ((number + shift) - shift).copysign(number);
+    let floor = nearest - if nearest > number { 1.0 } else { 0.0 };
+    if number.abs() < WHOLE { floor } else { number }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

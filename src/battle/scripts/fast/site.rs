@@ -1,12 +1,12 @@
-//! What tells the calls that share their code from all others.
+//! What tells the calls that share their routine from all others.
 
 use crate::battle::rules::HookEvent;
 use crate::battle::scripts::Call;
 use crate::battle::{Entity, Hook};
 
 /// No two calls that are running have one site, since their depths differ. So each slot of a site's
-/// code belongs to one call at a time.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+/// routine belongs to one call at a time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Site(u64, u64, u64);
 
 fn pair(high: u32, low: u32) -> u64 {
@@ -14,9 +14,9 @@ fn pair(high: u32, low: u32) -> u64 {
 }
 
 impl Site {
-    pub const AT_HAND: usize = 256;
+    pub const AT_HAND: usize = 128;
 
-    /// `depth` counts the call itself, so no site is the default.
+    /// `depth` counts the call itself.
     #[inline(always)]
     pub fn new(call: &Call, event: &HookEvent, depth: u32) -> Self {
         let detail = match (call.this, call.hook) {
@@ -32,22 +32,7 @@ impl Site {
     /// Its place among those that are kept at hand.
     #[inline(always)]
     pub fn index(self) -> usize {
-        let mixed = self.0 ^ self.1.rotate_left(12) ^ self.2.rotate_left(21);
-        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize
-    }
-}
-
-/// The same for a move's `apply_changes`, given the move.
-#[derive(Clone, Copy, PartialEq, Eq, Default)]
-pub(super) struct SkillSite {
-    foe: u32,
-    depth: u32,
-    strength: i32,
-}
-
-impl SkillSite {
-    #[inline(always)]
-    pub fn new(call: &Call, depth: u32) -> Self {
-        Self { foe: call.foe.0, depth, strength: call.strength }
+        let mixed = self.0 ^ self.1 << 12 ^ self.2.rotate_left(21);
+        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - Self::AT_HAND.ilog2())) as usize
     }
 }

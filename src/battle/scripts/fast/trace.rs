@@ -1,5 +1,6 @@
 //! The paths that each hook has been seen to take, as a tree that branches at guards.
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -57,52 +58,83 @@ pub(super) struct Node {
     pub otherwise: Option<u32>,
 }
 
+/// The paths of one hook. They start at the first node.
 #[derive(Default)]
-struct Tree {
-    root: Option<u32>,
-    size: usize,
+pub(super) struct Tree {
+    pub nodes: Vec<Node>,
+    paths: usize,
+    /// How many routines have been folded from it.
+    pub routines: Cell<usize>,
     is_given_up: bool,
     reason: Option<Diagnostic>,
 }
 
 pub(in crate::battle) struct Traces {
-    pub(super) nodes: Vec<Node>,
-    trees: FxHashMap<(ScriptId, Hook), Tree>,
+    /// A routine keeps the tree that it comes from, though another may take its place here.
+    trees: FxHashMap<(ScriptId, Hook), Rc<RefCell<Tree>>>,
+    size: usize,
     most: usize,
 }
 
 impl Traces {
-    /// A hook that meets more values than this in one place is meeting new ones all the time.
-    const MOST_VALUES: usize = 64;
+    /// A hook that takes more paths than this for each pair of monsters is taking new ones all the time.
+    const MOST_PATHS: usize = 64;
 
     pub fn new(most: usize) -> Self {
-        Self { nodes: Vec::new(), trees: FxHashMap::default(), most: most.min(u32::MAX as usize / 2) }
+        Self { trees: FxHashMap::default(), size: 0, most: most.min(u32::MAX as usize / 2) }
     }
 
-    pub(super) fn root(&self, script: ScriptId, hook: Hook) -> Option<u32> {
-        self.trees.get(&(script, hook)).filter(|tree| !tree.is_given_up)?.root
+    /// A hook's tree, if it has one to fold.
+    pub(super) fn tree(&self, script: ScriptId, hook: Hook) -> Option<Rc<RefCell<Tree>>> {
+        let is_usable = |tree: &Tree| !tree.is_given_up && !tree.nodes.is_empty();
+        self.trees.get(&(script, hook)).filter(|tree| is_usable(&tree.borrow())).cloned()
     }
 
     /// Whether a new path of this hook would be kept.
     pub fn has_room(&self, script: ScriptId, hook: Hook) -> bool {
-        self.nodes.len() < self.most && self.trees.get(&(script, hook)).is_none_or(|tree| !tree.is_given_up)
+        self.size < self.most && self.trees.get(&(script, hook)).is_none_or(|tree| !tree.borrow().is_given_up)
     }
 
     /// Why some of this hook's calls are left to Lua, if any are.
     pub fn reason(&self, script: ScriptId, hook: Hook) -> Option<Diagnostic> {
         let full = || Diagnostic::new("the limit `remembered_requests` has been reached");
-        let own = self.trees.get(&(script, hook)).and_then(|tree| tree.reason.clone());
-        own.or_else(|| (self.nodes.len() >= self.most).then(full))
+        let own = self.trees.get(&(script, hook)).and_then(|tree| tree.borrow().reason.clone());
+        own.or_else(|| (self.size >= self.most).then(full))
     }
 
-    /// Adds what is new in `trace` to its hook's tree.
-    pub fn learn(&mut self, script: ScriptId, hook: Hook, Trace { mut steps, reason, worth }: Trace) {
-        let tree = self.trees.entry((script, hook)).or_default();
-        if worth == Worth::Nothing {
-            (tree.is_given_up, tree.reason) = (true, reason);
+    /// Adds what is new in `trace` to its hook's tree. One that has grown large only by meeting
+    /// many monsters, as a strategy's does in a tournament, starts afresh.
+    pub fn learn(&mut self, script: ScriptId, hook: Hook, trace: Trace) {
+        let place = self.trees.entry((script, hook)).or_default();
+        let mut tree = place.borrow_mut();
+        self.size -= tree.nodes.len();
+        tree.learn(trace);
+        if tree.nodes.len() <= self.most / 8 {
+            self.size += tree.nodes.len();
             return;
         }
-        let (mut at, mut fork, mut shared, mut values) = (tree.root, None, 0, 0);
+        let mut fresh = Tree::default();
+        if tree.paths > Self::MOST_PATHS * tree.routines.get() {
+            fresh.give_up(Some(Diagnostic::new("it takes too many different paths")));
+        }
+        drop(tree);
+        *place = Rc::new(fresh.into());
+    }
+}
+
+impl Tree {
+    /// A hook that meets more values than this in one place is meeting new ones all the time.
+    const MOST_VALUES: usize = 64;
+
+    fn give_up(&mut self, reason: Option<Diagnostic>) {
+        (self.is_given_up, self.reason) = (true, reason);
+    }
+
+    fn learn(&mut self, Trace { mut steps, reason, worth }: Trace) {
+        if worth == Worth::Nothing {
+            return self.give_up(reason);
+        }
+        let (mut at, mut fork, mut shared, mut values) = (self.nodes.first().map(|_| 0), None, 0, 0);
         while let Some((id, step)) = at.zip(steps.get(shared)) {
             let node = &self.nodes[id as usize];
             match (&node.step, step) {
@@ -115,31 +147,21 @@ impl Traces {
                     shared += usize::from(operands == new_operands);
                     (at, fork, values) = (node.otherwise, Some(id), values + 1);
                 }
-                _ => {
-                    tree.is_given_up = true;
-                    tree.reason = reason.or(Some(Diagnostic::new("its paths do not fit together")));
-                    return;
-                }
+                _ => return self.give_up(reason.or(Some(Diagnostic::new("its paths do not fit together")))),
             }
         }
-        tree.reason = tree.reason.take().or(reason);
+        self.reason = self.reason.take().or(reason);
         let mut new = steps.split_off(shared);
         if values > Self::MOST_VALUES {
-            tree.reason = Some(Diagnostic::new("it looks up or names too many different values"));
+            self.reason = Some(Diagnostic::new("it looks up or names too many different values"));
         }
         if worth == Worth::ItsFork || values > Self::MOST_VALUES {
             new = vec![Step::Leave];
         }
         let first = self.nodes.len() as u32;
-        tree.size += new.len();
-        if tree.size > self.most / 8 {
-            (tree.is_given_up, tree.reason) =
-                (true, Some(Diagnostic::new("it takes too many different paths")));
-            return;
-        }
         match fork {
             Some(guard) => self.nodes[guard as usize].otherwise = Some(first),
-            None => (tree.root, tree.is_given_up) = (Some(first), new[0] == Step::Leave),
+            None => self.is_given_up = new[0] == Step::Leave,
         }
         let previous = [fork].into_iter().chain((first..).map(Some));
         self.nodes.extend(new.into_iter().zip(previous).map(|(step, previous)| Node {
@@ -147,6 +169,7 @@ impl Traces {
             previous,
             otherwise: None,
         }));
+        self.paths += 1;
     }
 
     /// The registers of the requests that come before a node, in order.

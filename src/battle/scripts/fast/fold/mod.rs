@@ -1,92 +1,123 @@
-//! Turns a path of a trace into code for one site, and works out now all that cannot change there.
+//! Turns a path of a trace into instructions for one site, and works out now all that cannot change there.
 
-mod requests;
+mod arithmetic;
+mod changes;
+mod emit;
+mod reads;
+mod rolls;
 
-use super::code::{Fork, ForkKind, Instruction, Known, Point, Slot, Target};
-use super::trace::Traces;
-use super::{Operand, Operator, Step, Test};
+use std::rc::Rc;
+
+use super::code::{Fork, ForkKind, Guess, Known, Point, Slot};
+use super::routine::Link;
+use super::trace::Tree;
+use super::{Operand, Step, Test};
 use crate::battle::rules::HookEvent;
 use crate::battle::scripts::Call;
-use crate::battle::{Battle, Entity, Word};
+use crate::battle::{Action, Battle, Entity, Word};
 
-/// A roll with no more faces than this is worked out for each of them.
-const MOST_FACES: f64 = 40.0;
-/// How many values of a stat, and how many monsters or skills, get code of their own in one place.
+/// How many values of a stat, and how many monsters or skills, get instructions of their own in one place.
 const MOST_GUESSES: [u8; 2] = [3, 8];
+/// Only an optimised build jumps from one instruction to the next. So that no build runs out of stack,
+/// it unwinds after so many.
+const LONGEST_RUN: u16 = 64;
+/// The register of the hook's `self`.
+const THIS: Operand = Operand::Register(0);
 
 pub(super) struct Folder<'a> {
     battle: &'a mut Battle,
-    traces: &'a Traces,
+    tree: &'a Tree,
     call: &'a Call,
     event: &'a mut HookEvent,
+    /// Where the next instruction goes, and how many lead there since the stack last unwound.
+    link: &'a Link,
+    length: u16,
     node: u32,
     /// Where the registers start in `Code::known`, at whose end they are.
     first: usize,
-    /// If this node has been folded before, on an assumption that has failed: where that code goes on.
-    assumed: Option<Target>,
+    /// Whether this node has been folded before, on an assumption that has failed.
+    is_again: bool,
 }
 
 /// Whether folding goes on with the next step.
 type GoesOn = bool;
 
 impl<'a> Folder<'a> {
-    /// Folds a hook from its `root`, and returns where its code starts.
-    pub fn fold_root(
+    pub fn new(
         battle: &'a mut Battle,
-        traces: &'a Traces,
-        call: &'a Call,
-        event: &'a mut HookEvent,
-        root: u32,
-    ) -> Target {
-        let (arguments, first) = (battle.arguments(call, event), battle.code.known.len());
-        let mut folder = Self { battle, traces, call, event, node: root, first, assumed: None };
-        let start = folder.next_target();
-        // The effects of one script share their code, which is told each time whose it is.
-        let this = if let Entity::Effect(_) = call.this { Word::MISSING } else { call.this.into() };
-        [this].into_iter().chain(arguments).for_each(|word| folder.define(Known::Constant(word)));
-        folder.fold();
-        start
+        tree: &'a Tree,
+        (call, event): (&'a Call, &'a mut HookEvent),
+        link: &'a Link,
+        node: u32,
+    ) -> Self {
+        link.fork.set(None);
+        let first = battle.code.known.len();
+        Self { battle, tree, call, event, link, length: 0, node, first, is_again: false }
     }
 
-    /// Folds the way on from a fork, which starts at `node`, and returns where its code starts.
-    pub fn fold_fork(
-        battle: &'a mut Battle,
-        traces: &'a Traces,
-        call: &'a Call,
-        event: &'a mut HookEvent,
-        (Fork { point, from, kind }, node): (Fork, u32),
-    ) -> Target {
-        let code = &mut battle.code;
-        let first = code.known.len();
-        code.known.extend_from_within(point.first as usize..(point.first + point.count) as usize);
-        // A jump to the very next instruction need not be one.
-        if matches!(code.instructions[from as usize..], [Instruction::Jump(_)]) {
-            code.instructions.pop();
-            code.origins.pop();
-        } else {
-            code.patch(from, code.instructions.len() as Target);
+    pub fn fold_root(mut self) {
+        let this = if self.is_shared(THIS) { Word::MISSING } else { self.call.this.into() };
+        let arguments = self.battle.arguments(self.call, self.event);
+        self.battle.code.known.extend([this].into_iter().chain(arguments).map(Known::Constant));
+        self.fold();
+    }
+
+    pub fn fold_fork(mut self, Fork { point, length, kind }: Fork) {
+        self.battle.code.known.extend_from_within(point.first as usize..(point.first + point.count) as usize);
+        self.length = length;
+        match kind {
+            ForkKind::Onward | ForkKind::Failed(None) => {}
+            ForkKind::Failed(Some(last)) => self.set(point.count as u16 - 1, Known::Constant(last.into())),
+            ForkKind::Again => self.is_again = true,
+            ForkKind::Guess(guess) => self.guess(guess),
         }
-        let assumed = matches!(kind, ForkKind::Again).then_some(from + 1);
-        let mut folder = Self { battle, traces, call, event, node, first, assumed };
-        let start = folder.next_target();
-        let goes_on = match kind {
-            ForkKind::Failed(Some(word)) => folder.set(point.count as usize - 1, Known::Constant(word)),
-            ForkKind::Failed(None) | ForkKind::Again => true,
-            ForkKind::Guess { register, tried, folded } => folder.guess(point, register, tried, folded),
-        };
-        if goes_on {
-            folder.fold();
-        }
-        start
+        self.fold();
     }
 
     fn fold(&mut self) {
-        while self.fold_step(&self.traces.nodes[self.node as usize].step) {
-            self.node += 1;
+        loop {
+            let step = &self.tree.nodes[self.node as usize].step;
+            if self.length >= LONGEST_RUN && !matches!(step, Step::Return(_)) {
+                return self.leave_to_sequel();
+            } else if !self.fold_step(step) {
+                return;
+            }
+            (self.node, self.is_again) = (self.node + 1, false);
         }
     }
 
+    fn leave_to_sequel(&mut self) {
+        let fork =
+            Fork { length: 0, ..self.fork(if self.is_again { ForkKind::Again } else { ForkKind::Onward }) };
+        let index = self.battle.code.sequels.len() as u32;
+        self.battle.code.sequels.push(Rc::new(Link::to(Some(fork))));
+        self.run(move |_, routine, _| routine.sequel.set(Some(index)));
+    }
+
     fn fold_step(&mut self, step: &Step) -> GoesOn {
+        if self.battle.code.has_fractions && self.uses_fraction(step) {
+            return self.leave();
+        }
+        match *step {
+            Step::Ask(ref action, ref operands) => self.ask(action, operands),
+            Step::Compute(operator, operands) => self.compute(operator, operands),
+            Step::LookUp(operands) => self.look_up(operands),
+            Step::Guard(test, operands, outcome) => self.guard(test, operands, outcome),
+            Step::Narrate if !self.is_again => self.expect(ForkKind::Again, |battle, _, _| !battle.has_log()),
+            Step::Narrate | Step::Leave => self.leave(),
+            Step::Return([Operand::Constant(Word::NIL), _]) => false,
+            Step::Return(operands) => {
+                let [first, second] = self.slots(operands);
+                self.run(move |battle, _, event| {
+                    battle.take_result(event, [battle.code[first], battle.code[second]])
+                });
+                false
+            }
+        }
+    }
+
+    /// A fraction that is being gone through can only be compared.
+    fn uses_fraction(&self, step: &Step) -> bool {
         let operands = match step {
             Step::Ask(_, operands) => &operands[..],
             Step::Compute(_, operands) | Step::LookUp(operands) | Step::Return(operands) => operands,
@@ -95,193 +126,69 @@ impl<'a> Folder<'a> {
             | Step::Leave => &[],
             Step::Guard(_, operands, _) => operands,
         };
-        // A fraction that is being gone through can only be compared.
-        if operands.iter().any(|&operand| matches!(self.known(operand), Known::Fraction(_))) {
-            return self.end(Instruction::Leave);
-        }
-        match *step {
-            Step::Ask(ref action, ref operands) => self.ask(action, operands),
-            Step::Compute(operator, operands) => self.compute(operator, operands),
-            Step::LookUp(operands) => self.look_up(operands),
-            Step::Guard(test, operands, outcome) => self.guard(test, operands, outcome),
-            Step::Narrate if self.assumed.take().is_none() => {
-                let otherwise = self.fork(ForkKind::Again);
-                self.emit(Instruction::IfSilent(otherwise));
-                true
-            }
-            Step::Narrate | Step::Leave => self.end(Instruction::Leave),
-            Step::Return([Operand::Constant(Word::NIL), _]) => {
-                use Instruction::{AdjustHealth, AdjustHealthBy};
-                // It runs on into this end, whichever path it is of.
-                if let Some(AdjustHealth(is_last, ..) | AdjustHealthBy(is_last, ..)) =
-                    self.battle.code.instructions.last_mut()
-                {
-                    *is_last = true;
-                }
-                self.end(Instruction::End)
-            }
-            Step::Return(operands) => {
-                let [first, second] = self.slots(operands);
-                self.end(Instruction::Return(first, second))
-            }
-        }
+        operands.iter().any(|&operand| matches!(self.known(operand), Known::Fraction(_)))
     }
 
-    fn compute(&mut self, operator: Operator, operands: [Operand; 2]) -> GoesOn {
-        let known = match operands.map(|operand| self.known(operand)) {
-            [Known::Constant(a), Known::Constant(b)] => Known::Constant(operator.apply(a, b)),
-            [Known::ByFace { face, first, count }, Known::Constant(b)] => {
-                self.tabulate((face, first, count), |a| operator.apply(a, b))
-            }
-            [Known::Constant(a), Known::ByFace { face, first, count }] => {
-                self.tabulate((face, first, count), |b| operator.apply(a, b))
-            }
-            _ => {
-                let [a, b] = self.slots(operands);
-                return self.give(true, |result| match operator {
-                    Operator::Add => Instruction::Add(result, a, b),
-                    Operator::Subtract => Instruction::Subtract(result, a, b),
-                    Operator::Multiply => Instruction::Multiply(result, a, b),
-                    Operator::Divide => Instruction::Divide(result, a, b),
-                    Operator::Min => Instruction::Min(result, a, b),
-                    Operator::Max => Instruction::Max(result, a, b),
-                    Operator::Floor => Instruction::Floor(result, a),
-                    Operator::Snap => Instruction::Snap(result, a),
-                    Operator::Negate => Instruction::Negate(result, a),
-                    _ => Instruction::Compute(operator, result, a, b),
-                });
-            }
-        };
-        self.define(known);
-        true
-    }
-
-    #[inline(always)]
-    fn tabulate(&mut self, (face, from, count): (Slot, Slot, u32), change: impl Fn(Word) -> Word) -> Known {
-        let values = &mut self.battle.code.values;
-        let first = values.len();
-        values.extend_from_within(from as usize..(from + count) as usize);
-        values[first..].iter_mut().for_each(|value| *value = change(*value));
-        Known::ByFace { face, first: first as Slot, count }
-    }
-
-    fn look_up(&mut self, operands: [Operand; 2]) -> GoesOn {
-        if let [Known::Constant(table), Known::Constant(key)] = operands.map(|operand| self.known(operand))
-            && let Ok(value) = self.battle.host.look_up(table, key)
-        {
-            self.define(Known::Constant(value));
-            return true;
-        }
-        let [table, key] = self.slots(operands);
-        self.give(false, |result| Instruction::LookUp(result, table, key))
-    }
-
-    fn guard(&mut self, test: Test, operands: [Operand; 2], outcome: bool) -> GoesOn {
-        let is_number =
-            |known| matches!(known, Known::InSlot(_, true) | Known::ByFace { .. } | Known::Fraction(_));
-        let is_this =
-            |operand| operand == Operand::Register(0) && matches!(self.call.this, Entity::Effect(_));
-        let known = operands.map(|operand| self.known(operand));
-        let settled = match (test, known) {
-            (_, [Known::Constant(a), Known::Constant(b)]) if !operands.into_iter().any(is_this) => {
-                Some(test.holds(a, b))
-            }
-            (Test::SameType | Test::Truthy, [a, Known::Constant(b)]) if is_number(a) => {
-                Some(test.holds(Word::number(0), b))
+    /// Folds a request: into its answer if that cannot change, or else into the quickest instruction for it.
+    fn ask(&mut self, action: &Rc<Action>, operands: &[Operand]) -> GoesOn {
+        let operand = |index| operands.get(index).copied().unwrap_or(Operand::Constant(Word::NIL));
+        let (first, second): (Operand, Operand) = (operand(0), operand(1));
+        let subject = match (self.known(first), first) {
+            (_, THIS) => Some(self.call.this),
+            (Known::Constant(word), _) => word.entity(),
+            (Known::InSlot(slot, false), Operand::Register(register)) => {
+                return self.wait(ForkKind::Guess(Guess { register, slot, is_stat: false, tried: 0 }));
             }
             _ => None,
         };
-        if let Some(holds) = settled {
-            return holds == outcome || self.fail();
-        }
-        let [a, b] = self.slots(operands);
-        match known {
-            [Known::Fraction(_), Known::Fraction(_)] => return self.end(Instruction::Leave),
-            [Known::Fraction(_), _] => self.emit(Instruction::Split(a, b)),
-            [_, Known::Fraction(_)] => self.emit(Instruction::Split(b, a)),
-            _ => {}
-        }
-        let otherwise = self.fork(ForkKind::Failed(None));
-        self.emit(match test {
-            Test::Less => Instruction::IfLess(outcome, a, b, otherwise),
-            Test::LessOrEqual => Instruction::IfLessOrEqual(outcome, a, b, otherwise),
-            Test::Identical => Instruction::IfIdentical(outcome, a, b, otherwise),
-            Test::Equal => Instruction::IfEqual(outcome, a, b, otherwise),
-            Test::Truthy => Instruction::IfTruthy(outcome, a, otherwise),
-            Test::SameType => {
-                Instruction::IfType(outcome, a, self.battle.code.values[b as usize].tag(), otherwise)
+        let quicker = match subject {
+            Some(subject) => (self.read(action, (subject, first == THIS), second))
+                .or_else(|| self.change(action, (subject, first == THIS), &operands[1..])),
+            None => self.roll(action, [first, second]),
+        };
+        quicker.unwrap_or_else(|| self.ask_each_time(action.clone(), operands))
+    }
+
+    fn ask_each_time(&mut self, action: Rc<Action>, operands: &[Operand]) -> GoesOn {
+        self.look_further();
+        let slots: Box<[Slot]> = operands.iter().map(|&operand| self.slot(operand)).collect();
+        self.give_in_full(false, move |battle, routine, event| {
+            let (mut few, values) = ([Word::NIL; 4], slots.iter().map(|&slot| battle.code[slot]));
+            if slots.len() > few.len() {
+                let arguments: Vec<_> = values.collect();
+                return battle.answer(&routine.call(), event, &action, &arguments);
             }
-        });
-        true
+            few.iter_mut().zip(values).for_each(|(argument, value)| *argument = value);
+            battle.answer(&routine.call(), event, &action, &few[..slots.len()])
+        })
     }
 
-    /// Takes the other way at a guard that is sure to fail.
-    fn fail(&mut self) -> GoesOn {
-        if let Some(otherwise) = self.traces.nodes[self.node as usize].otherwise {
-            self.node = otherwise - 1;
-            return true;
-        }
-        let fork = self.fork(ForkKind::Failed(None));
-        self.end(Instruction::Jump(fork))
-    }
-
-    /// Takes this step's answer to be `answer`, behind an instruction that has it folded again if it is not.
-    fn assume(&mut self, answer: Word, instruction: impl FnOnce(Target) -> Instruction) -> GoesOn {
-        let otherwise = self.fork(ForkKind::Again);
-        self.emit(instruction(otherwise));
-        self.define(Known::Constant(answer));
-        true
-    }
-
-    /// Stops, to go on with the value that a register will have as a constant.
-    fn guess_later(&mut self, register: u16, folded: Option<(Word, Target)>) -> GoesOn {
-        let fork = self.fork(ForkKind::Guess { register, tried: 0, folded });
-        self.end(Instruction::Jump(fork))
-    }
-
-    /// Makes the value that a register has now a constant from here on, behind a guard.
-    fn guess(&mut self, point: Point, register: u16, tried: u8, folded: Option<(Word, Target)>) -> GoesOn {
-        let Known::InSlot(slot, is_stat) = self.known(Operand::Register(register)) else { return true };
-        let value = self.battle.code.values[slot as usize];
+    /// Makes the value that a register has now a constant from here on, behind a guard, unless too many have been tried.
+    fn guess(&mut self, guess @ Guess { register, slot, is_stat, tried }: Guess) {
+        let value = self.battle.code[slot];
         let is_worth_it = tried < MOST_GUESSES[usize::from(!is_stat)]
             && (is_stat || value.entity().is_some_and(|entity| self.is_fixed(entity)));
         if !is_worth_it {
-            return is_stat || self.set(register.into(), Known::Unsteady(slot));
+            return self
+                .set(register, if is_stat { Known::InSlot(slot, true) } else { Known::Unsteady(slot) });
         }
-        let (guessed, from) = (self.new_slot(value), self.next_target());
-        let forks = &mut self.battle.code.forks;
-        forks.push(Fork { point, from, kind: ForkKind::Guess { register, tried: tried + 1, folded } });
-        let otherwise = Fork::MARK | (forks.len() as u32 - 1);
-        self.emit(Instruction::IfIdentical(true, slot, guessed, otherwise));
-        match folded {
-            Some((known, target)) if known == value => self.end(Instruction::Jump(target)),
-            _ => self.set(register.into(), Known::Constant(value)),
-        }
+        self.set(register, Known::Constant(value));
+        self.expect(ForkKind::Guess(Guess { tried: tried + 1, ..guess }), move |battle, _, _| {
+            battle.code[slot] == value
+        });
     }
 
-    /// How the next step expects this one's answer to come out, if it is a guard on just that.
-    fn next_outcome(&self) -> Option<bool> {
-        match self.traces.nodes[self.node as usize + 1].step {
-            Step::Guard(Test::Truthy, [Operand::Register(tested), _], outcome)
-                if u32::from(tested) == self.point().count =>
-            {
-                Some(outcome)
-            }
-            _ => None,
-        }
+    /// Whether an operand is the `self` of a routine that several effects share.
+    fn is_shared(&self, operand: Operand) -> bool {
+        operand == THIS && matches!(self.call.this, Entity::Effect(_))
     }
 
-    /// A request that gives a boolean, and the guard on it, as one instruction.
-    fn branch(&mut self, outcome: bool, instruction: impl FnOnce(Target) -> Instruction) -> GoesOn {
-        let origin = self.point();
-        self.define(Known::Constant(outcome.into()));
-        self.node += 1;
-        let otherwise = self.fork(ForkKind::Failed(Some((!outcome).into())));
-        self.battle.code.instructions.push(instruction(otherwise));
-        self.battle.code.origins.push(origin);
-        true
+    #[inline(always)]
+    fn both(&self, [a, b]: [Operand; 2]) -> [Known; 2] {
+        [self.known(a), self.known(b)]
     }
 
+    #[inline(always)]
     fn known(&self, operand: Operand) -> Known {
         match operand {
             Operand::Register(register) => self.battle.code.known[self.first + usize::from(register)],
@@ -289,13 +196,15 @@ impl<'a> Folder<'a> {
         }
     }
 
-    fn define(&mut self, known: Known) {
+    /// Says what is known of this step's value.
+    #[inline(always)]
+    fn define(&mut self, known: Known) -> GoesOn {
         self.battle.code.known.push(known);
+        true
     }
 
-    fn set(&mut self, register: usize, known: Known) -> GoesOn {
-        self.battle.code.known[self.first + register] = known;
-        true
+    fn set(&mut self, register: u16, known: Known) {
+        self.battle.code.known[self.first + usize::from(register)] = known;
     }
 
     fn point(&self) -> Point {
@@ -303,67 +212,11 @@ impl<'a> Folder<'a> {
         Point { node: self.node, first: self.first as u32, count: count as u32 }
     }
 
-    fn new_slot(&mut self, value: Word) -> Slot {
-        self.battle.code.values.push(value);
-        self.battle.code.values.len() as Slot - 1
+    fn fork(&self, kind: ForkKind) -> Fork {
+        Fork { point: self.point(), length: self.length.saturating_add(1), kind }
     }
 
-    /// A slot that will hold an operand when the next instruction runs.
-    fn slot(&mut self, operand: Operand) -> Slot {
-        match self.known(operand) {
-            _ if operand == Operand::Register(0) && matches!(self.call.this, Entity::Effect(_)) => {
-                let this = self.new_slot(Word::NIL);
-                self.emit(Instruction::This(this));
-                this
-            }
-            Known::Constant(word) => self.new_slot(word),
-            Known::InSlot(slot, _) | Known::Unsteady(slot) | Known::Fraction(slot) => slot,
-            Known::ByFace { face, first, .. } => {
-                let picked = self.new_slot(Word::NIL);
-                self.emit(Instruction::Pick(picked, first, face));
-                picked
-            }
-        }
-    }
-
-    fn slots(&mut self, operands: [Operand; 2]) -> [Slot; 2] {
-        operands.map(|operand| self.slot(operand))
-    }
-
-    fn next_target(&self) -> Target {
-        self.battle.code.instructions.len() as Target
-    }
-
-    /// A fork here, for the next instruction to lead to.
-    fn fork(&mut self, kind: ForkKind) -> Target {
-        let fork = Fork { point: self.point(), from: self.next_target(), kind };
-        self.battle.code.forks.push(fork);
-        Fork::MARK | (self.battle.code.forks.len() as u32 - 1)
-    }
-
-    fn emit(&mut self, instruction: Instruction) {
-        let origin = self.point();
-        self.battle.code.instructions.push(instruction);
-        self.battle.code.origins.push(origin);
-    }
-
-    /// Emits an instruction that gives this step's value.
-    fn give(&mut self, is_number: bool, instruction: impl FnOnce(Slot) -> Instruction) -> GoesOn {
-        let result = self.new_slot(Word::NIL);
-        self.emit(instruction(result));
-        self.define(Known::InSlot(result, is_number));
-        true
-    }
-
-    /// Emits a request whose answer is nil.
-    fn act(&mut self, instruction: Instruction) -> GoesOn {
-        self.emit(instruction);
-        self.define(Known::Constant(Word::NIL));
-        true
-    }
-
-    fn end(&mut self, instruction: Instruction) -> GoesOn {
-        self.emit(instruction);
-        false
+    fn next_step(&self) -> &Step {
+        &self.tree.nodes[self.node as usize + 1].step
     }
 }

@@ -1,0 +1,212 @@
+//! Folds the requests that only look.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::{Folder, GoesOn};
+use crate::battle::position::Monster;
+use crate::battle::runner::Details;
+use crate::battle::scripts::fast::Operand;
+use crate::battle::scripts::fast::code::{Fork, ForkKind, Guess, Known, Point};
+use crate::battle::scripts::property::read_event;
+use crate::battle::setup::Mode;
+use crate::battle::{Action, Battle, Entity, Hook, MonsterId, Property, SkillId, Symbol, Value, Word};
+use crate::diagnostic::Result;
+use crate::rounding::whole;
+
+/// A stat that hooks have a say in.
+#[derive(Clone, Copy)]
+struct Stat {
+    monster: MonsterId,
+    skill: Option<SkillId>,
+    name: Symbol,
+    base: f64,
+}
+
+/// Reads a stat, and keeps it for as long as its monster's basis stays.
+struct StatReader(Stat, Cell<(u64, Word)>);
+
+impl StatReader {
+    fn new(stat: Stat) -> Rc<Self> {
+        Rc::new(Self(stat, Cell::new((Monster::NO_BASIS, Word::number(stat.base)))))
+    }
+
+    #[inline(always)]
+    fn recall(&self, basis: u64) -> Option<Word> {
+        Some(self.1.get()).filter(|kept| kept.0 == basis).map(|kept| kept.1)
+    }
+
+    #[inline(always)]
+    fn read(&self, battle: &mut Battle) -> Result<Word> {
+        let Stat { monster, skill, name, base } = self.0;
+        let is_usable = |value| name != Symbol::SPEED_SCORE || value > 0.0;
+        let recalled = battle.recall_stat(monster, (name, base), skill).filter(|&value| is_usable(value));
+        let value = match recalled {
+            Some(value) => value,
+            None if name == Symbol::SPEED_SCORE => battle.speed_score(monster)?,
+            None => battle.stat(monster, name, base, skill)?,
+        };
+        let value = if name == Symbol::STRENGTH { Word::number(whole(value)) } else { Word::number(value) };
+        if recalled.is_some() {
+            self.1.set((battle[monster].stat_basis, value));
+        }
+        Ok(value)
+    }
+}
+
+impl Folder<'_> {
+    /// None, if there is no instruction for the request.
+    pub(super) fn read(
+        &mut self,
+        action: &Action,
+        (subject, is_this): (Entity, bool),
+        argument: Operand,
+    ) -> Option<GoesOn> {
+        if let Some(answer) = self.fixed_answer(action, subject, self.known(argument)) {
+            return Some(self.define(Known::Constant(answer)));
+        } else if let Some(stat) = self.stat(action, subject) {
+            return Some(self.read_stat(stat));
+        }
+        Some(match (action, subject) {
+            (Action::Read(Property::Amount | Property::Value), Entity::Event) => {
+                self.give(true, |_, _, event| Word::number(event.amount))
+            }
+            (Action::Read(Property::Skill), Entity::Event) => {
+                self.give(false, |_, _, event| read_event(event, Property::Skill))
+            }
+            (&Action::Read(property), Entity::Event) => {
+                self.give(false, move |_, _, event| read_event(event, property))
+            }
+            (&Action::State(index), _) if is_this => self.give(false, move |battle, routine, _| {
+                battle.position.state_of(routine.this.get(), index.into())
+            }),
+            (Action::Read(Property::Hp), Entity::Monster(id)) => {
+                self.look_further();
+                self.give(true, move |battle, _, _| Word::number(battle[id].hp))
+            }
+            (Action::Read(Property::MaxHp), Entity::Monster(id)) if !self.is_again => {
+                let max_hp = self.battle[id].max_hp;
+                self.look_further();
+                self.expect(ForkKind::Again, move |battle, _, _| battle[id].max_hp == max_hp);
+                self.define(Known::Constant(Word::number(max_hp)))
+            }
+            (Action::Read(Property::UsageLeft), Entity::Skill(id)) => {
+                self.look_further();
+                self.give(true, move |battle, _, _| {
+                    battle.runner.scope.seen |= Details::uses(id);
+                    Word::number(battle[id].usage_left)
+                })
+            }
+            (Action::IsAlive, Entity::Monster(id)) => {
+                self.look_further();
+                self.branch(move |battle, _, _| Some(battle[id].is_alive()), |_, _, _| Ok(true))?
+            }
+            _ => return None,
+        })
+    }
+
+    /// What a `stat` hook makes of a stat from here on cannot be kept as a memo.
+    pub(super) fn look_further(&mut self) {
+        if self.call.hook == Some(Hook::Stat) {
+            self.run(|battle, _, _| battle.code.memos.has_looked_further = true);
+        }
+    }
+
+    /// Whether `entity` is the same thing in every call of this site.
+    pub(super) fn is_fixed(&self, entity: Entity) -> bool {
+        let specs = &self.battle.position.specs;
+        match entity {
+            Entity::Monster(id) => id.0 < specs.set_up_monsters,
+            Entity::Skill(id) => id.0 < specs.set_up_skills,
+            Entity::Side(_) | Entity::Field => true,
+            Entity::Effect(_) | Entity::Strategy(_) | Entity::Event => false,
+        }
+    }
+
+    /// The answer to a request that has the same one in every call of this site.
+    fn fixed_answer(&mut self, action: &Action, subject: Entity, argument: Known) -> Option<Word> {
+        use Property::*;
+        let (is_this, is_fixed) = (subject == self.call.this, self.is_fixed(subject));
+        let is_unmodified = self.call.mode() == Mode::Asking;
+        let has_fixed_answer = match *action {
+            Action::Read(Field) => true,
+            Action::Read(Stat) => subject == Entity::Event,
+            Action::Read(Strength) => is_this || (is_fixed && is_unmodified),
+            Action::Read(SpeedScore) => is_fixed && is_unmodified,
+            Action::Read(Name | Description | Image | Side | UsageLimit | Moves)
+            | Action::Item(Moves)
+            | Action::HasTag => is_fixed,
+            Action::Read(Type) | Action::Class => is_fixed || is_this,
+            Action::Named(name) => match self.battle.on_sheet(subject, name) {
+                Some(value) => {
+                    return Some(Word::from(value))
+                        .filter(|value| is_fixed && (is_unmodified || !value.is_number()));
+                }
+                None => {
+                    let script = self.battle.position.script(subject);
+                    let mut kept = script
+                        .iter()
+                        .flat_map(|script| script.state.iter().map(|state| &state.0).chain(&script.given));
+                    (is_fixed || (is_this && !matches!(subject, Entity::Skill(_))))
+                        && kept.all(|kept| kept.symbol != name)
+                }
+            },
+            _ => false,
+        };
+        let Known::Constant(argument) = argument else { return None };
+        has_fixed_answer
+            .then(|| self.battle.answer(self.call, self.event, action, &[subject.into(), argument]).ok())?
+    }
+
+    /// The stat that a request asks for, if it is one that hooks have a say in.
+    fn stat(&self, action: &Action, subject: Entity) -> Option<Stat> {
+        let (monster, skill) = self.battle.stat_subject(subject).filter(|_| self.is_fixed(subject))?;
+        let (name, base) = match (action, skill) {
+            (Action::Read(Property::SpeedScore), None) => {
+                (Symbol::SPEED_SCORE, self.battle[monster].speed_score)
+            }
+            (Action::Read(Property::Strength), Some(skill)) => {
+                (Symbol::STRENGTH, self.battle[skill].strength.into())
+            }
+            (&Action::Named(name), _)
+                if let Some(Value::Number(base)) = self.battle.on_sheet(subject, name) =>
+            {
+                (name, base)
+            }
+            _ => return None,
+        };
+        Some(Stat { monster, skill, name, base })
+    }
+
+    /// A stat is likely to be the same again, and most likely as it is on the sheet.
+    fn read_stat(&mut self, stat: Stat) -> GoesOn {
+        let (base, Point { node, first, count }) = (Word::number(stat.base), self.point());
+        let slot = self.new_slot(Word::NIL);
+        let guess = |tried| ForkKind::Guess(Guess { register: count as u16, slot, is_stat: true, tried });
+        let (monster, reader) = (stat.monster, StatReader::new(stat));
+        let kept = reader.clone();
+        if self.battle[monster].hooks.has(Hook::Stat) {
+            self.give_in_slot(
+                slot,
+                true,
+                move |battle, _, _| kept.recall(battle[monster].stat_basis),
+                move |battle, _, _| reader.read(battle),
+            );
+            self.node += 1;
+            return self.wait(guess(0));
+        }
+        let keep = move |battle: &mut Battle, value| {
+            battle.code.set(slot, value);
+            value == base
+        };
+        self.emit(
+            Some(Fork { point: Point { node: node + 1, first, count: count + 1 }, ..self.fork(guess(1)) }),
+            move |battle, _, _| match battle[monster] {
+                Monster { hooks, .. } if !hooks.has(Hook::Stat) => Some(true),
+                Monster { stat_basis, .. } => kept.recall(stat_basis).map(|value| keep(battle, value)),
+            },
+            move |battle, _, _| reader.read(battle).map(|value| keep(battle, value)),
+        );
+        self.define(Known::Constant(base))
+    }
+}
