@@ -51,7 +51,7 @@ impl Conditions {
 impl Lab {
     /// Loads the scripts of `packs`, and checks them and the names in `plan`.
     pub fn new(packs: impl Into<Arc<Packs>>, plan: Plan) -> Result<Self, Diagnostics> {
-        Self::of(Version { packs: packs.into(), origin: Origin::default() }, plan)
+        Self::of(Version::new(packs, Origin::default()), plan)
     }
 
     pub(crate) fn of(version: Version, plan: Plan) -> Result<Self, Diagnostics> {

@@ -6,7 +6,6 @@
 
 mod assignment;
 mod best;
-mod challenge;
 mod comparison;
 mod content_path;
 mod field;

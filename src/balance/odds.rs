@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::play::{MatchUpRun, Merge, Played, Record, reseat};
-use super::{BattleRow, Conditions, Estimate, Lab, Plan, Rerun, Score};
+use super::{BattleRow, Conditions, Lab, Plan, Rerun, Score};
 use crate::battle::{Battle, DrawReason, Outcome, Side, Tally};
 use crate::diagnostic::Diagnostics;
 
@@ -29,8 +29,6 @@ pub struct Odds {
     /// A battle of middling length among those with the commonest end.
     pub(crate) typical_battle: Option<Example>,
     pub(crate) draws_at_turn_limit: u32,
-    /// If both sides learn, what a fresh challenger gains in the place of each.
-    pub(crate) challenges: Option<[Estimate; 2]>,
     /// How many battles had each length.
     lengths: BTreeMap<u32, u32>,
 }
@@ -130,6 +128,7 @@ impl Record for Details {
     }
 
     fn add_tallies(&mut self, battle: &Battle, first: Side) {
+        self.score.add_tallies(battle, first);
         for side in Side::BOTH {
             let moves = battle.fighters(reseat(side, first)).into_iter().flat_map(|fighter| fighter.moves);
             let others = battle.other_damage(reseat(side, first)).into_iter();
@@ -166,8 +165,7 @@ impl Merge for Details {
 impl Lab {
     /// The odds of one monster or team against another.
     pub fn odds(&self, one: &str, two: &str) -> Result<Odds, Diagnostics> {
-        let odds = self.odds_of(&self.plan, &[[one, two]])?.remove(0);
-        Ok(Odds { challenges: self.challenges(&odds.names)?, ..odds })
+        Ok(self.odds_of(&self.plan, &[[one, two]])?.remove(0))
     }
 
     pub(crate) fn odds_of(&self, plan: &Plan, pairs: &[[&str; 2]]) -> Result<Vec<Odds>, Diagnostics> {
@@ -224,7 +222,6 @@ impl Lab {
                 .map(|(one, _)| example(one))
                 .collect(),
             draws_at_turn_limit,
-            challenges: None,
             lengths,
         })
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Assignment;
 use super::assignment::changes;
+use crate::battle::Learnt;
 use crate::diagnostic::Diagnostics;
 use crate::engine::{Engine, Options};
 use crate::pack::Packs;
@@ -13,6 +14,8 @@ use crate::pack::Packs;
 pub(crate) struct Version {
     pub packs: Arc<Packs>,
     pub origin: Origin,
+    /// What its strategies have learnt, on any thread.
+    pub learnt: Arc<Learnt>,
 }
 
 /// What a version was loaded with, besides the base and the pack that the user is in.
@@ -25,11 +28,15 @@ pub(crate) struct Origin {
 }
 
 impl Version {
+    pub fn new(packs: impl Into<Arc<Packs>>, origin: Origin) -> Self {
+        Self { packs: packs.into(), origin, learnt: Arc::default() }
+    }
+
     /// These packs as they would be if their files had these values.
     pub fn with(&self, assignments: &[Assignment]) -> Self {
         let mut origin = self.origin.clone();
         origin.assignments.extend(assignments.iter().map(|assignment| assignment.text().to_owned()));
-        Self { packs: Arc::new(self.packs.changed(&changes(assignments))), origin }
+        Self::new(self.packs.changed(&changes(assignments)), origin)
     }
 
     /// The same for values as they are typed. A path may lead through a value that comes before it.

@@ -18,6 +18,7 @@ use std::rc::Rc;
 pub use entity::Side;
 use entity::{EffectId, Holder};
 pub(crate) use entity::{Entity, Kind, MonsterId, SkillId};
+pub(crate) use expert::{Gain, Learnt};
 pub use position::{DrawReason, Outcome, Position};
 pub(crate) use rules::Form;
 pub use rules::{Choice, Decision};

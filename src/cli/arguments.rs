@@ -64,7 +64,7 @@ impl Context {
     pub fn version_of(&self, packs: Packs) -> Result<Version, Diagnostics> {
         let origin =
             Origin { packs: self.packs.clone(), limits: self.limits.clone(), assignments: Vec::new() };
-        Version { packs: Arc::new(packs), origin }.with_typed(&self.assignments)
+        Version::new(packs, origin).with_typed(&self.assignments)
     }
 
     pub fn engine(&self) -> Result<Engine, Diagnostics> {

@@ -36,7 +36,7 @@ impl<'a> Queue<'a> {
         // Small enough that the threads end together and progress shows. Even, to start in the first seat.
         let batch_size = (battles.saturating_mul(count as u64) / (128 * threads as u64)).clamp(2, 8_192) & !1;
         // Each thread that plays some of a match-up may have to learn all of it.
-        let is_whole = plan.strategies.iter().any(|name| name != "cycle") && count >= 16 * threads;
+        let is_whole = plan.strategies.iter().any(|name| name != "cycle") && count >= 2 * threads;
         let batch_size = if is_whole { battles.next_multiple_of(2).min(65_536) } else { batch_size };
         let batches_each = battles.div_ceil(batch_size);
         let batches = batches_each * count as u64;

@@ -20,8 +20,6 @@ pub(crate) struct Contender {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Lineup {
     AsWritten,
-    /// It is as written, and has practised against what its foe has learnt.
-    Challenging,
     /// One member passes in place of using one move.
     Passing {
         member: usize,
@@ -47,7 +45,7 @@ impl Contender {
 
     pub fn team(&self, engine: &Engine) -> Result<Team> {
         match &self.lineup {
-            Lineup::AsWritten | Lineup::Challenging => engine.team(&self.name),
+            Lineup::AsWritten => engine.team(&self.name),
             Lineup::Passing { member, skill } => {
                 let (mut team, pass) = (engine.team(&self.name)?, engine.inline_skill("--skills", PASS)?);
                 let moves = Rc::make_mut(&mut team.members[*member]).moves.iter_mut();

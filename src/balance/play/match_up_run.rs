@@ -1,7 +1,7 @@
 //! The battles of one match-up: who plays, in which seats, and on which seeds.
 
+use super::Plan;
 use super::contender::{Contender, Lineup, PASS};
-use super::{Plan, reseat};
 use crate::balance::{Origin, Version};
 use crate::battle::{Battle, Pace, Side};
 use crate::diagnostic::{Diagnostic, Result};
@@ -36,9 +36,7 @@ impl MatchUpRun<'_> {
         let (one, two) = (self.sides[first].team(engine)?, self.sides[first.other()].team(engine)?);
         let make = if keeps_events { Engine::recorded_match_up } else { Engine::match_up };
         let mut battle = make(engine, &one, &two, &terms);
-        for side in Side::BOTH.into_iter().filter(|&side| self.sides[side].lineup == Lineup::Challenging) {
-            battle.challenge_with(reseat(side, first));
-        }
+        battle.learn_in(&self.version.learnt);
         Ok(battle)
     }
 
@@ -49,7 +47,7 @@ impl MatchUpRun<'_> {
         }
         for Contender { name, lineup, .. } in self.sides {
             let (section, key, names) = match lineup {
-                Lineup::AsWritten | Lineup::Challenging | Lineup::Passing { .. } => continue,
+                Lineup::AsWritten | Lineup::Passing { .. } => continue,
                 Lineup::Moves(names) => ("monsters", "moves", names),
                 Lineup::Members { names, .. } => ("teams", "members", names),
             };

@@ -33,6 +33,12 @@ impl Estimate {
         !self.is_above(other.interval[1]) && !self.is_below(other.interval[0])
     }
 
+    /// Whether the two, measured apart, differ by more than luck. Their intervals may still overlap.
+    pub(crate) fn differs_from(&self, other: &Self) -> bool {
+        let [low, high] = if self.value < other.value { [self, other] } else { [other, self] };
+        high.value - low.value > (low.interval[1] - low.value).hypot(high.value - high.interval[0])
+    }
+
     pub(super) fn map(self, rising: impl Fn(f64) -> f64) -> Self {
         Self { value: rising(self.value), interval: self.interval.map(rising), ..self }
     }
@@ -45,6 +51,10 @@ pub(crate) struct Confidence(f64);
 impl Confidence {
     /// 95%, for one interval on its own.
     pub const SINGLE: Self = Self(1.959_963_984_540_054);
+
+    pub fn reach(self, error: f64) -> f64 {
+        self.0 * error
+    }
 
     /// 95% for all of `count` intervals at once, by Bonferroni's rule.
     pub fn joint(count: usize) -> Self {

@@ -1,20 +1,18 @@
 //! Two versions of a match-up, played on the same seeds. A battle that the difference between them
 //! does not touch ends the same way in both, and so adds no noise.
 
-use super::score::add_counts;
+use std::f64::consts::SQRT_2;
+
+use super::score::{LEARNING_NOISE, add_counts};
 use super::{Confidence, Estimate, Mean, Score};
 use crate::balance::play::{Merge, Plan, Played, Record};
 use crate::battle::{Battle, Side};
-
-/// The standard deviation of the change in a win rate that comes of learning the match-up again.
-const RELEARNING: f64 = 0.02;
 
 /// A batch's score, and the points of each of its battles.
 #[derive(Default)]
 pub(crate) struct Outcomes {
     score: Score,
     points: Vec<u8>,
-    has_learners: bool,
 }
 
 impl Record for Outcomes {
@@ -24,8 +22,8 @@ impl Record for Outcomes {
         self.points.push(played.points());
     }
 
-    fn add_tallies(&mut self, battle: &Battle, _: Side) {
-        self.has_learners |= Side::BOTH.into_iter().any(|side| battle.learns(side));
+    fn add_tallies(&mut self, battle: &Battle, first: Side) {
+        self.score.add_tallies(battle, first);
     }
 
     fn mark_exact(&mut self) {
@@ -39,7 +37,6 @@ pub(crate) struct PairedScore {
     pub after: Score,
     /// For each seat order, the battles in which the first contender gained -2 to 2 points.
     gains: [[u32; 5]; 2],
-    has_learners: bool,
 }
 
 impl PairedScore {
@@ -50,12 +47,7 @@ impl PairedScore {
         for ((old, new), index) in pairs.take(before.points.len().max(after.points.len())).zip(0..) {
             gains[plan.place_of(index).0][usize::from(2 + new - old)] += 1;
         }
-        Self {
-            before: before.score,
-            after: after.score,
-            gains,
-            has_learners: before.has_learners || after.has_learners,
-        }
+        Self { before: before.score, after: after.score, gains }
     }
 
     /// The same battles, with the contenders named the other way round.
@@ -68,16 +60,13 @@ impl PairedScore {
     /// Where the two were learnt apart and play differently, it allows for the learner's own noise.
     pub fn mean(&self) -> Mean {
         let differs = self.gains.iter().any(|seat| seat.iter().sum::<u32>() > seat[2]);
-        self.mean_of_these_players().with_noise(if self.has_learners && differs {
-            RELEARNING / 2.0
+        let is_noisy = differs && (self.before.is_learnt || self.after.is_learnt);
+        // Each of the two has that noise, and this scale is half as fine.
+        Mean::of(&self.gains, self.is_exact()).with_noise(if is_noisy {
+            LEARNING_NOISE / SQRT_2
         } else {
             0.0
         })
-    }
-
-    /// The same, with only the dice as noise.
-    pub fn mean_of_these_players(&self) -> Mean {
-        Mean::of(&self.gains, self.is_exact())
     }
 }
 

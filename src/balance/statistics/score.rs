@@ -1,8 +1,11 @@
 //! The sum of one match-up's battles.
 
 use super::{Confidence, Estimate, Mean};
-use crate::balance::play::{Merge, Played, Record};
-use crate::battle::{Battle, Side};
+use crate::balance::play::{Merge, Played, Record, reseat};
+use crate::battle::{Battle, Gain, Side};
+
+/// The standard deviation of a match-up's win rate over the ways that learning it can go.
+pub(super) const LEARNING_NOISE: f64 = 0.015;
 
 /// How the battles between two contenders went. They are `Side::One` and `Side::Two` here,
 /// whichever seats they had.
@@ -14,6 +17,10 @@ pub struct Score {
     /// The health that each had left, over all of its wins.
     health: [u64; 2],
     pub(crate) is_exact: bool,
+    /// Whether either has a strategy that learns.
+    pub(super) is_learnt: bool,
+    /// If both have, what a challenger gains in the place of each.
+    gains: Option<[Gain; 2]>,
 }
 
 impl Score {
@@ -56,7 +63,17 @@ impl Score {
     pub fn reversed(mut self) -> Self {
         self.seats.as_flattened_mut().reverse();
         self.health.reverse();
+        self.gains.iter_mut().for_each(|gains| gains.reverse());
         self
+    }
+
+    /// If both learn, the win rate that each would gain as a challenger, who has practised against the other's play.
+    pub fn challengers(&self) -> Option<[Estimate; 2]> {
+        let estimate = |Gain { mean, error }| {
+            let (value, reach) = (f64::from(mean), Confidence::SINGLE.reach(error.into()));
+            Estimate { value, interval: [value - reach, value + reach], is_exact: false }
+        };
+        self.gains.map(|gains| gains.map(estimate))
     }
 
     /// Counts a battle that `winner` has won; with no `battle`, one that was not played to its end.
@@ -81,6 +98,11 @@ impl Score {
         Mean::of(&self.seats, self.is_exact)
     }
 
+    /// The same, allowing for how the win rate would differ if the match-up were learnt again.
+    pub(crate) fn mean_of_any_learning(&self) -> Mean {
+        self.mean().with_noise(if self.is_learnt { LEARNING_NOISE } else { 0.0 })
+    }
+
     /// Only the wins and draws of the battles in which `first` had the first seat.
     pub(crate) fn seated(&self, first: Side) -> Self {
         let mut seats = [[0; 3]; 2];
@@ -100,6 +122,12 @@ impl Record for Score {
         }
     }
 
+    fn add_tallies(&mut self, battle: &Battle, first: Side) {
+        self.is_learnt |= Side::BOTH.into_iter().any(|side| battle.learns(side));
+        let gains = battle.challengers().map(|gains| Side::BOTH.map(|side| gains[reseat(side, first)]));
+        self.gains = self.gains.or(gains);
+    }
+
     fn mark_exact(&mut self) {
         self.is_exact = true;
     }
@@ -113,6 +141,7 @@ impl Merge for Score {
     fn add(&mut self, other: Self) {
         add_counts(&mut self.seats, &other.seats);
         self.turns += other.turns;
+        (self.is_learnt, self.gains) = (self.is_learnt || other.is_learnt, self.gains.or(other.gains));
         self.health = Side::BOTH.map(|side| self.health[side].saturating_add(other.health[side]));
     }
 }
@@ -121,6 +150,9 @@ impl Merge for Score {
 #[derive(Clone, Copy)]
 pub(crate) struct Performance {
     pub win_rate: Estimate,
+    /// The same, with an interval that also covers the noise of learning.
+    pub any_learning: Estimate,
+    pub is_learnt: bool,
     pub draw_rate: f64,
     pub mean_turns: f64,
 }
@@ -133,6 +165,12 @@ impl Performance {
         };
         Self {
             win_rate: scores.iter().map(Score::mean).sum::<Mean>().estimate(Confidence::SINGLE),
+            any_learning: scores
+                .iter()
+                .map(Score::mean_of_any_learning)
+                .sum::<Mean>()
+                .estimate(Confidence::SINGLE),
+            is_learnt: scores.iter().any(|score| score.is_learnt),
             draw_rate: mean(|score| score.draws().into()),
             mean_turns: mean(|score| score.turns as f64),
         }

@@ -1,8 +1,13 @@
 //! Moves one stat of every monster until the roster is even.
 
+use std::sync::Arc;
+
 use super::Tunable;
 use crate::balance::content_path::ContentPath;
-use crate::balance::{Conditions, Estimate, Lab, Performance, Plan};
+use crate::balance::field::Field;
+use crate::balance::statistics::Confidence;
+use crate::balance::{Conditions, Estimate, Lab, Performance, Plan, Score, Version};
+use crate::battle::Learnt;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::pack::Section;
 
@@ -82,6 +87,17 @@ fn is_even(rate: &Estimate) -> bool {
     (rate.value - 0.5).abs() <= CLOSE_ENOUGH || !(rate.is_above(0.5) || rate.is_below(0.5))
 }
 
+/// Whether any standing differs between two tournaments by more than dice and learning could make it.
+fn differ(field: &Field, scores: [&[Score]; 2]) -> bool {
+    let [one, two] = scores.map(|scores| {
+        field.means(
+            scores.iter().map(|score| [*score, score.reversed()].map(|score| score.mean_of_any_learning())),
+        )
+    });
+    let confidence = Confidence::joint(one.len());
+    one.iter().zip(two).any(|(one, two)| one.estimate(confidence).differs_from(&two.estimate(confidence)))
+}
+
 impl Lab {
     pub(crate) fn rebalance(&self, names: &[String], stat: &str) -> Result<Rebalance, Diagnostics> {
         let (field, engine) = (self.field(names, &[])?, self.engine()?);
@@ -93,22 +109,25 @@ impl Lab {
         drop(engine);
         let conditions = self.conditions(&self.version, field.entrants())?;
         self.workers.expect(&self.plan, MOST_TOURNAMENTS / 3 * field.pairs().len());
-        let play = |values: &[f64], plan: &Plan| -> Result<(Vec<Estimate>, Performance)> {
+        let play = |values: &[f64], plan: &Plan, learnt: &Arc<Learnt>| {
             let values: Vec<_> = numbers.iter().zip(values.iter().copied()).collect();
             let version = self.version.with(&self.version.assignments_for(&values));
-            self.play_field(&version, plan, &field).map(|(scores, rates)| (rates, Performance::of(&scores)))
+            self.play_field(&Version { learnt: learnt.clone(), ..version }, plan, &field)
         };
         let start = |number| MovingStat { number, position: number.value, gain: 0.08, last_excess: 0.0 };
         let mut stats: Vec<_> = numbers.iter().map(start).collect();
         let values = |stats: &[MovingStat]| stats.iter().map(MovingStat::value).collect::<Vec<_>>();
-        let (before, at_first) = play(&values(&stats), &self.plan)?;
+        let mut learnt = Learnt::after(None);
+        let (first_scores, before) = play(&values(&stats), &self.plan, &learnt)?;
+        let at_first = Performance::of(&first_scores);
 
         // More is better for some stats and worse for others. Raising the weaker half's shows which.
         let is_weak = |index: &usize| before[*index].value < 0.5;
         let raise = |(index, stat): (usize, &MovingStat)| {
             if is_weak(&index) { stat.number.snap(stat.moved(1.0)) } else { stat.value() }
         };
-        let (raised, _) = play(&stats.iter().enumerate().map(raise).collect::<Vec<_>>(), &self.plan)?;
+        let raised: Vec<_> = stats.iter().enumerate().map(raise).collect();
+        let (_, raised) = play(&raised, &self.plan, &Learnt::after(Some(&learnt)))?;
         let gained: f64 =
             (0..stats.len()).filter(is_weak).map(|index| raised[index].value - before[index].value).sum();
         let is_less_better = gained < 0.0 || (gained == 0.0 && stat == "speed_score");
@@ -117,13 +136,21 @@ impl Lab {
         let (mut best, mut best_values, mut best_at) = (unevenness(&rates), values(&stats), 1);
         while !rates.iter().all(is_even) && tournaments < MOST_TOURNAMENTS.min(best_at + PATIENCE) {
             move_all(&mut stats, &rates, is_less_better);
-            let (next, overall) = play(&values(&stats), &self.plan)?;
+            learnt = Learnt::after(Some(&learnt));
+            let (scores, next) = play(&values(&stats), &self.plan, &learnt)?;
             (rates, tournaments) = (next, tournaments + 1);
-            if unevenness(&rates) < best && !overall.rests_on_draws(&at_first) {
+            if unevenness(&rates) < best && !Performance::of(&scores).rests_on_draws(&at_first) {
                 (best, best_values, best_at) = (unevenness(&rates), values(&stats), tournaments);
             }
         }
-        let (after, Performance { draw_rate, .. }) = play(&best_values, &self.plan.with_fresh_seed())?;
+        // They are learnt from nothing, as any other command will learn them.
+        let confirm = |values: &[f64]| play(values, &self.plan.with_fresh_seed(), &Arc::default());
+        let (mut scores, mut after) = confirm(&best_values)?;
+        if at_first.is_learnt && best_at > 1 && !differ(&field, [&first_scores, &scores]) {
+            best_values = numbers.iter().map(|number| number.value).collect();
+            (scores, after) = confirm(&best_values)?;
+        }
+        let draw_rate = Performance::of(&scores).draw_rate;
         let monsters = numbers.into_iter().zip(best_values).zip(before.into_iter().zip(after));
         let monsters =
             monsters.map(|((number, value), (before, after))| Adjustment { number, value, before, after });

@@ -1,9 +1,12 @@
 //! Finds the values of some numbers that give a win rate, a length of battle, or both.
 
+use std::sync::Arc;
+
 use super::line::{Effort, Line};
 use super::{Point, Tunable};
 use crate::balance::play::Contender;
 use crate::balance::{Conditions, Lab, Performance, Plan};
+use crate::battle::Learnt;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::pack::Section;
 
@@ -75,9 +78,17 @@ impl Goal {
     /// Whether it misses by more than luck could explain.
     fn is_missed_by(&self, result: &Performance) -> bool {
         let is_far = |target| {
-            result.win_rate.is_above(target + NEAR_RATE) || result.win_rate.is_below(target - NEAR_RATE)
+            result.any_learning.is_above(target + NEAR_RATE)
+                || result.any_learning.is_below(target - NEAR_RATE)
         };
         self.win_rate.is_some_and(is_far) || self.turns_miss(result).abs() > 1.0
+    }
+
+    /// Whether the two are no further apart than learning the same match-ups twice could leave them.
+    fn is_relearning(&self, one: &Performance, two: &Performance) -> bool {
+        one.is_learnt
+            && !(self.win_rate.is_some() && one.any_learning.differs_from(&two.any_learning))
+            && (self.turns_miss(one) - self.turns_miss(two)).abs() < 0.5
     }
 }
 
@@ -89,6 +100,8 @@ struct Search<'a> {
     contenders: &'a [Contender],
     /// The first is where it began.
     tried: Vec<Point>,
+    /// What was learnt at each of those.
+    learnt: Vec<Arc<Learnt>>,
 }
 
 impl Search<'_> {
@@ -96,8 +109,22 @@ impl Search<'_> {
         if let Some(point) = self.tried.iter().find(|point| point.values == values) {
             return Ok(point.clone());
         }
-        let point = self.lab.point(&self.goal.numbers, values.to_vec(), self.contenders, &self.plan)?;
+        let distance = |point: &Point| -> f64 {
+            let gaps = self.goal.numbers.iter().zip(values.iter().zip(&point.values));
+            gaps.map(|(number, (one, two))| (one - two).abs() / number.size_at(number.value)).sum()
+        };
+        let nearest =
+            self.tried.iter().map(distance).zip(&self.learnt).min_by(|one, two| one.0.total_cmp(&two.0));
+        let learnt = Learnt::after(nearest.map(|(_, learnt)| &**learnt));
+        let point = self.lab.point(
+            &self.goal.numbers,
+            values.to_vec(),
+            self.contenders,
+            &self.plan,
+            learnt.clone(),
+        )?;
         self.tried.push(point.clone());
+        self.learnt.push(learnt);
         Ok(point)
     }
 
@@ -228,12 +255,23 @@ impl Lab {
 
         let (mut plan, mut retries) = (self.plan.clone(), 0..RETRIES);
         let (mut curve, best, finding) = loop {
-            let mut search =
-                Search { lab: self, plan, goal: &goal, contenders: &contenders, tried: Vec::new() };
+            let mut search = Search {
+                lab: self,
+                plan,
+                goal: &goal,
+                contenders: &contenders,
+                tried: Vec::new(),
+                learnt: Vec::new(),
+            };
             let (best, finding) = search.run()?;
             // The search has picked whichever values were lucky on its seeds, so only others can confirm them.
+            // They are also learnt from nothing, as any other command will learn them.
             plan = search.plan.with_fresh_seed();
-            let best = self.point(&goal.numbers, best.values, &contenders, &plan)?;
+            let confirm = |values, learnt| self.point(&goal.numbers, values, &contenders, &plan, learnt);
+            let (mut best, start) = (confirm(best.values, Arc::default())?, &search.tried[0]);
+            if best.values != start.values && goal.is_relearning(&start.result, &best.result) {
+                best = confirm(start.values.clone(), Arc::default())?;
+            }
             match finding {
                 Finding::Reached | Finding::TippingPoint(_) if do_foes_change => {
                     break (search.tried, best, Finding::FoesChangeToo);

@@ -1,8 +1,11 @@
 //! How a match-up changes as one number goes through a range.
 
+use std::sync::Arc;
+
 use super::Tunable;
 use crate::balance::play::Contender;
-use crate::balance::{Conditions, Lab, Performance, Plan};
+use crate::balance::{Conditions, Lab, Performance, Plan, Version};
+use crate::battle::Learnt;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::limits::exceeded;
 
@@ -60,7 +63,9 @@ impl Lab {
         let mut values: Vec<_> = [low].into_iter().chain(multiples).chain([high]).collect();
         values.dedup();
         self.workers.expect(&self.plan, values.len());
-        let point = |value| self.point(std::slice::from_ref(&number), vec![value], &contenders, &self.plan);
+        let point = |value| {
+            self.point(std::slice::from_ref(&number), vec![value], &contenders, &self.plan, Arc::default())
+        };
         Ok(Sweep {
             curve: values.into_iter().map(point).collect::<Result<_, _>>()?,
             names: [0, 1].map(|side| contenders[side].name.clone()),
@@ -77,11 +82,13 @@ impl Lab {
         values: Vec<f64>,
         contenders: &[Contender],
         plan: &Plan,
+        learnt: Arc<Learnt>,
     ) -> Result<Point> {
         let assignments: Vec<_> =
             numbers.iter().zip(&values).map(|(number, &value)| number.assign(value)).collect();
-        let (version, sides) =
-            (self.version.with(&assignments), |foe: usize| [&contenders[0], &contenders[foe + 1]]);
+        let (version, sides) = (Version { learnt, ..self.version.with(&assignments) }, |foe: usize| {
+            [&contenders[0], &contenders[foe + 1]]
+        });
         Ok(Point {
             values,
             result: Performance::of(&self.scores(&version, plan, contenders.len() - 1, sides)?),

@@ -1,18 +1,39 @@
 //! Judges each choice by the positions that follow it.
 
-use super::network::{Input, Network, squash};
+use super::network::{Input, Network, Row, squash};
 use super::practice::PATIENCE;
-use super::view::{View, first_best, promise};
+use super::view::{Candidate, View, most_promising, promise};
 use crate::battle::position::Plan;
 use crate::battle::runner::Grain;
+use crate::battle::setup::Mode;
 use crate::battle::{Battle, MonsterId};
 use crate::diagnostic::Result;
 use crate::matrix_game::MatrixGame;
+use crate::random::Roll;
 
 /// The choices of one monster that are looked into, at most.
 const MOST_CHOICES: usize = 8;
 /// The ways that the rolls after a choice can fall, at most.
 const MOST_WAYS: u64 = 12;
+/// On the clock, a choice that looks worse than the best by more than this, in log-odds, is not looked into.
+const MARGIN: f32 = 0.35;
+
+/// One or more choices, and how often to make each.
+pub(super) type Mix = Vec<(Plan, f64)>;
+
+impl Battle {
+    /// One of the choices of a mix, by the strategies' dice.
+    pub(super) fn draw_from(&mut self, mix: &[(Plan, f64)]) -> Result<Plan> {
+        let mut rest = 1.0;
+        for &(plan, share) in mix {
+            if share >= rest - 1e-9 || self.roll(Roll::Chance(share / rest), Mode::Choosing)? != 0.0 {
+                return Ok(plan);
+            }
+            rest -= share;
+        }
+        Ok(mix[0].0)
+    }
+}
 
 /// What a choice leads to, for the side that makes it.
 #[derive(Clone, Copy)]
@@ -23,30 +44,57 @@ pub(super) struct Judgement {
     pub share: f64,
 }
 
-impl View {
-    /// The choices of `me` that look best before any is tried, the best first.
-    pub(super) fn shortlist(self, battle: &Battle, me: MonsterId, mut network: &Network) -> Vec<Plan> {
-        let mut inputs = Vec::with_capacity(32);
-        self.describe(battle, me, &mut network, &mut inputs);
-        let (hidden, candidates) = (network.hidden(&inputs), self.candidates(battle, me, &mut network));
-        let mut rated: Vec<_> =
-            candidates.iter().map(|one| (promise(network, &hidden, one), one.0)).collect();
-        rated.sort_by(|one, two| two.0.total_cmp(&one.0));
-        rated.iter().take(MOST_CHOICES).map(|one| one.1).collect()
-    }
-
-    pub(super) fn first_thought(self, battle: &Battle, me: MonsterId, network: &Network) -> Option<Plan> {
-        self.shortlist(battle, me, network).first().copied()
-    }
-}
-
 pub(super) struct Judge<'a> {
-    pub network: &'a Network,
-    pub view: View,
-    pub inputs: Vec<Input>,
+    network: &'a Network,
+    view: View,
+    inputs: Vec<Input>,
+    candidates: Vec<Candidate>,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    pub fn new(view: View, network: &'a Network) -> Self {
+        Self { network, view, inputs: Vec::with_capacity(32), candidates: Vec::with_capacity(8) }
+    }
+
+    #[inline]
+    fn look(&mut self, battle: &Battle, me: MonsterId) -> Row {
+        self.inputs.clear();
+        self.view.describe(battle, me, &mut self.network, &mut self.inputs);
+        self.network.hidden(&self.inputs)
+    }
+
+    /// The choice of `me` that looks best before any is tried.
+    pub fn first_thought(&mut self, battle: &Battle, me: MonsterId) -> Plan {
+        self.view.list_candidates(battle, me, &mut self.network, &mut self.candidates);
+        let hidden = self.look(battle, me);
+        let best = self.candidates.get(most_promising(self.network, &hidden, &self.candidates));
+        best.map_or(Plan::Use(battle[me].next_skill, None), |best| best.0)
+    }
+
+    /// Those that are worth trying, the best first. There is at least one.
+    fn shortlist(&mut self, battle: &Battle, me: MonsterId) -> Vec<Plan> {
+        self.view.list_candidates(battle, me, &mut self.network, &mut self.candidates);
+        let hidden = self.look(battle, me);
+        let mut rated: Vec<_> =
+            self.candidates.iter().map(|one| (promise(self.network, &hidden, one), one.0)).collect();
+        rated.sort_by(|one, two| two.0.total_cmp(&one.0));
+        let Some(&(most, _)) = rated.first() else { return vec![Plan::Use(battle[me].next_skill, None)] };
+        let close =
+            rated.iter().take_while(|one| one.0 >= most - MARGIN || battle.setup.is_in_rounds).count();
+        // Among many choices, each has had little practice.
+        rated.iter().take(close.max(rated.len() / 3).clamp(1, MOST_CHOICES)).map(|one| one.1).collect()
+    }
+
+    /// The choices that `me` makes, and how often it makes each.
+    pub fn mix(&mut self, battle: &mut Battle, me: MonsterId) -> Result<Mix> {
+        let plans = self.shortlist(battle, me);
+        if let [only] = plans[..] {
+            return Ok(vec![(only, 1.0)]);
+        }
+        let judged = self.judge(battle, me, &plans)?;
+        Ok(judged.iter().filter(|one| one.share > 0.0).map(|one| (one.plan, one.share)).collect())
+    }
+
     /// Judges these `plans` of `me`, on a copy that knows neither the dice nor the others' plans.
     pub fn judge(&mut self, battle: &mut Battle, me: MonsterId, plans: &[Plan]) -> Result<Vec<Judgement>> {
         let health = battle.position.monsters.iter().fold(0, |sum, monster| sum ^ monster.hp as u64);
@@ -65,31 +113,25 @@ impl Judge<'_> {
         let sign = self.view.sign(battle[me].side);
         let after = plans.iter().map(|&plan| self.after(battle, &[plan]).map(|found| turned(found, sign)));
         let after: Vec<[f32; 2]> = after.collect::<Result<_>>()?;
-        let best = first_best(after.iter().map(|[worth, _]| *worth));
+        let best = (0..after.len()).min_by(|&one, &two| after[two][0].total_cmp(&after[one][0]));
         let judgement = |index: usize| Judgement {
             plan: plans[index],
             win_rate: after[index][1],
-            share: f64::from(index == best),
+            share: f64::from(Some(index) == best),
         };
         Ok((0..plans.len()).map(judgement).collect())
     }
 
     /// A matrix game against the first opponent. Any others are taken to do what first comes to mind.
     fn judge_round(&mut self, battle: &mut Battle, me: MonsterId, plans: &[Plan]) -> Result<Vec<Judgement>> {
-        let (foe, sign, view) = (battle.position.foe_of(me), self.view.sign(battle[me].side), self.view);
+        let (foe, sign) = (battle.position.foe_of(me), self.view.sign(battle[me].side));
         let choosers: Vec<_> =
             battle.position.lineup.iter().copied().filter(|&id| battle[id].is_alive()).collect();
         battle.position.plans.clear();
         battle.position.chooser = choosers.first().copied();
-        let usual = |&id: &MonsterId| {
-            view.first_thought(battle, id, self.network).unwrap_or(Plan::Use(battle[id].next_skill, None))
-        };
-        let mut all: Vec<_> = choosers.iter().map(usual).collect();
-        let mut replies = view.shortlist(battle, foe, self.network);
+        let mut all: Vec<_> = choosers.iter().map(|&id| self.first_thought(battle, id)).collect();
+        let mut replies = self.shortlist(battle, foe);
         replies.truncate(if choosers.len() > 2 { 2 } else { MOST_CHOICES });
-        if replies.is_empty() {
-            replies.push(Plan::Use(battle[foe].next_skill, None));
-        }
         let mut cells = Vec::new();
         for (&own, &reply) in plans.iter().flat_map(|own| replies.iter().map(move |reply| (own, reply))) {
             for (plan, &id) in all.iter_mut().zip(&choosers) {
@@ -115,7 +157,7 @@ impl Judge<'_> {
     }
 
     /// The home team's worth and win rate once those who have to choose have made these plans.
-    fn after(&mut self, battle: &mut Battle, plans: &[Plan]) -> Result<[f32; 2]> {
+    pub fn after(&mut self, battle: &mut Battle, plans: &[Plan]) -> Result<[f32; 2]> {
         let mut sums = [0.0; 2];
         let play = |battle: &mut Battle| {
             plans.iter().try_for_each(|&plan| battle.decide(Some(plan)))?;
@@ -124,7 +166,7 @@ impl Judge<'_> {
         };
         battle.visit_outcomes(Grain::Rough(MOST_WAYS), play, |battle, share| {
             let found = self.prospects(battle);
-            sums = [0, 1].map(|index| sums[index] + share as f32 * found[index]);
+            sums = [sums[0] + share as f32 * found[0], sums[1] + share as f32 * found[1]];
             Ok(true)
         })?;
         Ok(sums)
@@ -132,13 +174,11 @@ impl Judge<'_> {
 
     /// The same at a decision, or at the end.
     #[inline]
-    fn prospects(&mut self, battle: &Battle) -> [f32; 2] {
+    pub fn prospects(&mut self, battle: &Battle) -> [f32; 2] {
         let Some(me) = battle.position.chooser else { return self.view.result(battle).unwrap_or([0.5; 2]) };
-        self.inputs.clear();
-        self.view.describe(battle, me, &mut self.network, &mut self.inputs);
-        let (hidden, outputs) = (self.network.hidden(&self.inputs), self.view.outputs(battle, me));
-        let [worth, win_rate] =
-            [outputs.worth, outputs.win_rate].map(|row| squash(self.network.output(row, &hidden)));
+        let (hidden, outputs) = (self.look(battle, me), self.view.outputs(battle, me));
+        let worth = squash(self.network.output(outputs.worth, &hidden));
+        let win_rate = squash(self.network.output(outputs.win_rate, &hidden));
         [0.5 + PATIENCE * (worth - 0.5), win_rate]
     }
 }

@@ -3,66 +3,53 @@
 //! What it learns depends on the two teams, the rules and the amount of practice, and on nothing
 //! else. So a battle is the same in every command, on any thread, whatever was played before.
 
+mod challenge;
 mod choosing;
+mod learnt;
 mod network;
 mod practice;
 mod view;
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use choosing::{Judge, Judgement};
-use network::Network;
-use practice::Practice;
+pub(crate) use challenge::Gain;
+use challenge::Lesson;
+use choosing::{Judge, Mix};
+pub(crate) use learnt::Learnt;
+use learnt::Subject;
+use rustc_hash::FxHashMap;
 use view::View;
 
 use super::position::Plan;
 use super::runner::Details;
-use super::setup::Mode;
+use super::solver::Key;
 use super::{Battle, MonsterId, Side, Terms};
-use crate::diagnostic::Result;
-use crate::limits::{MEGABYTE, exceeded};
-use crate::random::Roll;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::exceeded;
 
 /// The turns that a `practice` of 1 plays for each monster, up to twelve of them.
 const TURNS_EACH: u32 = 55_000;
 
-/// What one of a match-up's networks has been taught.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Course {
+/// A lesson, as one battle and its copies use it.
+struct Expert {
     practice: f64,
-    /// If it is a challenger, whether it plays the home team.
-    challenges_for_home: Option<bool>,
+    lesson: Arc<Lesson>,
+    /// What it has chosen. A battle that is played on many seeds meets most positions again.
+    chosen: RefCell<FxHashMap<(Key, MonsterId), Mix>>,
 }
 
-/// The networks of one battle.
+impl Expert {
+    const MOST_CHOSEN: usize = 50_000;
+}
+
+/// Those of one battle.
 #[derive(Clone, Default)]
 pub(in crate::battle) struct Experts {
-    networks: Vec<(Course, Rc<Network>)>,
-    /// The sides that have practised against what the other has learnt.
-    challengers: [bool; 2],
-}
-
-/// The networks that an engine has learnt lately, each under all that it depends on.
-#[derive(Default)]
-pub(in crate::battle) struct Learnt(RefCell<VecDeque<(String, Rc<Network>)>>);
-
-impl Learnt {
-    const MOST_BYTES: usize = 16 * MEGABYTE;
-
-    fn find(&self, key: &str) -> Option<Rc<Network>> {
-        self.0.borrow().iter().find(|known| known.0 == key).map(|known| known.1.clone())
-    }
-
-    fn keep(&self, key: String, network: &Rc<Network>) {
-        let (mut all, mut bytes) = (self.0.borrow_mut(), 0);
-        all.retain(|(key, network)| {
-            bytes += key.len() + network.size();
-            bytes < Self::MOST_BYTES
-        });
-        all.push_front((key, network.clone()));
-    }
+    all: Vec<Rc<Expert>>,
+    /// Where their lessons are kept, if not by the engine.
+    learnt: Option<Arc<Learnt>>,
 }
 
 impl Battle {
@@ -72,9 +59,8 @@ impl Battle {
         self.decision()?;
         let Some(me) = self.position.chooser else { return Ok(Vec::new()) };
         self.as_job(|battle| {
-            let (network, plans) = (battle.network(battle.course(me, 1.0))?, battle.plans_of(me));
-            let judged = Judge { network: &network, view: View::of(battle), inputs: Vec::new() }
-                .judge(battle, me, &plans)?;
+            let (expert, plans) = (battle.expert(1.0)?, battle.plans_of(me));
+            let judged = Judge::new(View::of(battle), &expert.lesson.network).judge(battle, me, &plans)?;
             Ok(judged.iter().map(|one| f64::from(one.win_rate).clamp(0.0, 1.0)).collect())
         })
     }
@@ -84,73 +70,71 @@ impl Battle {
         self.position.members(side).any(|id| self.position.practice(id) > 0.0)
     }
 
-    /// Has the monsters of `side` that learn start afresh, and practise against what they would else have learnt.
-    pub(crate) fn challenge_with(&mut self, side: Side) {
-        self.runner.experts.challengers[side] = true;
+    /// If both sides have played from one lesson, what a challenger gains in the place of each.
+    pub(crate) fn challengers(&self) -> Option<[Gain; 2]> {
+        let mut practices =
+            (0..self.position.specs.set_up_monsters).map(|id| self.position.practice(MonsterId(id)));
+        let expert =
+            self.runner.experts.all.first().filter(|first| practices.all(|own| own == first.practice))?;
+        let (gains, home) = (expert.lesson.gains?, View::of(self).home);
+        Some(Side::BOTH.map(|side| gains[usize::from(side != home)]))
+    }
+
+    /// Has it look for lessons in `learnt`, and leave new ones there.
+    pub(crate) fn learn_in(&mut self, learnt: &Arc<Learnt>) {
+        self.runner.experts.learnt = Some(learnt.clone());
     }
 
     /// What `me` chooses after this much `practice`.
     #[inline(never)]
     pub(super) fn expert_plan(&mut self, me: MonsterId, practice: f64) -> Result<Plan> {
-        let cycled = Plan::Use(self[me].next_skill, None);
-        if self.plans_of(me).len() < 2 {
-            return Ok(cycled);
+        if self[me].skills().len() < 2 && self.plans_of(me).len() < 2 {
+            return Ok(Plan::Use(self[me].next_skill, None));
         }
         self.runner.scope.seen = Details::ALL;
-        let (network, view) = (self.network(self.course(me, practice))?, View::of(self));
-        let plans = view.shortlist(self, me, &network);
-        if plans.len() < 2 {
-            return Ok(plans.first().copied().unwrap_or(cycled));
+        let (expert, key) = (self.expert(practice)?, (Key::whole(&self.position), me));
+        if let Some(mix) = expert.chosen.borrow().get(&key) {
+            return self.draw_from(mix);
         }
-        let judged =
-            Judge { network: &network, view, inputs: Vec::with_capacity(32) }.judge(self, me, &plans)?;
-        let mut rest = 1.0;
-        for Judgement { plan, share, .. } in judged.into_iter().filter(|one| one.share > 0.0) {
-            if share >= rest - 1e-9 || self.roll(Roll::Chance(share / rest), Mode::Choosing)? != 0.0 {
-                return Ok(plan);
-            }
-            rest -= share;
+        let mix = Judge::new(View::of(self), &expert.lesson.network).mix(self, me)?;
+        let (plan, mut chosen) = (self.draw_from(&mix)?, expert.chosen.borrow_mut());
+        if chosen.len() < Expert::MOST_CHOSEN {
+            chosen.insert(key, mix);
         }
-        Ok(plans[0])
+        Ok(plan)
     }
 
-    fn course(&self, me: MonsterId, practice: f64) -> Course {
-        let side = self[me].side;
-        let challenges_for_home = self.runner.experts.challengers[side].then(|| side == View::of(self).home);
-        Course { practice, challenges_for_home }
+    fn expert(&mut self, practice: f64) -> Result<Rc<Expert>> {
+        if let Some(expert) = self.runner.experts.all.iter().find(|expert| expert.practice == practice) {
+            return Ok(expert.clone());
+        }
+        let expert = Rc::new(Expert { practice, lesson: self.lesson(practice)?, chosen: RefCell::default() });
+        self.runner.experts.all.push(expert.clone());
+        Ok(expert)
     }
 
-    fn network(&mut self, course: Course) -> Result<Rc<Network>> {
-        if let Some((_, network)) = self.runner.experts.networks.iter().find(|known| known.0 == course) {
-            return Ok(network.clone());
-        }
-        let home = View::of(self).home;
-        let key =
-            format!("{:?}", (course, self.team(home), self.team(home.other()), &self.setup.terms.rules));
-        let network = match self.host.learnt.find(&key) {
-            Some(network) => network,
-            None => {
-                let network = Rc::new(self.practise(course, home)?);
-                self.host.learnt.keep(key, &network);
-                network
-            }
+    fn lesson(&self, practice: f64) -> Result<Arc<Lesson>> {
+        let (home, learnt) = (View::of(self).home, self.runner.experts.learnt.as_deref());
+        let (teams, learnt) =
+            ([home, home.other()].map(|side| self.team(side)), learnt.unwrap_or(&self.host.learnt));
+        let subject = Subject {
+            title: format!("{:?}", (practice, teams.map(|team| team.name()))),
+            content: format!("{:?}", (teams, &self.setup.terms.rules)),
         };
-        self.runner.experts.networks.push((course, network.clone()));
-        Ok(network)
+        if let Some(lesson) = learnt.find(&subject) {
+            return Ok(lesson);
+        }
+        let lesson = Arc::new(self.practise(practice, home, learnt.find_earlier(&subject))?);
+        learnt.keep(subject, lesson.clone());
+        Ok(lesson)
     }
 
-    fn practise(&mut self, course: Course, home: Side) -> Result<Network> {
+    fn practise(&self, practice: f64, home: Side, earlier: Option<&Lesson>) -> Result<Lesson> {
         let members = self.position.specs.set_up_monsters.min(12);
-        let (turns, most) =
-            ((course.practice * f64::from(members * TURNS_EACH)) as usize, self.host.limits.turns);
+        let (turns, most) = ((practice * f64::from(members * TURNS_EACH)) as usize, self.host.limits.turns);
         if turns > most {
             return Err(exceeded("this much `practice` takes too many turns", "turns", most));
         }
-        let foe =
-            course.challenges_for_home.map(|_| self.network(Course { challenges_for_home: None, ..course }));
-        let foe = foe.transpose()?;
-        let mut practice = Practice::new(u64::from(foe.is_some()));
-        practice.foe = foe.as_deref().zip(course.challenges_for_home.map(|is_home| !is_home));
         let terms = Terms { rules: self.setup.terms.rules.clone(), ..Terms::default() };
         // Namesakes are told apart by their seats, and so keep them.
         let are_namesakes = self.team(home).name() == self.team(home.other()).name();
@@ -161,10 +145,17 @@ impl Battle {
             battle.step_aside(0);
             battle
         });
-        let (had_fixed_dice, mut outcome) = (self.host.has_fixed_dice.replace(false), Ok(()));
-        self.host.scripts.pause_job(&mut || outcome = practice.run(&mut battles, turns));
+        let had_fixed_dice = self.host.has_fixed_dice.replace(false);
+        let mut lesson = Err(Diagnostic::new("there was no practice"));
+        self.host.scripts.pause_job(&mut || {
+            lesson = match earlier {
+                Some(earlier) => earlier.revise(&mut battles, turns),
+                None => Lesson::learn(&mut battles, turns),
+            }
+        });
         self.host.has_fixed_dice.set(had_fixed_dice);
-        outcome.map_err(|fault| fault.note("in a battle that a strategy played for `practice`"))?;
-        self.host.scripts.spend_turns(turns).map(|()| practice.network)
+        let lesson =
+            lesson.map_err(|fault| fault.note("in a battle that a strategy played for `practice`"))?;
+        self.host.scripts.spend_turns(turns).map(|()| lesson)
     }
 }

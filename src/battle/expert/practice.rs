@@ -3,20 +3,24 @@
 
 use std::ops::Range;
 
+use super::choosing::Judge;
 use super::network::{Input, Network, squash};
-use super::view::{Outputs, View, first_best, promise};
+use super::view::{Candidate, Outputs, View, most_promising};
+use crate::battle::position::Plan;
 use crate::battle::{Battle, MonsterId, Side};
 use crate::diagnostic::Result;
 use crate::random::Dice;
 
 /// A battle of practice is judged as it stands after so many decisions.
-const LONGEST: usize = 1_000;
+pub(super) const LONGEST: usize = 1_000;
 /// The share of choices that are made by chance, at first and at last.
 const EXPLORING: [f32; 2] = [0.35, 0.1];
 /// The size of the first steps of learning. They shrink to nearly nothing.
 const RATE: f32 = 0.15;
 /// How far a judgement follows what happened later, and not just the next judgement: the method's lambda.
 const TRUST: f32 = 0.3;
+/// One that already knows something starts this far from the end of both those ranges.
+const REVISING: f32 = 0.5;
 const WOUNDED_STARTS: f64 = 0.3;
 
 /// One decision of a battle of practice.
@@ -31,26 +35,43 @@ struct Step {
 }
 
 pub(super) struct Practice<'a> {
-    pub network: Network,
+    network: Network,
     /// For a challenger, the network that plays the other team, and whether that is the home team.
-    pub foe: Option<(&'a Network, bool)>,
+    foe: Option<(&'a Network, bool)>,
+    /// How boldly it starts, from 0 to 1.
+    vigour: f32,
     dice: Dice,
     steps: Vec<Step>,
     inputs: Vec<Input>,
+    candidates: Vec<Candidate>,
 }
 
-impl Practice<'_> {
-    pub fn new(seed: u64) -> Self {
+impl<'a> Practice<'a> {
+    /// It starts from what is `known`, or else from nothing.
+    pub fn new(known: Option<&Network>, seed: u64) -> Self {
         let mut dice = Dice::new(seed);
-        let network = Network::new(Dice::new(dice.next_seed()));
-        Self { network, foe: None, dice, steps: Vec::new(), inputs: Vec::new() }
+        let network = known.cloned().unwrap_or_else(|| Network::new(Dice::new(dice.next_seed())));
+        let vigour = if known.is_some() { REVISING } else { 1.0 };
+        Self {
+            network,
+            foe: None,
+            vigour,
+            dice,
+            steps: Vec::new(),
+            inputs: Vec::new(),
+            candidates: Vec::new(),
+        }
+    }
+
+    pub fn against(self, foe: &'a Network, is_home: bool) -> Self {
+        Self { foe: Some((foe, is_home)), ..self }
     }
 
     /// Plays `battles` by turns, which are the two seat orders, for about so many `decisions`.
-    pub fn run(&mut self, battles: &mut [Battle; 2], decisions: usize) -> Result<()> {
+    pub fn run(mut self, battles: &mut [Battle; 2], decisions: usize) -> Result<Network> {
         let (mut made, mut seat) = (0, Side::One);
         while made < decisions {
-            let left = 1.0 - made as f32 / decisions as f32;
+            let left = self.vigour * (1.0 - made as f32 / decisions as f32);
             let view = View::of(&battles[seat]);
             let result = battles[seat].as_job(|battle| {
                 self.play(battle, view, EXPLORING[1] + (EXPLORING[0] - EXPLORING[1]) * left)
@@ -60,7 +81,7 @@ impl Practice<'_> {
             made += self.steps.len().max(battles[seat].turn() as usize) + 1;
             seat = seat.other();
         }
-        Ok(())
+        Ok(self.network)
     }
 
     /// Plays a battle, in which a share of the choices `explores`. Gives its result, if it ends.
@@ -75,42 +96,50 @@ impl Practice<'_> {
             }
         }
         battle.reach_decision()?;
+        let mut foe = self.foe.map(|(foe, is_home)| (Judge::new(view, foe), is_home));
         while let Some(me) = battle.position.chooser.filter(|_| self.steps.len() < LONGEST) {
-            self.decide(battle, view, me, explores)?;
+            let (start, side) = (self.inputs.len(), battle[me].side);
+            view.describe(battle, me, &mut self.network, &mut self.inputs);
+            let (plan, rows) = match &mut foe {
+                Some((foe, is_home)) if *is_home == (side == view.home) => {
+                    (foe.first_thought(battle, me), None)
+                }
+                _ => self.choose(battle, view, me, start, explores),
+            };
+            self.steps.push(Step {
+                inputs: start..self.inputs.len(),
+                outputs: view.outputs(battle, me),
+                rows,
+                sign: view.sign(side),
+                is_in_same_round: !battle.position.plans.is_empty(),
+            });
+            battle.decide(Some(plan))?;
             battle.reach_decision()?;
         }
         Ok(view.result(battle))
     }
 
+    /// A plan for `me`, whose inputs are those from `start`; and the `rows` of its step.
     #[inline]
-    fn decide(&mut self, battle: &mut Battle, view: View, me: MonsterId, explores: f32) -> Result<()> {
-        let (start, side) = (self.inputs.len(), battle[me].side);
-        view.describe(battle, me, &mut self.network, &mut self.inputs);
-        let (plan, rows) = match self.foe.filter(|&(_, is_home)| is_home == (side == view.home)) {
-            Some((foe, _)) => (view.first_thought(battle, me, foe), None),
-            None => {
-                let candidates = view.candidates(battle, me, &mut self.network);
-                let hidden = self.network.hidden(&self.inputs[start..]);
-                let best = first_best(candidates.iter().map(|one| promise(&self.network, &hidden, one)));
-                let is_exploring = self.dice.chance(explores.into());
-                let chosen = if is_exploring {
-                    self.dice.between(0, candidates.len() as i32 - 1) as usize
-                } else {
-                    best
-                };
-                let row = |index: usize| candidates.get(index)?.1;
-                let rows = row(chosen).zip(row(best)).filter(|_| chosen != best).map(<[u32; 2]>::from);
-                (candidates.get(chosen).map(|candidate| candidate.0), rows)
-            }
-        };
-        self.steps.push(Step {
-            inputs: start..self.inputs.len(),
-            outputs: view.outputs(battle, me),
-            rows,
-            sign: view.sign(side),
-            is_in_same_round: !battle.position.plans.is_empty(),
-        });
-        battle.decide(plan)
+    fn choose(
+        &mut self,
+        battle: &Battle,
+        view: View,
+        me: MonsterId,
+        start: usize,
+        explores: f32,
+    ) -> (Plan, Option<[u32; 2]>) {
+        view.list_candidates(battle, me, &mut self.network, &mut self.candidates);
+        let candidates = &self.candidates[..];
+        if candidates.len() < 2 {
+            return (candidates.first().map_or(Plan::Use(battle[me].next_skill, None), |only| only.0), None);
+        }
+        let best = most_promising(&self.network, &self.network.hidden(&self.inputs[start..]), candidates);
+        let is_exploring = self.dice.chance(explores.into());
+        let chosen =
+            if is_exploring { self.dice.between(0, candidates.len() as i32 - 1) as usize } else { best };
+        let rows = candidates[chosen].1.zip(candidates[best].1).filter(|_| chosen != best);
+        (candidates[chosen].0, rows.map(<[u32; 2]>::from))
     }
 
     /// Goes back through the battle, and moves each judgement towards those that followed it.
@@ -120,7 +149,7 @@ impl Practice<'_> {
             let inputs = &self.inputs[inputs.clone()];
             let hidden = network.hidden(inputs);
             let level = network.output(outputs.worth, &hidden);
-            let [worth, win_rate] = [level, network.output(outputs.win_rate, &hidden)].map(squash);
+            let (worth, win_rate) = (squash(level), squash(network.output(outputs.win_rate, &hidden)));
             let [worth_target, win_target] = targets.unwrap_or([worth, win_rate]);
             let errors = match *rows {
                 None => {

@@ -1,9 +1,13 @@
 //! A position as the network sees it. It names the two teams and not their seats, so that one
 //! network plays both seat orders. It never shows the plans of a round.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::network::{Block, Input, Network, Row, Rows};
 use crate::battle::position::{Plan, Standing};
-use crate::battle::{Battle, Entity, Holder, Hook, MonsterId, Side, Word};
+use crate::battle::{Battle, Entity, Holder, Hook, MonsterId, Side, Value};
 
 /// The part of a result that is the lead in health, which teaches even where one side always wins.
 const LEAD_SHARE: f32 = 0.1;
@@ -11,20 +15,27 @@ const LEAD_SHARE: f32 = 0.1;
 #[derive(Clone, Copy)]
 enum Feature {
     Time,
+    Turn,
     Monster,
     Health,
     LastMove,
     Uses,
     SkillState,
     Effect,
-    EffectState,
     Use,
     Pass,
     Switch,
 }
 
-fn block(feature: Feature, who: u32, what: u32, detail: u64) -> Block {
-    Block((feature as u64) << 56 | u64::from(who) << 32 | u64::from(what), detail)
+#[inline(always)]
+fn block(feature: Feature, who: u32, what: u32) -> Block {
+    Block((feature as u64) << 56 | u64::from(who) << 32).with(what)
+}
+
+/// Each engine has its own numbers for texts, and a network is shared among them.
+#[inline]
+fn text_hash(text: &str) -> u64 {
+    FxBuildHasher.hash_one(text)
 }
 
 #[derive(Clone, Copy)]
@@ -50,13 +61,13 @@ struct Inputs<'a, R> {
 }
 
 impl<R: Rows> Inputs<'_, R> {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, block: Block, strength: f32) {
         self.list.extend(self.rows.first_row(block, 1).map(|row| (row, strength)));
     }
 
     /// A number from 0 to `last`, shared between the two rows that are nearest to it.
-    #[inline]
+    #[inline(always)]
     fn add_between(&mut self, first: u32, last: u32, number: f32) {
         let number = if number > 0.0 { number.min(last as f32) } else { 0.0 };
         let (lower, upper_share) = (number as u32, number - number as u32 as f32);
@@ -67,22 +78,21 @@ impl<R: Rows> Inputs<'_, R> {
     }
 
     /// A number of any size. Small ones are told apart best.
-    #[inline]
+    #[inline(always)]
     fn add_amount(&mut self, block: Block, amount: f32) {
         if let Some(first) = self.rows.first_row(block, 11) {
             self.add_between(first, 10, if amount < 4.0 { amount } else { 10.0 - 120.0 / (amount + 16.0) });
         }
     }
 
-    fn add_state(&mut self, Block(name, _): Block, state: &[Word]) {
-        for (word, index) in state.iter().zip(0_u64..) {
-            let detail =
-                |kind: u32, value: u32| index << 40 | u64::from(kind & 0xff) << 32 | u64::from(value);
-            if word.is_number() {
-                let amount = word.float() as f32;
-                self.add_amount(Block(name, detail(0xff, (amount < 0.0).into())), amount.abs());
-            } else {
-                self.add(Block(name, detail(word.tag(), word.entity().map_or(word.0 as u32, |_| 0))), 1.0);
+    fn add_state(&mut self, battle: &Battle, block: Block, entity: Entity) {
+        for (word, index) in battle.position.state[battle.position.state_range(entity)].iter().zip(0_u32..) {
+            let block = block.with(index).with(word.tag());
+            match word.value() {
+                Value::Number(number) => self.add_amount(block.with(number < 0.0), number.abs() as f32),
+                Value::Bool(value) => self.add(block.with(value), 1.0),
+                Value::Text(text) => self.add(block.with(text_hash(&battle.host.text(text))), 1.0),
+                _ => self.add(block, 1.0),
             }
         }
     }
@@ -101,7 +111,7 @@ impl View {
     }
 
     /// A monster's team, and its place there. All that were summoned have one place.
-    #[inline]
+    #[inline(always)]
     fn who(self, battle: &Battle, id: MonsterId) -> u32 {
         let side = battle[id].side;
         let earlier = if side == Side::One { 0 } else { battle.team(Side::One).members.len() as u32 };
@@ -122,26 +132,36 @@ impl View {
         } else {
             [me, position.earliest()].map(|id| self.who(battle, id))
         };
-        inputs.add(block(Feature::Time, turns[0], turns[1], self.home as u64), 1.0);
+        inputs.add(block(Feature::Time, turns[0], turns[1] << 1 | self.home as u32), 1.0);
         if position.hooks.has(Hook::Judge) || battle.setup.turn_limit < 1_000 {
-            inputs.add_amount(block(Feature::Time, 0, 0, 2), position.turn as f32 / 4.0);
+            inputs.add_amount(block(Feature::Turn, 0, 0), position.turn as f32 / 4.0);
         }
         for id in position.monster_ids().filter(|&id| battle[id].standing != Standing::Outside) {
             self.describe_monster(battle, id, me, &mut inputs);
         }
         for listener in &position.listeners {
             let effect = &battle[listener.effect];
+            if effect.spec.is_rule && effect.room == 0 {
+                continue;
+            }
             let who = match effect.holder {
                 Holder::Field => 0,
                 Holder::Side(side) => 2 + u32::from(side != self.home),
                 Holder::Monster(id) => self.who(battle, id),
             };
-            let name = effect.spec.sheet.name.symbol.0;
-            if !effect.spec.is_rule {
-                inputs.add_amount(block(Feature::Effect, who, name, 0), effect.turns_left as f32);
+            // Its texts tell it from its namesakes: which stat it raises, which move it bars.
+            let mut name = block(Feature::Effect, who, 0).with(text_hash(&effect.spec.sheet.name.text));
+            for (_, value) in &effect.spec.script.params {
+                if let Value::Text(text) = *value {
+                    name = name.with(text_hash(&battle.host.text(text)));
+                }
             }
-            let state = &position.state[position.state_range(Entity::Effect(listener.effect))];
-            inputs.add_state(block(Feature::EffectState, who, name, 0), state);
+            if !effect.spec.is_rule {
+                inputs.add_amount(name, effect.turns_left as f32);
+            }
+            if effect.room > 0 {
+                inputs.add_state(battle, name, Entity::Effect(listener.effect));
+            }
         }
     }
 
@@ -150,12 +170,11 @@ impl View {
         const LOW_HEALTH: i32 = 40;
         let (monster, who, position) = (&battle[id], self.who(battle, id), &battle.position);
         if !monster.is_alive() {
-            return inputs.add(block(Feature::Health, who, 1, 0), 1.0);
+            return inputs.add(block(Feature::Health, who, 1), 1.0);
         }
         let share = monster.hp as f32 / monster.max_hp as f32;
-        inputs.add(block(Feature::Health, who, 0, 0), 3.0 * (share - 0.5));
-        if let Some(first) =
-            inputs.rows.first_row(block(Feature::Monster, who, 0, 0), 17 + LOW_HEALTH as usize)
+        inputs.add(block(Feature::Health, who, 0), 5.0 * (share - 0.5));
+        if let Some(first) = inputs.rows.first_row(block(Feature::Monster, who, 0), 17 + LOW_HEALTH as usize)
         {
             inputs.add_between(first, 8, 8.0 * share);
             if monster.is_in() && id != me && !battle.setup.is_in_rounds {
@@ -164,45 +183,54 @@ impl View {
             }
             let steps = monster.hp / (monster.max_hp / 128 + 1);
             if monster.is_in() && steps < LOW_HEALTH {
-                inputs.list.push((first + 17 + steps as u32, 0.5));
+                inputs.list.push((first + 17 + steps as u32, 1.0));
             }
         }
         if !monster.is_in() {
             return;
         }
         let last = monster.last_skill.map_or(0, |skill| (1 + skill.0).wrapping_sub(monster.first_skill));
-        inputs.add(block(Feature::LastMove, who, last, 0), 0.5);
+        inputs.add(block(Feature::LastMove, who, last), 0.15);
         for (skill, index) in monster.skills().zip(0..) {
             let left = battle[skill].usage_left;
             if left < 8 {
-                inputs.add_amount(block(Feature::Uses, who, index, 0), left as f32);
+                inputs.add_amount(block(Feature::Uses, who, index), left as f32);
             }
-            if !position.state.is_empty() {
-                let state = &position.state[position.state_range(Entity::Skill(skill))];
-                inputs.add_state(block(Feature::SkillState, who, index, 0), state);
+            if !position.state.is_empty() && !position.skill_spec(skill).script.state.is_empty() {
+                inputs.add_state(battle, block(Feature::SkillState, who, index), Entity::Skill(skill));
             }
         }
     }
 
-    /// The choices of `me`, of which only one does nothing for want of uses.
-    pub fn candidates(self, battle: &Battle, me: MonsterId, rows: &mut impl Rows) -> Vec<Candidate> {
+    /// Lists the choices of `me`, of which only one does nothing for want of uses.
+    #[inline]
+    pub fn list_candidates(
+        self,
+        battle: &Battle,
+        me: MonsterId,
+        rows: &mut impl Rows,
+        list: &mut Vec<Candidate>,
+    ) {
         let (who, mut has_pass) = (self.who(battle, me), false);
-        let candidate = |plan| {
+        list.clear();
+        for plan in battle.plans_of(me) {
             let name = match plan {
                 Plan::Use(skill, _)
                     if battle[skill].usage_left == 0 && !battle[skill].hooks.has(Hook::UseSkill) =>
                 {
-                    (!std::mem::replace(&mut has_pass, true)).then(|| block(Feature::Pass, who, 0, 0))?
+                    if std::mem::replace(&mut has_pass, true) {
+                        continue;
+                    }
+                    block(Feature::Pass, who, 0)
                 }
                 Plan::Use(skill, target) => {
                     let target = target.map_or(0, |target| self.who(battle, target));
-                    block(Feature::Use, who, skill.0 - battle[me].first_skill, target.into())
+                    block(Feature::Use, who, skill.0 - battle[me].first_skill).with(target)
                 }
-                Plan::Switch(member) => block(Feature::Switch, who, self.who(battle, member), 0),
+                Plan::Switch(member) => block(Feature::Switch, who, self.who(battle, member)),
             };
-            Some((plan, rows.first_row(name, 1)))
-        };
-        battle.plans_of(me).into_iter().filter_map(candidate).collect()
+            list.push((plan, rows.first_row(name, 1)));
+        }
     }
 
     /// The worth and the win rate of a battle that has ended, for the home team.
@@ -217,13 +245,18 @@ impl View {
 }
 
 /// How much better a choice looks than others. One that has never come up looks worst.
-#[inline]
+#[inline(always)]
 pub(super) fn promise(network: &Network, hidden: &Row, &(_, row): &Candidate) -> f32 {
     row.map_or(f32::MIN, |row| network.output(row, hidden))
 }
 
-/// The index of the first of the highest.
+/// The index of the first that looks best.
 #[inline]
-pub(super) fn first_best(scores: impl Iterator<Item = f32>) -> usize {
-    scores.enumerate().min_by(|one, two| two.1.total_cmp(&one.1)).map_or(0, |(index, _)| index)
+pub(super) fn most_promising(network: &Network, hidden: &Row, candidates: &[Candidate]) -> usize {
+    let (mut best, mut most) = (0, f32::MIN);
+    for (index, candidate) in candidates.iter().enumerate() {
+        let promise = promise(network, hidden, candidate);
+        (best, most) = if promise > most { (index, promise) } else { (best, most) };
+    }
+    best
 }

@@ -158,6 +158,9 @@ impl Battle {
     }
 
     pub(in crate::battle) fn plans_of(&self, me: MonsterId) -> Vec<Plan> {
+        if self.position.monsters.len() == 2 {
+            return self[me].skills().map(|skill| Plan::Use(skill, None)).collect();
+        }
         let mut plans = Vec::with_capacity(8);
         for skill in self[me].skills() {
             let targets = self.targets(me, self[skill].aim);

@@ -9,3 +9,4 @@ mod table;
 pub(crate) use bounds::Bounds;
 pub(crate) use line::{Analysis, FirstChoice, LineStep};
 pub(crate) use search::Players;
+pub(super) use table::Key;

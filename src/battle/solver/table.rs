@@ -22,7 +22,7 @@ pub(super) fn uses_of(position: &Position) -> Uses {
 
 /// A hash of 128 bits, so that no two positions of any search share one.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Key(u64, u64);
+pub(in crate::battle) struct Key(u64, u64);
 
 impl std::hash::Hash for Key {
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
@@ -31,8 +31,15 @@ impl std::hash::Hash for Key {
 }
 
 impl Key {
+    #[inline]
+    pub fn whole(position: &Position) -> Self {
+        let mut key = Key(0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344);
+        position.write_key(&mut |word| key.add(word));
+        key
+    }
+
     /// The key of a position without its details. It keeps the places in the cycles of moves, if they `cycle`.
-    pub fn of(position: &mut Position, uses: &Uses, cycle: bool) -> Self {
+    pub(super) fn of(position: &mut Position, uses: &Uses, cycle: bool) -> Self {
         let count = uses.len().min(position.specs.set_up_skills as usize);
         position.skills[..count].iter_mut().for_each(|skill| skill.usage_left = skill.usage_left.min(1));
         let mut moves = [(SkillId(0), None); Details::MONSTERS];
@@ -42,8 +49,7 @@ impl Key {
                 monster.next_skill = SkillId(0);
             }
         }
-        let mut key = Key(0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344);
-        position.write_key(&mut |word| key.add(word));
+        let key = Self::whole(position);
         position.skills.iter_mut().zip(&uses[..count]).for_each(|(skill, &left)| skill.usage_left = left);
         for (monster, moves) in position.monsters.iter_mut().zip(moves) {
             (monster.next_skill, monster.last_skill) = moves;

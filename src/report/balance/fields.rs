@@ -29,6 +29,8 @@ pub struct Totals {
     draws: u32,
     #[serde(flatten)]
     rate: Rate,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    challengers: Option<[Value; 2]>,
 }
 
 impl From<Score> for Totals {
@@ -38,6 +40,9 @@ impl From<Score> for Totals {
             wins: score.wins(),
             draws: score.draws(),
             rate: score.win_rate().into(),
+            challengers: score
+                .challengers()
+                .map(|gains| gains.map(|gain| json!({ "gain": gain.value, "interval": gain.interval }))),
         }
     }
 }

@@ -147,6 +147,7 @@ impl TournamentReport {
     pub(super) fn remarks(&self) -> Vec<String> {
         let standings = &self.tournament.standings;
         let mut lines = Vec::from_iter(words::within_luck(standings.iter().map(|one| one.win_rate)));
+        lines.extend(self.challengers());
         let picks = standings.iter().filter_map(|one| Some((&one.name, one.pick_rate?)));
         let mut picks: Vec<_> = picks.filter(|&(_, rate)| rate > 0.0 && standings.len() > 1).collect();
         picks.sort_by(|one, two| two.1.total_cmp(&one.1));
@@ -172,6 +173,27 @@ impl TournamentReport {
             ));
         }
         lines
+    }
+
+    /// How far the play that was learnt is from the best, if any was.
+    fn challengers(&self) -> Vec<String> {
+        let views =
+            self.tournament.match_ups().flat_map(|match_up| Side::BOTH.map(|side| match_up.seen_by(side)));
+        let gains: Vec<_> =
+            views.filter_map(|view| Some((view.score.challengers()?[0], view.sides))).collect();
+        let Some((most, [one, two])) = gains.iter().max_by(|one, two| one.0.value.total_cmp(&two.0.value))
+        else {
+            return Vec::new();
+        };
+        let mean = gains.iter().map(|(gain, _)| gain.value).sum::<f64>() / gains.len() as f64;
+        let line = format!(
+            "The intervals cover the dice only. A fresh challenger gains {} points on average, and at most {}, as {} against {}.",
+            words::points(mean),
+            words::points(most.value),
+            one.name,
+            two.name
+        );
+        [line].into_iter().chain(words::more_practice(gains.iter().map(|(gain, _)| *gain))).collect()
     }
 
     /// The match-ups in which a side has this prospect, each as that side sees it.

@@ -66,18 +66,13 @@ impl Odds {
             }
         }
         lines.extend(words::draws(self.mean(self.score.draws().into())));
-        if let Some(gains) = self.challenges {
+        if let Some(gains) = self.score.challengers() {
             let [one, two] = gains.map(|gain| words::points(gain.value));
             lines.push(format!(
                 "The interval covers the dice only. A fresh challenger gains {one} points as {}, and {two} as {}.",
                 labels[0], labels[1]
             ));
-            if gains.iter().any(|gain| gain.is_above(0.02)) {
-                lines.push(
-                    "That is much: a strategy with `type = \"expert\"` and more `practice` learns longer."
-                        .to_owned(),
-                );
-            }
+            lines.extend(words::more_practice(gains.into_iter()));
         }
         if self.draws_at_turn_limit > 0 {
             lines.push(format!("{} ran into the turn limit.", count(self.draws_at_turn_limit, "battle")));
@@ -217,7 +212,6 @@ impl Report for Odds {
             .flat_map(|side| self.other_damage[side].iter().map(move |source| other(side, source)));
         let details = json!({
             "draws_at_turn_limit": self.draws_at_turn_limit,
-            "challengers": self.challenges.map(|gains| gains.map(|gain| json!({ "gain": gain.value, "interval": gain.interval }))),
             "health_left": Side::BOTH.map(|side| self.score.health_left(side)),
             "seats": seats.collect::<Vec<_>>(),
             "length": {

@@ -1,6 +1,7 @@
 //! Figures and phrases that all the balance reports share.
 
 use crate::balance::{Conditions, Estimate};
+use crate::battle::Gain;
 use crate::diagnostic::printable;
 use crate::report::{self, BAR_WIDTH, Cell, Table};
 
@@ -104,6 +105,12 @@ pub fn within_luck(mut ranked: impl Iterator<Item = Estimate>) -> Option<String>
         1 => Some("First place is within luck of the second.".to_owned()),
         near => Some(format!("First place is within luck of the next {near}.")),
     }
+}
+
+/// What to do, if any of these gains of challengers is large.
+pub fn more_practice(mut gains: impl Iterator<Item = Estimate>) -> Option<String> {
+    let advice = "That is much: a strategy with `type = \"expert\"` and more `practice` learns longer still.";
+    gains.any(|gain| gain.is_above(Gain::LARGE.into())).then(|| advice.to_owned())
 }
 
 /// A warning, if other entries inherit a number that is changed.
