@@ -184,4 +184,12 @@ function BattleScreen:draw_layout(canvas)
   self.lineups[2]:draw_remarks(canvas)
 end
 
+--- For a test: sends ticks until the player has something to do.
+function BattleScreen:play_on()
+  while not (self.choices or self.verdict) do
+    self:send_ticks()
+  end
+  return self
+end
+
 return BattleScreen

@@ -1,20 +1,9 @@
---- Plays on until the player has something to do.
-local function wait(screen)
-  for _ = 1, 1000 do
-    if screen.choices or screen.verdict then
-      return screen
-    end
-    screen:send_ticks()
-  end
-  error("the fight never stopped")
-end
-
 test("arena plays a whole fight by mouse, and the prize is held in the next", function(t)
   local rungs = { { health = 0.01 }, { prizes = { "gold_wings" } } }
   local arena = World.named("arena", { rungs = rungs, prizes = { "thorns" } })
   local screen = arena:send_click(230, 100):send_click(360, 394)
-  t:check_expect(wait(screen).battle.one.name, "Rust")
-  while not wait(screen).verdict do
+  t:check_expect(screen:play_on().battle.one.name, "Rust")
+  while not screen:play_on().verdict do
     screen:send_click(100, 345)
   end
   local battle = screen:send_click(206, 398):send_click(100, 400).battle
@@ -27,7 +16,7 @@ end)
 
 test("arena watches the battle that the engine plays, and goes back", function(t)
   local arena = World.named("arena", { opens_on = "Scheme" })
-  local screen = wait(arena:send_key("w"):send_key("right"):send_key("enter"):send_key("f"))
+  local screen = arena:send_key("w"):send_key("right"):send_key("enter"):send_key("f"):play_on()
   t:check_expect(
     { screen.verdict, screen.battle.turn, screen.lineups[2].shown[1].hp },
     { "Victory for C!", 28, 4 }
@@ -52,6 +41,6 @@ test("arena plays each team against teams", function(t)
       { screen.battle.one.name, table.find(Battle.teams(), screen.battle.two.name) ~= nil },
       { name, true }
     )
-    t:check_expect(#wait(screen).lineups[1].shown >= #screen.battle.one.actives, true)
+    t:check_expect(#screen:play_on().lineups[1].shown >= #screen.battle.one.actives, true)
   end
 end)

@@ -7,21 +7,10 @@ local function monster(keys)
   return CodeMonster.new(keys)
 end
 
---- Plays on until the player has something to do.
-local function wait(screen)
-  for _ = 1, 1000 do
-    if screen.choices or screen.verdict then
-      return screen
-    end
-    screen:send_ticks()
-  end
-  error("the fight never stopped")
-end
-
 --- A screen that waits for the first move of `one`.
 local function fight(one, two, options)
   local game = World.new({ width = 720, height = 450, tick_seconds = 0.12 })
-  return wait(BattleScreen.open(game, { battle = Battle.new(one, two, options) }))
+  return BattleScreen.open(game, { battle = Battle.new(one, two, options) }):play_on()
 end
 
 local function shown(screen, side)
@@ -46,15 +35,15 @@ test("the screen refuses a spent move, and passes when all are spent", function(
   local once = { strength = 5, usage_limit = 1 }
   local screen =
     fight(monster({ moves = { once, once } }), monster({ max_hp = 20, moves = { once, "recursion" } }))
-  wait(screen:send_key("1"))
+  screen:send_key("1"):play_on()
   t:check_expect({ screen:send_key("1").choices ~= nil, screen.battle.turn }, { true, 2 })
-  t:check_expect({ wait(screen:send_key("2")).verdict, screen.battle.two.hp }, { "A draw", 10 })
+  t:check_expect({ screen:send_key("2"):play_on().verdict, screen.battle.two.hp }, { "A draw", 10 })
 end)
 
 test("the screen does not ask a monster that is charging", function(t)
   local moves = { { type = "charge_up", strength = 30, usage_limit = 9 }, "recursion" }
   local screen = fight(monster({ moves = moves }), monster({ speed_score = 99 }))
-  t:check_expect(wait(screen:send_key("1")).battle.two.hp, 70)
+  t:check_expect(screen:send_key("1"):play_on().battle.two.hp, 70)
 end)
 
 test("the screen pages through many moves, and keeps many effects in their place", function(t)
@@ -68,7 +57,7 @@ test("the screen pages through many moves, and keeps many effects in their place
     t:check_expect(chip:right_x() <= 260 and chip:bottom_y() < 110, true)
   end
   screen:send_key("tab"):send_click(360, 308):send_key("down"):send_key("space")
-  t:check_expect(wait(screen).battle.two.hp, 100 - 11)
+  t:check_expect(screen:play_on().battle.two.hp, 100 - 11)
   t:check_expect(screen.lines[2].text, "100% (é) 100% … uses attack")
 end)
 
@@ -76,8 +65,8 @@ test("a team switches by choice, and when one falls", function(t)
   local ours = { monster({ name = "A", speed_score = 1 }), monster({ name = "B", speed_score = 1 }) }
   local theirs =
     { monster({ name = "X", max_hp = 5, speed_score = 99 }), monster({ name = "Y", speed_score = 99 }) }
-  local screen = wait(fight(ours, theirs):send_key("2"))
-  t:check_expect({ shown(screen, 1), shown(wait(screen:send_key("1")), 2) }, { "B 100", "Y 100" })
+  local screen = fight(ours, theirs):send_key("2"):play_on()
+  t:check_expect({ shown(screen, 1), shown(screen:send_key("1"):play_on(), 2) }, { "B 100", "Y 100" })
 end)
 
 test("a party chooses a target for each member, and can take a move back", function(t)
@@ -85,9 +74,9 @@ test("a party chooses a target for each member, and can take a move back", funct
   local theirs = { monster({ name = "X" }), monster({ name = "Y", max_hp = 10 }) }
   ours.active, theirs.active = 2, 2
   local screen = fight(ours, theirs, { rules = "rounds" })
-  wait(screen:send_key("1"):send_key("escape"):send_key("1"):send_key("2"))
+  screen:send_key("1"):send_key("escape"):send_key("1"):send_key("2"):play_on()
   t:check_expect({ screen.choices.actor.name, shown(screen, 2) }, { "B", "X 100, Y 10" })
-  t:check_expect(shown(wait(screen:send_key("1"):send_key("2")), 2), "X 100, Y 0")
+  t:check_expect(shown(screen:send_key("1"):send_key("2"):play_on(), 2), "X 100, Y 0")
 end)
 
 test("the screen fits any canvas, and hands the game back", function(t)
@@ -99,6 +88,6 @@ test("the screen fits any canvas, and hands the game back", function(t)
     game,
     { battle = Battle.new("C", monster({ max_hp = 1, speed_score = 99 })), after = after }
   )
-  wait(wait(screen):send_click(50, 260))
+  screen:play_on():send_click(50, 260):play_on()
   t:check_expect({ rawequal(screen:send_key("enter"), game), result }, { true, true })
 end)

@@ -1,6 +1,7 @@
 --- The player of Bug Hunt, and the bubbles that it blows.
 local Bug = require("games/bug_hunt/bugs").Bug
 local sounds = require("games/sounds")
+local steering = require("games/steering")
 
 ---@class Bubble: GameObject
 ---@field dx number
@@ -32,18 +33,9 @@ local Duck = GameObject:extend("duck", {
   state = { reload = 0, breath = 0, coffee = 0, safe = 0 },
 })
 
---- 1 while the arrow or the key in the letter's place is down, else 0.
----@param world World
----@param arrow string
----@param letter string
-local function pushed(world, arrow, letter)
-  return (world:is_key_down(arrow) or world:is_key_down_at(letter)) and 1 or 0
-end
-
 ---@param world BugHunt
 function Duck:update(world)
-  local dx = pushed(world, "right", "d") - pushed(world, "left", "a")
-  local dy = pushed(world, "down", "s") - pushed(world, "up", "w")
+  local dx, dy = steering(world)
   local x, y = self.x, self.y
   self.x, self.y = x + dx * world.duck_speed, y + dy * world.duck_speed
   self:keep_inside(world)

@@ -1,4 +1,6 @@
 --- The figure that the player steers across Quest's map.
+local steering = require("games/steering")
+
 local FRAMES = Image.sheet("quest/walker.png", 16, 16)
 
 --- Its box is only its feet, so that it fits through a gap of one tile.
@@ -9,16 +11,9 @@ local Walker = GameObject:extend("quest_walker", {
   state = { frame = 1, stride = 0, touched = {} },
 })
 
---- 1 while the arrow or the key in the letter's place is down, else 0.
----@param world World
-local function pushed(world, arrow, letter)
-  return (world:is_key_down(arrow) or world:is_key_down_at(letter)) and 1 or 0
-end
-
 ---@param world Quest
 function Walker:update(world)
-  local dx = pushed(world, "right", "d") - pushed(world, "left", "a")
-  local dy = pushed(world, "down", "s") - pushed(world, "up", "w")
+  local dx, dy = steering(world)
   if dx ~= 0 or dy ~= 0 then
     local pace = world.speed / math.sqrt(dx * dx + dy * dy)
     self:slide(world.map, dx * pace, dy * pace)
