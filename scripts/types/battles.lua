@@ -53,14 +53,14 @@ function Battle:finish() end
 ---@return Battle
 function Battle:copy() end
 
---- The handout's: plays a whole battle, prints its transcript, and returns the winner or nil.
+--- Plays a whole battle, prints its transcript, and returns the winner or nil.
 ---@param one CodeMonster|string|table
 ---@param two CodeMonster|string|table
 ---@param options? BattleOptions
 ---@return CodeMonster|Side|nil
 function Battle.battle(one, two, options) end
 
---- The handout's: lets the monster whose time is earlier take one turn, and prints it.
+--- Lets the monster whose time is earlier take one turn, and prints it.
 ---@param one CodeMonster
 ---@param two CodeMonster
 function Battle.do_one_turn(one, two) end
