@@ -113,6 +113,7 @@ impl Api {
     /// Reads the packs' content, once their scripts have loaded.
     pub fn read_roster(&self, faults: &mut Diagnostics) {
         self.roster.get_or_init(|| Roster::read(self.reader_for(None), faults));
+        faults.keep(self.sandbox.limit_memory());
     }
 
     pub fn reader(&self) -> Reader<'_> {

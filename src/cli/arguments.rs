@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use clap::{Args, ValueEnum};
 
@@ -70,8 +70,14 @@ impl Context {
     pub fn engine(&self) -> Result<Engine, Diagnostics> {
         match &self.contest {
             Some(contest) => contest.engine_for_game(),
-            None => Engine::new(self.packs()?, engine_options()),
+            None => self.engine_with(engine_options()),
         }
+    }
+
+    /// Most commands make one engine and end, and to free it would add a tenth to a short one.
+    pub fn engine_with(&self, options: Options) -> Result<Engine, Diagnostics> {
+        static FIRST: Once = Once::new();
+        Engine::new(self.packs()?, options).inspect(|engine| FIRST.call_once(|| engine.keep_for_ever()))
     }
 }
 

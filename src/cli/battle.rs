@@ -4,7 +4,7 @@ use super::{Context, Failure, Format, Outcome, TermsArgs, engine_options, output
 use crate::diagnostic::Result;
 use crate::random::fresh_seed;
 use crate::report::battle::{json, styled_line};
-use crate::{Engine, Options, Pace, Side};
+use crate::{Options, Pace, Side};
 
 /// Play one battle between two monsters or teams
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub struct Battle {
 impl Battle {
     pub fn run(&self, context: &Context) -> Outcome {
         let pace = if self.explain { Pace::Explain } else { Pace::Remember };
-        let engine = Engine::new(context.packs()?, Options { pace, ..engine_options() })?;
+        let engine = context.engine_with(Options { pace, ..engine_options() })?;
         let mut faults = crate::Diagnostics::default();
         let [one, two] = [&self.one, &self.two].map(|name| faults.keep(engine.team(name)));
         let (Some(one), Some(two), Some(terms)) = (one, two, faults.keep(self.terms.read(&engine))) else {

@@ -13,9 +13,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, mut grammar: clap::Command) -> Outcome {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut super::grammar(), "codemon", &mut script);
+        clap_complete::generate(self.shell, &mut grammar, "codemon", &mut script);
         output::result(&String::from_utf8_lossy(&script));
         Ok(())
     }

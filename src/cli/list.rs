@@ -23,7 +23,9 @@ pub struct List {
 
 impl List {
     pub fn run(self, context: &Context) -> Outcome {
-        let mut items = context.engine()?.catalogue();
+        let engine = context.engine()?;
+        let mut items =
+            if self.format == Format::Json { engine.catalogue() } else { engine.brief_catalogue() };
         items.retain(|item| self.kind.is_none_or(|kind| item.kind == kind) && (item.is_own || !self.own));
         if self.format == Format::Json {
             output::result(&report::json(&items));

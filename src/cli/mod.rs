@@ -10,6 +10,7 @@ mod editor;
 mod export;
 mod failure;
 mod grade;
+mod help;
 mod interrupt;
 mod library;
 mod list;
@@ -75,7 +76,7 @@ pub fn main() -> ExitCode {
     let matches = grammar().get_matches();
     ExitCode::from(if watch::is_wanted(&matches) {
         let context = Context::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        watch::run(matches, &context).report()
+        watch::run(grammar(), matches, &context, run).report()
     } else {
         run(&matches)
     })
@@ -83,7 +84,7 @@ pub fn main() -> ExitCode {
 
 /// The commands and their arguments.
 fn grammar() -> clap::Command {
-    Cli::command().mut_subcommands(watch::offer)
+    help::grouped(Cli::command().mut_subcommands(watch::offer))
 }
 
 /// Runs a command once, says what went wrong, and returns its exit code.
@@ -105,7 +106,7 @@ fn run(matches: &ArgMatches) -> u8 {
         Command::Show(command) => command.run(&context),
         Command::Export(command) => command.run(&context),
         Command::Editor(command) => command.run(&context),
-        Command::Completions(command) => command.run(),
+        Command::Completions(command) => command.run(grammar()),
     };
     exit_code(outcome)
 }
@@ -113,4 +114,14 @@ fn run(matches: &ArgMatches) -> u8 {
 fn exit_code(outcome: Outcome) -> u8 {
     output::flush();
     outcome.map_or_else(|failure| failure.report(), |()| 0)
+}
+
+#[test]
+fn every_command_is_in_one_group_of_the_help() {
+    let program = grammar();
+    let mut all: Vec<_> = program.get_subcommands().map(clap::Command::get_name).collect();
+    let mut grouped = help::GROUPS.map(|(_, names)| names).concat();
+    all.sort();
+    grouped.sort();
+    assert_eq!(grouped, all);
 }

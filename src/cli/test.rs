@@ -9,7 +9,7 @@ use crate::classroom::Mark;
 use crate::diagnostic::{Diagnostic, Diagnostics, printable};
 use crate::report::json;
 use crate::report::marks::junit;
-use crate::{Engine, Options, TestResult};
+use crate::{Options, TestResult};
 
 /// Run the pack's Lua tests, which are in tests/**/*.lua
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ impl Test {
         let is_text = self.format == Format::Text;
         // What tests print must not land in the middle of a document.
         let aside = Options { printer: Rc::new(|_, line| output::aside(line)), ..Options::default() };
-        let engine = Engine::new(context.packs()?, if is_text { engine_options() } else { aside })?;
+        let engine = context.engine_with(if is_text { engine_options() } else { aside })?;
         let tests = engine.run_tests(self.filter.as_deref().unwrap_or_default(), self.seed);
         let tests: Vec<_> = tests
             .inspect(|test| {

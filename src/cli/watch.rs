@@ -27,7 +27,12 @@ pub(super) fn is_wanted(matches: &ArgMatches) -> bool {
 }
 
 /// Runs the command until the process is stopped. It returns only if there is nothing to watch.
-pub(super) fn run(mut matches: ArgMatches, context: &Context) -> Failure {
+pub(super) fn run(
+    grammar: clap::Command,
+    mut matches: ArgMatches,
+    context: &Context,
+    run_once: fn(&ArgMatches) -> u8,
+) -> Failure {
     if context.pack_paths().is_empty() {
         return Failure::Usage("there is nothing to watch: run this in a pack, or give --pack".to_owned());
     }
@@ -36,12 +41,12 @@ pub(super) fn run(mut matches: ArgMatches, context: &Context) -> Failure {
         // On the same dice, all that differs between two runs comes from the edit.
         let seed: &str = fresh_seed().to_string().leak();
         let seeded = |battle: clap::Command| battle.mut_arg("seed", |argument| argument.default_value(seed));
-        matches = super::grammar().mut_subcommand("battle", seeded).get_matches();
+        matches = grammar.mut_subcommand("battle", seeded).get_matches();
         footer = format!("Watching for changes, with --seed {seed}. Ctrl-C stops.");
     }
     let mut watcher = Watcher::new(context.pack_paths(), &context.limits());
     loop {
-        super::run(&matches);
+        run_once(&matches);
         output::aside(&format!("\n{footer}"));
         while !watcher.has_changed() {
             std::thread::sleep(Watcher::INTERVAL);

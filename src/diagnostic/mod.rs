@@ -1,5 +1,6 @@
 //! Errors that point into a file.
 
+mod decode;
 mod source;
 mod spelling;
 

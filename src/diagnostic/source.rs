@@ -5,8 +5,6 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::{Diagnostic, Result};
-
 /// Some bytes of a text, and what takes their place.
 pub(crate) type Splice = (Range<usize>, String);
 
@@ -33,20 +31,8 @@ impl Source {
         Arc::new(Self { is_hosts: true, ..Self::of("<host>".to_owned(), text.into(), None) })
     }
 
-    fn of(name: String, text: String, path: Option<PathBuf>) -> Self {
+    pub(super) fn of(name: String, text: String, path: Option<PathBuf>) -> Self {
         Self { name, text, path, is_hosts: false, line_starts: OnceLock::new() }
-    }
-
-    /// A file's bytes: UTF-8, or what its byte-order mark says.
-    pub(crate) fn decode(name: String, path: Option<PathBuf>, bytes: &[u8]) -> Result<Arc<Self>> {
-        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-        let source = Arc::new(Self::of(name, text.into_owned(), path));
-        if !is_damaged {
-            return Ok(source);
-        }
-        let start = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        let fault = Diagnostic::new("this file is not UTF-8 text").hint("save it with the encoding UTF-8");
-        Err(fault.at(&source.place(start..start + 1)))
     }
 
     /// The place of some bytes of the text.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use strum::{Display, EnumString, VariantNames};
 
 use super::Engine;
@@ -72,30 +72,32 @@ pub(crate) struct Behaviour {
 #[derive(Serialize)]
 pub(crate) struct Setting {
     pub key: String,
-    value: serde_json::Value,
-    /// The value as TOML writes it.
-    #[serde(skip)]
-    pub text: String,
+    #[serde(serialize_with = "as_json")]
+    pub value: Node,
     pub from: String,
+}
+
+fn as_json<S: Serializer>(node: &Node, serializer: S) -> Result<S::Ok, S::Error> {
+    serde_json::Value::from(node).serialize(serializer)
 }
 
 impl Engine {
     pub(crate) fn catalogue(&self) -> Vec<Item> {
+        self.classes_of(Section::Games);
+        self.brief_catalogue()
+    }
+
+    /// Without the defaults and the hooks of the built-in games, which take as long to load as all else.
+    pub(crate) fn brief_catalogue(&self) -> Vec<Item> {
         let (content, mut items) = (&self.packs().content, Vec::new());
         for (kind, section) in SECTIONS {
-            let classes = self.classes_of(section);
+            let classes = self.loaded_classes(section);
             let by_name: FxHashMap<_, _> =
                 classes.iter().map(|class| (name_key(&class.name), &**class)).collect();
             for entry in content.entries(section) {
                 let type_name = entry.table.get("type").and_then(|node| node.text().ok());
                 let class = type_name.and_then(|name| by_name.get(&name_key(name)).copied());
-                items.push(describe_entry(
-                    kind,
-                    entry,
-                    self.completed(entry),
-                    class,
-                    self.is_own(Some(entry.pack)),
-                ));
+                items.push(self.describe_entry(kind, entry, class));
             }
             // These classes can be used by their own name, with no entry.
             let kind = match kind {
@@ -134,6 +136,10 @@ impl Engine {
             // Only a lowered limit can stop them, and then they are described without their scripts.
             self.api.load_built_in_games().ok();
         }
+        self.loaded_classes(section)
+    }
+
+    fn loaded_classes(&self, section: Section) -> Vec<Rc<Class>> {
         self.api
             .classes
             .base(section)
@@ -153,31 +159,32 @@ impl Engine {
     pub(super) fn is_own(&self, pack: Option<usize>) -> bool {
         pack.is_some_and(|pack| self.packs().own().contains(&pack))
     }
-}
 
-fn describe_entry(
-    kind: Kind,
-    entry: &Entry,
-    mut table: pack::Table,
-    class: Option<&Class>,
-    is_own: bool,
-) -> Item {
-    for (key, default) in class.iter().flat_map(|class| &class.params) {
-        table.entry(key.clone()).or_insert_with(|| default.clone());
-    }
-    let description = table.shift_remove("description").and_then(|node| node.text().ok().map(str::to_owned));
-    let of_class =
-        class.map(|class| &*class.summary).filter(|summary| kind != Kind::Skills && !summary.is_empty());
-    let summary = description.or(of_class.map(str::to_owned));
-    Item {
-        kind,
-        name: entry.name.clone(),
-        is_outline: summary.is_none(),
-        summary: summary.unwrap_or_else(|| outline(&entry.table)),
-        from: origin(Some(&entry.place)),
-        is_own,
-        values: settings(&table),
-        script: class.and_then(behaviour),
+    fn describe_entry(&self, kind: Kind, entry: &Entry, class: Option<&Class>) -> Item {
+        let mut table = self.completed(entry);
+        for (key, default) in class.iter().flat_map(|class| &class.params) {
+            table.entry(key.clone()).or_insert_with(|| default.clone());
+        }
+        table.shift_remove("description");
+        let of_unloaded_game = || {
+            let name = name_key(entry.table.get("type").filter(|_| kind == Kind::Games)?.text().ok()?);
+            Some(summary(
+                self.packs().list[0].folder.scripts.get(&format!("games/{name}"))?.text.lines().next()?,
+            ))
+        };
+        let of_class = class.map(|class| &*class.summary).or_else(of_unloaded_game);
+        let summary =
+            entry.description().or(of_class.filter(|summary| kind != Kind::Skills && !summary.is_empty()));
+        Item {
+            kind,
+            name: entry.name.clone(),
+            is_outline: summary.is_none(),
+            summary: summary.map_or_else(|| outline(&entry.table), str::to_owned),
+            from: origin(Some(&entry.place)),
+            is_own: self.is_own(Some(entry.pack)),
+            values: settings(&table),
+            script: class.and_then(behaviour),
+        }
     }
 }
 
@@ -215,12 +222,8 @@ fn outline(table: &pack::Table) -> String {
 
 /// A line for each value, and for each item of a list that holds tables.
 fn settings(table: &pack::Table) -> Vec<Setting> {
-    let setting = |key: String, node: &Node| Setting {
-        key,
-        value: node.into(),
-        text: node.to_string(),
-        from: origin(Some(&node.place)),
-    };
+    let setting =
+        |key: String, node: &Node| Setting { key, value: node.clone(), from: origin(Some(&node.place)) };
     let lines = table.iter().flat_map(|(key, node)| match &node.data {
         Data::List(items) if items.iter().any(|item| item.table().is_ok()) => {
             items.iter().zip(1..).map(|(item, number)| setting(format!("{key}[{number}]"), item)).collect()

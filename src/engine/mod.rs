@@ -65,6 +65,11 @@ impl Engine {
         Ok(Self { api: Api::new(vm.sandbox.clone(), packs, options.printer, options.pace, faults)?, _vm: vm })
     }
 
+    /// Leaves it for the system to free, when the process ends.
+    pub(crate) fn keep_for_ever(&self) {
+        std::mem::forget(self.api.sandbox.lua());
+    }
+
     /// The packs that it has loaded.
     pub fn packs(&self) -> &Arc<Packs> {
         &self.api.packs

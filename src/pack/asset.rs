@@ -53,8 +53,7 @@ impl Packs {
         }
         // A monster that a submission's script has made comes with no word of whose picture it has.
         let submitted = self.submissions.iter().filter_map(|home| home.list.last());
-        let mut files = self.list.iter().rev().chain(submitted).flat_map(|pack| &pack.folder.assets);
-        files.find(|(path, _)| name_key(path) == key).map(|(_, file)| file).ok_or_else(|| {
+        self.list.iter().rev().chain(submitted).find_map(|pack| pack.folder.asset(&key)).ok_or_else(|| {
             let names = || self.list.iter().rev().flat_map(|pack| pack.asset_names(kind));
             // The usual slips are a folder too many and the wrong ending.
             let stem = |name: &str| {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::files::{cannot, display_name, most_values, read_at_most, read_source, real_path};
 use super::listing::{self, File, Listing, is_inside};
-use super::name::composed;
+use super::name::{composed, name_key};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::limits::{Limits, MEGABYTE, exceeded};
 
@@ -39,6 +39,8 @@ pub(crate) struct Folder {
     pub tests: Vec<Arc<Source>>,
     /// Images, sounds, maps and fonts, by their paths below `content`.
     pub assets: BTreeMap<String, File>,
+    /// Those paths, by their keys as names.
+    asset_paths: BTreeMap<String, String>,
     /// What lies beside the tests, such as pictures and replays.
     test_files: BTreeMap<String, File>,
     size: usize,
@@ -137,7 +139,9 @@ impl Folder {
             (["content", "pack.toml"], _) => self.manifest = Some(source()?),
             (["content", first, ..], "toml" | "csv") if *first != "images" => self.content.push(source()?),
             (["content", "images" | "sounds" | "maps" | "fonts", ..], _) => {
-                drop(self.assets.insert(parts[1..].join("/"), file))
+                let path = parts[1..].join("/");
+                self.asset_paths.entry(name_key(&path)).or_insert_with(|| path.clone());
+                self.assets.insert(path, file);
             }
             (["scripts", "types", ..], _) => {}
             (["scripts", "battles", name @ ..], "lua") => drop(self.programs.insert(stem(name), source()?)),
@@ -147,6 +151,11 @@ impl Folder {
             _ => {}
         }
         Ok(())
+    }
+
+    /// The asset whose path has this key as a name.
+    pub(super) fn asset(&self, key: &str) -> Option<&File> {
+        self.assets.get(self.asset_paths.get(key)?)
     }
 
     /// A file below `tests/`, which a test may have stored since the pack was loaded.

@@ -1,5 +1,9 @@
 //! What a key of content takes, and how its value is read. The keys themselves are in `keys.rs`.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use super::{Data, Fields, Node, Section, toml};
 use crate::diagnostic::{Place, Result, Source};
 
@@ -65,10 +69,13 @@ impl Key {
 
     /// The host's own value for it. For a number that is needed, that only shows its type.
     pub fn default(&self) -> Option<Node> {
+        thread_local!(static PARSED: RefCell<FxHashMap<&'static str, Option<Node>>> = RefCell::default());
         match (self.default, self.takes) {
-            (Some(text), _) => {
-                toml::parse(&Source::of_host(format!("value = {text}"))).ok()?.swap_remove("value")
-            }
+            (Some(text), _) => PARSED.with_borrow_mut(|parsed| {
+                let parse =
+                    || toml::parse(&Source::of_host(format!("value = {text}"))).ok()?.swap_remove("value");
+                parsed.entry(text).or_insert_with(parse).clone()
+            }),
             (None, Takes::Whole(least)) if self.is_needed => {
                 Some(Node::new(Data::Number(least.into()), &Place::in_host()))
             }

@@ -67,7 +67,7 @@ pub(super) fn embedded() -> Listing {
             match entry {
                 DirEntry::Dir(dir) => entries.extend(dir.entries().iter().rev()),
                 DirEntry::File(file) => {
-                    let path = joined(&Path::new(top).join(file.path()));
+                    let path = format!("{top}/{}", file.path().display());
                     let name = format!("<base>/{path}");
                     files.push((path, File::Embedded { name, bytes: file.contents() }));
                 }

@@ -1,6 +1,7 @@
 //! Finds, reads and layers packs of content and scripts.
 
 mod asset;
+mod assignment;
 pub(crate) mod bundle;
 pub(crate) mod cell;
 mod classroom;
@@ -27,7 +28,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use asset::Asset;
-pub(crate) use classroom::last_part;
+pub(crate) use assignment::last_part;
 pub(crate) use content::{Content, Entry};
 pub(crate) use fields::Fields;
 pub(crate) use folder::{Folder, Form, MANIFEST, extension, is_loaded_from};
@@ -56,7 +57,7 @@ pub struct Packs {
     /// The packs as each of some submissions sees them. A submission's number is its position here.
     pub(crate) submissions: Vec<Arc<Packs>>,
     /// If a submission is being marked. It is then the last of `list` too.
-    pub(crate) assignment: Option<Arc<classroom::Assignment>>,
+    pub(crate) assignment: Option<Arc<assignment::Assignment>>,
 }
 
 impl Packs {

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Names match in any letter case, and however their accents are encoded.
 pub(crate) fn name_key(name: &str) -> String {
-    composed(name).to_lowercase()
+    if name.is_ascii() { name.to_ascii_lowercase() } else { composed(name).to_lowercase() }
 }
 
 /// A name with its accents as people type them. In a file's name, macOS stores them apart.

@@ -22,7 +22,7 @@ fn group(items: &[Item]) -> String {
 pub(crate) fn describe(item: &Item) -> String {
     let mut table = Table::default();
     for value in &item.values {
-        table.push([format!("{} = {}", value.key, value.text).into(), value.from.as_str().into()]);
+        table.push([format!("{} = {}", value.key, value.value).into(), value.from.as_str().into()]);
     }
     if let Some(script) = &item.script {
         let hooks = if script.hooks.is_empty() { "none".to_owned() } else { script.hooks.join(", ") };

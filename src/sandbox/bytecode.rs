@@ -54,8 +54,7 @@ impl Sandbox {
         let known =
             self.bytecodes.borrow().get(&source).filter(|known| Arc::ptr_eq(&known.script, &script)).cloned();
         let bytecode = known.or_else(|| {
-            let bytes = super::syntax::with_room_to_parse(|| super::compiler().compile(&script.code)).ok()?;
-            let bytecode = Rc::new(Bytecode { prototypes: Bytes(&bytes).prototypes()?, script });
+            let bytecode = Rc::new(Bytecode { prototypes: Bytes(&script.bytecode).prototypes()?, script });
             self.bytecodes.borrow_mut().insert(source, bytecode.clone());
             Some(bytecode)
         })?;

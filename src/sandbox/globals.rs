@@ -3,9 +3,9 @@
 use std::ffi::CStr;
 use std::rc::Rc;
 
-use mlua::chunk::Compiler;
 use mlua::{LuaString, Table, Value};
 
+use super::dialect::PRELUDE;
 use super::hints::foreign_name_hint;
 use super::syntax::{ASSIGN, ITERATE, TEST, Usage};
 use super::{Sandbox, Slot, Stack, freeze, order, weak_table};
@@ -26,26 +26,6 @@ const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawlen select t
     table.clone table.concat table.create table.find table.freeze table.insert table.isfrozen \
     table.move table.pack table.remove table.unpack \
     utf8.char utf8.charpattern utf8.codepoint utf8.codes utf8.len utf8.offset";
-
-/// The compiler would call Luau's own versions of these directly: past the prelude's, or though
-/// they are left out.
-pub(super) const NOT_LUAUS: [&str; 11] = [
-    "buffer",
-    "next",
-    "pairs",
-    "pcall",
-    "rawget",
-    "rawset",
-    "setmetatable",
-    "tostring",
-    "typeof",
-    "vector",
-    "xpcall",
-];
-
-/// The same, within libraries. Luau's own `math.atan` ignores a second argument.
-pub(super) const NOT_LUAUS_MEMBERS: &str = "bit32.byteswap bit32.countlz bit32.countrz math.atan math.cosh \
-    math.frexp math.isfinite math.isinf math.isnan math.ldexp math.sinh math.tanh";
 
 const WITHHELD: &str =
     "_G collectgarbage debug dofile getfenv io load loadfile loadstring os package setfenv";
@@ -79,12 +59,10 @@ impl Sandbox {
         };
         host.set("reveal", self.native(reveal)?)?;
         host.set("weak_keys", self.function(|sandbox, ()| weak_table(&sandbox.lua(), "k"))?)?;
-        // With no lines of its own, an error in it points at the script that called it.
-        let prelude =
-            |code| lua.load(code).set_name("=prelude").set_compiler(Compiler::new().set_debug_level(0));
-        prelude(include_str!("prelude.lua")).call::<()>((&self.globals, &host))?;
+        let prelude = |code| PRELUDE.compile(code).map(|bytecode| lua.load(bytecode).set_name("=prelude"));
+        prelude(include_str!("prelude.lua"))?.call::<()>((&self.globals, &host))?;
         let (iterate, test): (Value, Value) =
-            prelude(include_str!("order.lua")).call((&self.globals, host))?;
+            prelude(include_str!("order.lua"))?.call((&self.globals, host))?;
         self.globals.raw_set(ITERATE, iterate)?;
         self.globals.raw_set(TEST, test)?;
         self.globals.raw_set(ASSIGN, self.native(freeze::check_assignment)?)?;

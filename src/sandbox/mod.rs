@@ -2,6 +2,8 @@
 
 mod budget;
 mod bytecode;
+mod compiler;
+mod dialect;
 mod errors;
 mod freeze;
 mod globals;
@@ -15,11 +17,10 @@ mod worker;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{CStr, c_void};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::chunk::{ChunkMode, Compiler};
+use mlua::chunk::ChunkMode;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value, WeakLua};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,7 +29,7 @@ pub(crate) use budget::Account;
 pub(crate) use bytecode::{Bytecode, Constant, Prototype};
 pub(crate) use globals::names;
 pub(crate) use opcode::Opcode;
-pub(crate) use raw::{Glimpse, Lender, Pinned, STRIDE, Slot, Stack, View};
+pub(crate) use raw::{Glimpse, Lender, Pinned, STRIDE, Slot, Stack, TableView, View};
 pub(crate) use syntax::{ASSIGN, ITERATE};
 pub(crate) use syntax::{Mention, ParsedScript, Usage, makes_class, tokens};
 
@@ -77,6 +78,7 @@ impl Vm {
         let libraries =
             StdLib::BIT | StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        lua.gc_stop();
         lua.globals().set_safeenv(true);
         for mode in ["k", "v"] {
             lua.set_named_registry_value(mode, lua.create_table_from([("__mode", mode)])?)?;
@@ -105,8 +107,6 @@ impl Vm {
         sandbox.attach()?;
         sandbox.hide_weak_mode()?;
         sandbox.install_globals()?;
-        lua.set_compiler(compiler());
-        lua.set_memory_limit(limits.memory_megabytes.max(1).saturating_mul(MEGABYTE))?;
         Ok(Self { sandbox, _lua: lua })
     }
 }
@@ -123,19 +123,30 @@ impl Sandbox {
         self.lua.try_upgrade().ok_or_else(|| Diagnostic::new("the engine that made this has been dropped"))
     }
 
+    /// Starts the collector and the limit on memory. They wait until the host has set itself up or loads a
+    /// stranger's script, since under a limit mlua protects each allocation with a call.
+    pub fn limit_memory(&self) -> Result<()> {
+        let lua = self.lua();
+        if lua.set_memory_limit(self.limits.memory_megabytes.max(1).saturating_mul(MEGABYTE))? == 0 {
+            lua.gc_restart();
+        }
+        Ok(())
+    }
+
     /// Compiles a script, with globals of its own that start as `own_globals`.
     pub fn load(&self, source: &Arc<Source>, own_globals: &[(&str, Value)]) -> Result<Function> {
-        syntax::with_room_to_parse(|| self.compile(ParsedScript::read(source, &self.limits)?, own_globals))
+        self.limit_memory()?;
+        self.instantiate(ParsedScript::read(source, &self.limits)?, own_globals)
     }
 
     /// Compiles a script of the host's own, which a test holds to be what `load` would make of it.
     pub fn load_trusted(&self, source: &Arc<Source>) -> Result<Function> {
-        self.compile(Arc::new(ParsedScript::trusted(source)), &[])
+        self.instantiate(ParsedScript::trusted(source)?, &[])
     }
 
-    fn compile(&self, script: Arc<ParsedScript>, own_globals: &[(&str, Value)]) -> Result<Function> {
+    fn instantiate(&self, script: Arc<ParsedScript>, own_globals: &[(&str, Value)]) -> Result<Function> {
         let lua = self.lua();
-        let ParsedScript { source, code, .. } = &*script;
+        let ParsedScript { source, bytecode, .. } = &*script;
         self.scripts.borrow_mut().insert(source.name.clone(), script.clone());
         let globals = lua.create_table_from(own_globals.iter().cloned())?;
         globals.set_metatable(Some(self.shared.clone()))?;
@@ -145,7 +156,7 @@ impl Sandbox {
                 .iter()
                 .all(|(name, _)| self.globals.raw_get(*name).is_ok_and(|shared: Value| shared.is_nil())),
         );
-        let chunk = lua.load(code).set_name(format!("={}", source.name)).set_mode(ChunkMode::Text);
+        let chunk = lua.load(bytecode).set_name(format!("={}", source.name)).set_mode(ChunkMode::Binary);
         chunk
             .set_environment(globals)
             .into_function()
@@ -171,13 +182,6 @@ impl Sandbox {
         Ok(self
             .lua()
             .create_function(move |_, arguments| Ok(sandbox.catch_panic(|| body(&sandbox, arguments))?))?)
-    }
-
-    /// Makes a panic the end of the job, since it must not unwind through Luau. `work` cannot use a
-    /// caller's [`Stack`], whose errors could not pass this.
-    pub fn catch_panic<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let panicked = |_| Err(self.stop(Diagnostic::new("the host panicked while a script was running")));
-        catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked)
     }
 
     /// Runs `body` on a stack that holds `arguments`, and returns its result.
@@ -228,12 +232,6 @@ impl Sandbox {
     fn place(&self, file: &str, line: usize) -> Option<Place> {
         Some(self.scripts.borrow().get(file)?.source.line(line))
     }
-}
-
-fn compiler() -> Compiler {
-    // Level 2 of debug information names the locals that a function captures.
-    let compiler = Compiler::new().set_debug_level(2).set_mutable_globals(globals::NOT_LUAUS);
-    compiler.set_disabled_builtins(globals::NOT_LUAUS_MEMBERS.split_whitespace())
 }
 
 /// A table that does not keep its keys (`"k"`) or its values (`"v"`) alive.

@@ -32,17 +32,19 @@ local function entry(object, key)
   return key, rawget(object, key)
 end
 
---- An iterator. Without `keys` it starts with the list, to which the loop may add, and sorts only the rest.
-local function walk(object, keys)
-  local index = 0
+--- An iterator over the first `count` items of the list, and then the other `keys`.
+--- Without those it follows the list, to which the loop may add, and sorts the rest at its end.
+local function walk(object, count, keys)
+  local number, index = 0, 0
   return function()
-    if not keys then
-      index = index + 1
-      local value = rawget(object, index)
+    while number < count do
+      number = number + 1
+      local value = rawget(object, number)
       if value ~= nil then
-        return index, value
+        return number, value
+      elseif not keys then
+        keys, count = sorted_keys(object, number - 1), 0
       end
-      keys, index = sorted_keys(object, index - 1), 0
     end
     while index < #keys do
       index = index + 1
@@ -57,7 +59,11 @@ end
 
 function globals.pairs(object)
   check_table("pairs", object)
-  return walk(object, sorted_keys(object))
+  local count = 0
+  while rawget(object, count + 1) ~= nil do
+    count = count + 1
+  end
+  return walk(object, count, sorted_keys(object, count))
 end
 
 -- `next(t)` searches all of `t` for its first key. So that emptying a large table does not take that
@@ -136,7 +142,7 @@ local ordered_next = globals.next
 
 local function iterate(subject, ...)
   if type(subject) == "table" and not is_iterator(subject) then
-    return walk(subject)
+    return walk(subject, math.huge)
   elseif subject == ordered_next and select("#", ...) == 1 then
     return globals.pairs((...))
   end

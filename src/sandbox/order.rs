@@ -44,7 +44,9 @@ pub(super) fn sorted_keys(stack: &mut Stack) -> Result<usize> {
     stack.reveal(1);
     let seen = if let Slot::Number(seen) = stack.get(2) { seen } else { 0.0 };
     stack.push_table(if seen > 0.0 { 0 } else { stack.length(1).max(4) });
-    let (found, mut ranks, mut cursor) = (stack.top(), Vec::new(), 0);
+    // A cursor counts through the array part first.
+    let mut cursor = stack.view_table(1).map_or(0, |table| table.item_count().min(seen as usize)) as i32;
+    let (found, mut ranks) = (stack.top(), Vec::new());
     while stack.push_entry(1, &mut cursor) {
         if matches!(stack.get(found + 1), Slot::Number(key) if (1.0..=seen).contains(&key) && f64::from(key as i32) == key)
         {

@@ -13,7 +13,7 @@ use super::Api;
 use super::battle::{BATTLE_FIELDS, BATTLE_METHODS, member_names};
 use crate::battle::Kind;
 use crate::pack::Section;
-use crate::sandbox::{ParsedScript, names};
+use crate::sandbox::names;
 use crate::{Engine, Limits, Options, Packs, Source};
 
 /// The members of each class.
@@ -222,17 +222,5 @@ fn every_style_in_the_stubs_is_known() {
     assert!(!is_known("colour"));
     for field in &stubs.items().find(|item| item.name == "Style").unwrap().fields {
         assert!(is_known(field.name.trim_end_matches('?')), "{}", field.name);
-    }
-}
-
-#[test]
-fn the_built_in_scripts_need_no_rewriting() {
-    let packs = Packs::load(&[""; 0], Limits::default()).unwrap();
-    for (name, source) in &packs.list[0].folder.scripts {
-        let code = ParsedScript::read(source, &packs.limits).unwrap().code.clone();
-        // Nothing freezes a game, so its assignments need no guard.
-        let is_sound_game =
-            name.starts_with("games/") && !code.contains("__iterate") && !code.contains("__test");
-        assert!(code == source.text || is_sound_game, "{} would be loaded as\n{code}", source.name);
     }
 }

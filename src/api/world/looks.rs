@@ -10,12 +10,21 @@ use super::game_api::{GameApi, ObjectField as Field};
 use super::images::border_around;
 use crate::diagnostic::Result;
 use crate::render::{Image, Ink, Turn, check_size};
-use crate::sandbox::{Glimpse, Slot, Stack};
+use crate::sandbox::{Glimpse, Slot, Stack, TableView};
 use crate::world::Bounds;
 
 const BORDER_THICKNESS: f64 = 2.0;
 
 const FIELDS: &[Field] = Field::VARIANTS;
+/// A table with more places than this is quicker to ask than to go through.
+const MOST_PLACES: usize = 32;
+
+/// Bit n stands for the field n.
+type FieldSet = u16;
+
+fn fields_in(set: FieldSet) -> impl Iterator<Item = Field> {
+    FIELDS.iter().copied().filter(move |field| set & 1 << *field as u16 != 0)
+}
 
 /// What an object's fields say, checked.
 #[derive(Clone, Default)]
@@ -34,10 +43,10 @@ pub(super) struct Look {
 pub(super) struct LookReader<'a> {
     games: &'a GameApi,
     /// The last object's metatable, which of its fields were its own, and their values.
-    last: Option<(*const c_void, u16)>,
+    last: Option<(*const c_void, FieldSet)>,
     values: [Option<Glimpse>; FIELDS.len()],
-    /// The key that was last in each of a table's first places, and which field it is. Like objects have like keys.
-    keys: [(*const c_void, Option<usize>); 16],
+    /// The key that was last in each of a table's places, and which field it is. Like objects have like keys.
+    keys: [(*const c_void, Option<Field>); MOST_PLACES],
     look: Look,
 }
 
@@ -47,7 +56,7 @@ impl<'a> LookReader<'a> {
             games,
             last: None,
             values: Default::default(),
-            keys: [(std::ptr::null(), None); 16],
+            keys: [(std::ptr::null(), None); MOST_PLACES],
             look: Look::default(),
         }
     }
@@ -57,37 +66,58 @@ impl<'a> LookReader<'a> {
     pub fn read(&mut self, stack: &mut Stack, position: usize) -> Result<&Look> {
         self.games.index.let_go(stack, position);
         let class = stack.metatable_address(position);
-        // Bit n stands for the field n.
-        let (mut own, mut unread, mut place) = (0, 0, 0);
-        let is_whole = stack.visit_fields(position, |entry| {
-            place = (place + 1) % self.keys.len();
-            let Some((name, value)) = entry.named() else { return };
-            if self.keys[place].0 != name {
-                self.keys[place] = (name, self.games.field_names.iter().position(|known| *known == name));
-            }
-            let Some(index) = self.keys[place].1 else { return };
-            own |= 1 << index;
-            if self.values[index].replace(value) != Some(value)
-                && !self.look.set_plainly(FIELDS[index], value)
-            {
-                unread |= 1 << index;
-            }
-        });
+        let glimpsed = stack.view_table(position).and_then(|object| self.glimpse(object));
+        let (own, mut unread) = glimpsed.unwrap_or_default();
         // What it inherits is still in `look` if the last object inherited the same.
-        if self.last.take() != Some((class, own)) || !is_whole {
+        if self.last.take() != Some((class, own)) || glimpsed.is_none() {
             unread |= !own;
         }
         if unread != 0 {
             self.look_up(stack, position, unread, own)?;
         }
-        self.last = is_whole.then_some((class, own));
+        self.last = glimpsed.map(|_| (class, own));
         Ok(&self.look)
     }
 
+    /// The look of an object that differs from the last one only in numbers and booleans. Any other is for `read`.
+    #[inline(always)]
+    pub fn read_alike(&mut self, object: TableView) -> Option<&Look> {
+        let (_, last_own) = self.last.filter(|(class, _)| *class == object.metatable_address())?;
+        let (own, unread) = self.glimpse(object)?;
+        if (own, unread) != (last_own, 0) {
+            fields_in(unread).for_each(|field| self.values[field as usize] = None);
+            return None;
+        }
+        Some(&self.look)
+    }
+
+    /// Takes in a small object's own fields. It gives those that it has, and those of them that need looking up.
+    #[inline(always)]
+    fn glimpse(&mut self, object: TableView) -> Option<(FieldSet, FieldSet)> {
+        let (mut own, mut unread) = (0, 0);
+        for (entry, key) in object.fields().iter().zip(self.keys.get_mut(..object.fields().len())?) {
+            let Some((name, value)) = entry.named() else { continue };
+            if key.0 != name {
+                *key = (
+                    name,
+                    self.games.field_names.iter().position(|known| *known == name).map(|index| FIELDS[index]),
+                );
+            }
+            let Some(field) = key.1 else { continue };
+            own |= 1 << field as u16;
+            if self.values[field as usize].replace(value) != Some(value)
+                && !self.look.set_plainly(field, value)
+            {
+                unread |= 1 << field as u16;
+            }
+        }
+        Some((own, unread))
+    }
+
     /// Reads some fields as a script would.
-    fn look_up(&mut self, stack: &mut Stack, position: usize, fields: u16, own: u16) -> Result<()> {
+    fn look_up(&mut self, stack: &mut Stack, position: usize, fields: FieldSet, own: FieldSet) -> Result<()> {
         let top = stack.top();
-        for &field in FIELDS.iter().filter(|field| fields & 1 << **field as u16 != 0) {
+        for field in fields_in(fields) {
             self.values[field as usize].take_if(|_| own & 1 << field as u16 == 0);
             stack.push_text(field.into());
             stack.look_up(position);

@@ -168,8 +168,10 @@ fn replace(games: &GameApi, stack: &mut Stack) -> Result<usize> {
 }
 
 fn fetch_ahead(_: &GameApi, stack: &mut Stack) -> Result<usize> {
-    if let Slot::Number(place) = stack.get(2) {
-        stack.fetch_ahead(1, place as usize);
+    if let Slot::Number(first) = stack.get(2)
+        && let Some(list) = stack.view_table(1)
+    {
+        (0..STRIDE).for_each(|later| list.fetch_ahead(first as usize + later));
     }
     Ok(0)
 }
@@ -199,10 +201,20 @@ fn draw_all(games: &GameApi, stack: &mut Stack) -> Result<usize> {
         .aim(stack, 2)
         .map_err(|_| Diagnostic::new("`draw` needs the canvas").hint("write `World.draw(self, canvas)`"))?;
     let (base_draw, count) = (stack.address(PLACES + 1), stack.length(LIST));
-    let (mut reader, mut plain_class) = (LookReader::new(games), None);
-    for place in 1..=count {
-        if place % STRIDE == 1 {
-            stack.fetch_ahead(LIST, place);
+    let (mut reader, mut plain_class, mut place) = (LookReader::new(games), None, 1);
+    while place <= count {
+        // A run of like objects asks Lua nothing. One that fails here fails again below, and is blamed there.
+        if let Some(list) = stack.view_table(LIST) {
+            let may_run = plain_class.is_some() && !games.index.is_made();
+            let is_drawn = |look: &Look| look.draw == base_draw && look.draw(games).is_ok();
+            list.fetch_ahead(place);
+            while may_run
+                && place < count
+                && list.item(place).and_then(|next| reader.read_alike(next)).is_some_and(is_drawn)
+            {
+                place += 1;
+                list.fetch_ahead(place);
+            }
         }
         if stack.push_item(LIST, place) {
             // An object of a class that draws itself is not read: it may mean other things by its fields.
@@ -229,6 +241,7 @@ fn draw_all(games: &GameApi, stack: &mut Stack) -> Result<usize> {
             }
         }
         stack.truncate(PLACES + 1);
+        place += 1;
     }
     stack.sandbox.spend(8 * count).map(|()| 0)
 }

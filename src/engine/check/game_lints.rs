@@ -38,10 +38,8 @@ impl Engine {
         let mentions = scripts.iter().flat_map(|script| &script.outline.mentions);
         let uses =
             mentions.filter(|mention| mention.is_call() || mention.usage == Usage::Read).map(Mention::name);
-        let strings = scripts
-            .iter()
-            .flat_map(|script| tokens(&script.source.text))
-            .filter_map(|token| unquoted(token.text));
+        let strings =
+            scripts.iter().flat_map(|script| tokens(&script.source.text)).filter_map(|token| token.string());
         let used: FxHashSet<_> = uses.chain(strings).collect();
         // The built-in scripts are not parsed, so nothing is known to call their methods.
         let is_built_in = |class: &Class| {
@@ -105,10 +103,6 @@ fn advice(class: &Class, name: &str, plain: &str) -> String {
     }
 }
 
-fn unquoted(token: &str) -> Option<&str> {
-    token.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
-}
-
 /// Each string that a key's hook compares its key with, though no key has that name.
 fn unknown_keys(script: &ParsedScript) -> Vec<Diagnostic> {
     let (source, mut warnings) = (&script.source, Vec::new());
@@ -138,7 +132,7 @@ fn unknown_keys(script: &ParsedScript) -> Vec<Diagnostic> {
                 _ => continue,
             };
             let place = source.place(start + string.span.start..start + string.span.end);
-            warnings.extend(unquoted(string.text).and_then(|name| unknown_key(name, &place)));
+            warnings.extend(string.string().and_then(|name| unknown_key(name, &place)));
         }
     }
     warnings

@@ -1,14 +1,15 @@
-//! Reads a small table's fields straight from Luau's memory.
+//! Reads a table straight from Luau's memory.
 //!
 //! Drawing reads every object on every tick, and through the C API that takes five times as long. The
 //! structs below are those of `lobject.h` in the one version of Luau that Cargo.toml allows. Each VM checks
 //! them against the API as it starts, and reads nothing this way if they differ.
 
 use std::ffi::{c_int, c_void};
+use std::marker::PhantomData;
 
 use mlua::ffi;
 
-use super::stack::{Slot, Stack};
+use super::stack::Stack;
 
 #[repr(C)]
 struct LuaTable {
@@ -17,7 +18,7 @@ struct LuaTable {
     _mask: u8,
     item_count: c_int,
     _last_free: c_int,
-    _metatable: *const c_void,
+    metatable: *const c_void,
     items: *const Tagged,
     nodes: *const Field,
 }
@@ -86,74 +87,93 @@ fn fetch(_address: *const i8) {
     };
 }
 
-impl Stack<'_> {
-    /// Calls `visit` with each place in the hash part of the table at `position`, if it has few enough.
-    /// `visit` must not call into Lua, and so is given no way to.
+/// A table that the stack keeps alive. The stack is borrowed meanwhile, so no script runs and changes it.
+#[derive(Clone, Copy)]
+pub(crate) struct TableView<'a>(*const LuaTable, PhantomData<&'a mut ()>);
+
+impl<'a> TableView<'a> {
     #[inline(always)]
-    pub fn visit_fields(&self, position: usize, visit: impl FnMut(&Field)) -> bool {
-        self.sandbox.raw.knows_layout.get() && self.visit_unchecked(position, visit)
+    pub fn metatable_address(self) -> *const c_void {
+        // SAFETY: the table is alive.
+        unsafe { (*self.0).metatable }
     }
 
+    /// Each place of its hash part.
     #[inline(always)]
-    fn visit_unchecked(&self, position: usize, visit: impl FnMut(&Field)) -> bool {
-        const MOST: u8 = 64_u8.ilog2() as u8;
-        if !self.is_table(position) {
-            return false;
-        }
-        // SAFETY: the address of a table is that of its `LuaTable`, whose `nodes` always has 2 to the power of
-        // `log2_nodes` places. The table is on the stack, and nothing changes it while `visit` runs.
-        let fields = unsafe {
-            let table = self.address(position).cast::<LuaTable>();
-            let log2_nodes = (*table).log2_nodes;
-            (log2_nodes <= MOST).then(|| std::slice::from_raw_parts((*table).nodes, 1 << log2_nodes))
-        };
-        fields.map(|fields| fields.iter().for_each(visit)).is_some()
+    pub fn fields(self) -> &'a [Field] {
+        // SAFETY: the table is alive, and `nodes` always has 2 to the power of `log2_nodes` places.
+        unsafe { std::slice::from_raw_parts((*self.0).nodes, 1 << (*self.0).log2_nodes) }
     }
 
-    /// Has the processor fetch the tables that a loop over the list at `position` comes to some time after
-    /// `place`, if it calls this at each [`STRIDE`]. Among thousands, waiting for memory is half of the loop's time.
-    #[inline]
-    pub fn fetch_ahead(&self, position: usize, place: usize) {
-        if !(self.sandbox.raw.knows_layout.get() && self.is_table(position)) {
-            return;
-        }
-        // SAFETY: as in `visit_unchecked`; and `items` has `item_count` values, of which only tables are followed.
+    /// How many items its array part has room for.
+    #[inline(always)]
+    pub fn item_count(self) -> usize {
+        // SAFETY: the table is alive.
+        unsafe { (*self.0).item_count as usize }
+    }
+
+    /// Its item `number`, if that is a table and lies in the array part.
+    #[inline(always)]
+    pub fn item(self, number: usize) -> Option<Self> {
+        let index = number.checked_sub(1).filter(|&index| index < self.item_count())?;
+        // SAFETY: `items` has `item_count` values. A table's payload is its address, and this table keeps it alive.
         unsafe {
-            let list = self.address(position).cast::<LuaTable>();
-            let tables = |first: usize| {
-                let items = (first..(first + STRIDE).min((*list).item_count as usize))
-                    .map(|at| &*(*list).items.add(at));
-                items
-                    .filter(|item| item.tag == ffi::LUA_TTABLE)
-                    .map(|item| item.payload.address.cast::<LuaTable>())
-            };
-            // A table says where its fields are, so it is fetched a stride before them.
-            tables(place + 2 * STRIDE).for_each(|table| {
-                [0, 32].into_iter().for_each(|byte| fetch(table.wrapping_byte_add(byte).cast()))
-            });
-            for table in tables(place + STRIDE) {
-                let fields = (0..=1 << (*table).log2_nodes.min(4)).step_by(2);
-                fields.for_each(|field| fetch((*table).nodes.wrapping_add(field).cast()));
-            }
+            let item = &*(*self.0).items.add(index);
+            (item.tag == ffi::LUA_TTABLE).then(|| Self(item.payload.address.cast(), PhantomData))
         }
+    }
+
+    /// Has the processor fetch the tables that a loop over this list comes to some time after its item `number`.
+    /// Among thousands, waiting for memory is half of the loop's time.
+    #[inline(always)]
+    pub fn fetch_ahead(self, number: usize) {
+        // A table says where its fields are, so it is fetched a stride before them.
+        if let Some(far) = self.item(number + 2 * STRIDE) {
+            [0, 32].into_iter().for_each(|byte| fetch(far.0.wrapping_byte_add(byte).cast()));
+        }
+        if let Some(fields) = self.item(number + STRIDE).map(Self::fields) {
+            (0..=fields.len().min(16) / 2)
+                .for_each(|pair| fetch(fields.as_ptr().wrapping_add(2 * pair).cast()));
+        }
+    }
+}
+
+impl Stack<'_> {
+    /// The table at `position`, if it is one and its layout is known.
+    #[inline(always)]
+    pub fn view_table(&mut self, position: usize) -> Option<TableView<'_>> {
+        let is_viewable = self.sandbox.raw.knows_layout.get() && self.is_table(position);
+        is_viewable.then(|| TableView(self.address(position).cast(), PhantomData))
     }
 
     /// Notes whether a table that is made through the API reads back the same from memory.
     pub(super) fn check_layout(&mut self) {
-        let (table, mut expected) = (self.top() + 1, Vec::new());
-        self.push_table(0);
-        for (name, value) in [("a", Slot::Number(0.5)), ("b", Slot::Bool(true)), ("c", Slot::Table)] {
+        self.push_table(1);
+        let (table, address) = (self.top(), self.address(self.top()));
+        let mut expected = Vec::new();
+        for (name, value) in
+            [("a", Glimpse::Number(0.5)), ("b", Glimpse::Bool(true)), ("c", Glimpse::Address(address))]
+        {
             self.push_text(name);
-            let glimpse = match value {
-                Slot::Number(number) => (self.push_number(number), Glimpse::Number(number)).1,
-                Slot::Bool(truth) => (self.push_bool(truth), Glimpse::Bool(truth)).1,
-                _ => (self.push_copy(table), Glimpse::Address(self.address(table))).1,
-            };
-            expected.push((self.address(table + 1), glimpse));
+            match value {
+                Glimpse::Number(number) => self.push_number(number),
+                Glimpse::Bool(truth) => self.push_bool(truth),
+                Glimpse::Address(_) => self.push_copy(table),
+            }
+            expected.push((self.address(table + 1), value));
             self.store(table);
         }
-        self.visit_unchecked(table, |field| expected.retain(|entry| Some(*entry) != field.named()));
-        self.sandbox.raw.knows_layout.set(expected.is_empty());
+        self.push_copy(table);
+        self.set_item(table, 1);
+        self.set_metatable(table, Some(table));
+        let view = TableView(address.cast(), PhantomData);
+        // No pointer in it is followed until what lies beside that has proved right.
+        let is_known = (view.metatable_address(), view.item_count()) == (address, 1)
+            // SAFETY: the table is alive, and has more than this many bytes.
+            && unsafe { (*view.0).log2_nodes } == 2
+            && view.item(1).is_some_and(|item| item.0 == view.0)
+            && expected.iter().all(|entry| view.fields().iter().any(|field| field.named() == Some(*entry)));
+        self.sandbox.raw.knows_layout.set(is_known);
         self.truncate(table - 1);
     }
 }

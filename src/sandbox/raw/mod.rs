@@ -1,8 +1,8 @@
 //! The only `unsafe` code: a thin, safe face on Luau's C API, for calls too frequent for mlua's.
 //!
 //! Luau raises errors as C++ exceptions, which run Rust's destructors as they pass. A [`Stack`]
-//! that can raise one exists only below a `lua_pcall`, with no `catch_unwind` in between. So a
-//! panic there cannot be caught, and ends the process before it would unwind through Luau.
+//! that can raise one exists only below a `lua_pcall`. The only `catch_unwind` in between is that of
+//! `catch_panic`, which errors.cpp carries them past.
 
 #![allow(unsafe_code)]
 
@@ -16,7 +16,7 @@ mod upvalue;
 
 pub(super) use call::Raw;
 pub(crate) use call::{Pinned, View};
-pub(crate) use fields::{Glimpse, STRIDE};
+pub(crate) use fields::{Glimpse, STRIDE, TableView};
 pub(crate) use lender::Lender;
 pub(crate) use stack::{Slot, Stack};
 pub(super) use upvalue::Upvalue;

@@ -1,6 +1,7 @@
 //! Rust closures as Lua functions that work on the stack.
 
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, ffi};
@@ -36,29 +37,43 @@ impl Sandbox {
         // SAFETY: mlua runs the closure in a protected call, and the stack does not outlive it.
         let results = unsafe {
             self.lua().exec_raw(arguments, |state| {
-                outcome = abort_on_panic(|| body(&mut Stack { state, sandbox: self }));
+                outcome = self.catch_panic(|| body(&mut Stack { state, sandbox: self }));
             })
         };
         outcome?;
         results.map_err(|error| self.explain(&error))
     }
+
+    /// Makes a panic in `work` the end of the job, since it must not unwind through Luau. Luau's own errors pass.
+    #[inline(always)]
+    pub fn catch_panic<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let (mut work, mut result) = (Some(work), None);
+        let held = catch_unwind(AssertUnwindSafe(|| hold_error(|| result = work.take().map(|work| work()))));
+        if let Some(error) = held.ok().filter(|error| !error.is_null()) {
+            // SAFETY: `hold_error` gave it, and it goes on to the protected call for which it was raised.
+            unsafe { codemon_raise_error(error) }
+        }
+        result.unwrap_or_else(|| {
+            Err(self.stop(Diagnostic::new("the host panicked while a script was running")))
+        })
+    }
 }
 
-/// Lets Luau's errors out of `body`, but no panic.
+// In errors.cpp.
+unsafe extern "C-unwind" {
+    fn codemon_hold_error(body: unsafe extern "C-unwind" fn(*mut c_void), data: *mut c_void) -> *mut c_void;
+    fn codemon_raise_error(held: *mut c_void) -> !;
+}
+
+/// Calls `body`, and returns the error of Luau's that it raised, or null.
 #[inline(always)]
-fn abort_on_panic<T>(body: impl FnOnce() -> T) -> T {
-    struct Unwinding;
-    impl Drop for Unwinding {
-        fn drop(&mut self) {
-            if std::thread::panicking() {
-                std::process::abort();
-            }
-        }
+fn hold_error<F: FnMut()>(mut body: F) -> *mut c_void {
+    unsafe extern "C-unwind" fn call<F: FnMut()>(body: *mut c_void) {
+        // SAFETY: this is the `body` below, which nothing else uses meanwhile.
+        unsafe { (*body.cast::<F>())() }
     }
-    let unwinding = Unwinding;
-    let result = body();
-    std::mem::forget(unwinding);
-    result
+    // SAFETY: it only calls the function with the data.
+    unsafe { codemon_hold_error(call::<F>, (&raw mut body).cast()) }
 }
 
 unsafe extern "C-unwind" fn run_native<F>(state: *mut ffi::lua_State) -> c_int
@@ -69,7 +84,7 @@ where
     let (sandbox, body) =
         unsafe { &*ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<(Rc<Sandbox>, F)>() };
     let mut stack = Stack { state, sandbox };
-    match abort_on_panic(|| body(&mut stack)) {
+    match sandbox.catch_panic(|| body(&mut stack)) {
         Ok(0) => 0,
         Ok(results) => results.min(stack.top()) as c_int,
         Err(fault) => stack.raise(fault),
@@ -84,5 +99,24 @@ impl Stack<'_> {
         self.push_text(&self.sandbox.remember(fault));
         // SAFETY: the error's value is on the stack, and a protected call is below.
         unsafe { ffi::lua_error(self.state) }
+    }
+}
+
+#[test]
+fn a_native_that_panics_ends_only_its_job() {
+    let vm = crate::sandbox::Vm::new(Default::default(), |_| 0).unwrap();
+    let native = vm.sandbox.native(|stack| {
+        stack.push_field(1, c"field");
+        panic!("as it should")
+    });
+    let globals = [("native", mlua::Value::Function(native.unwrap()))];
+    let run = |code: &str| {
+        let script = vm.sandbox.load(&crate::diagnostic::Source::new("main.lua", code), &globals)?;
+        vm.sandbox.call::<bool>(&script, ())
+    };
+    for call in ["native({})", "pcall(native, {})", "coroutine.wrap(native)({})"] {
+        assert!(run(call).unwrap_err().message().contains("panicked"), "{call}");
+        // Nil has no fields, and a script can catch Luau's error about that.
+        assert!(run("return not pcall(native, nil)").unwrap());
     }
 }

@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use mlua::chunk::Compiler;
-
 use super::tokens::{Token, tokens};
-use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::sandbox::dialect::SCRIPT;
 
 /// Each costs a compilation of the script.
 const MOST_TRIED: usize = 12;
@@ -87,26 +86,17 @@ const RULES: &[Rule] = &[
 /// How far to look for the end of a line or of a condition, in tokens.
 const FARTHEST: usize = 200;
 
-/// Fails unless Luau can compile `source`.
-pub(super) fn check(source: &Arc<Source>) -> Result<()> {
-    // Luau would take it for the end, and leave the rest unread.
-    if let Some(at) = source.text.find('\0') {
-        return Err(mistake(
-            source,
-            &(at..at + 1),
-            "a script cannot hold a null character",
-            "save it as UTF-8 text",
-        ));
-    }
-    let Some((line, words)) = complaint(&source.text) else { return Ok(()) };
-    Err(find(source, line).unwrap_or_else(|| Diagnostic::new(words).at(&source.line(line))))
+/// Why Luau cannot compile `source`.
+pub(super) fn explain(source: &Arc<Source>, error: mlua::Error) -> Diagnostic {
+    let (line, words) = complaint(error);
+    find(source, line).unwrap_or_else(|| Diagnostic::new(words).at(&source.line(line)))
 }
 
-/// The line and the words of Luau's first complaint about `code`, if it has one.
-fn complaint(code: &str) -> Option<(usize, String)> {
-    let mlua::Error::SyntaxError { message, .. } = Compiler::new().compile(code).err()? else { return None };
+/// The line and the words of the compiler's complaint.
+fn complaint(error: mlua::Error) -> (usize, String) {
+    let mlua::Error::SyntaxError { message, .. } = error else { return (1, error.to_string()) };
     let located = message.split_once(": ").and_then(|(line, words)| Some((line.parse().ok()?, words.into())));
-    Some(located.unwrap_or((1, message)))
+    located.unwrap_or((1, message))
 }
 
 /// The mistake behind Luau's complaint about `line`, if it is a known one. It may lie on an earlier line.
@@ -152,7 +142,7 @@ fn matches((pattern, ..): &Rule, tokens: &[Token]) -> Option<Range<usize>> {
 
 fn reads_past(line: usize, source: &Source, spans: &[Range<usize>], replacement: &str) -> bool {
     let mended = source.spliced(spans.iter().map(|span| (span.clone(), replacement.to_owned())).collect());
-    complaint(&mended).is_none_or(|(later, _)| later > line)
+    SCRIPT.compile(&mended).err().is_none_or(|error| complaint(error).0 > line)
 }
 
 /// A mistake in what opens a block, if `tokens` start with that.

@@ -196,6 +196,17 @@ fn sheets() {
 }
 
 #[test]
+fn zips() {
+    let sample = crate::support::zip(&[
+        ("mine/content/pack.toml", "name = 'mine'"),
+        ("mine/content/a.toml", "[monsters.A]\nextends = 'C'\nmoves = { type = 'é', usage_limit = 1 }"),
+        ("mine/scripts/é.lua", "return Skill:extend('é', { strength = 40 })"),
+    ]);
+    let scratch = Scratch::pack().with("tests/a.lua", "test('has', function() CodeMonster.named('A') end)");
+    fuzz_in(scratch, "inbox/a.zip", &sample, &["battle A C --pack inbox/a.zip", "grade inbox"]);
+}
+
+#[test]
 fn replays() {
     let sample = "seed = 7\nevents = [{ tick = 0, click = [10, 10] }, { tick = 1, down = \"right\" },\n{ tick = 4, up = \"right\" }]\n";
     fuzz_file(

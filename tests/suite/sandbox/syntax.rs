@@ -51,6 +51,43 @@ fn no_string_or_comment_hides_a_loop_from_the_rewriting() {
 }
 
 #[test]
+fn no_type_or_statement_hides_a_loop_from_the_rewriting() {
+    let engine = Engine::new(Packs::load(&[""; 0], Limits::default()).unwrap(), Options::default()).unwrap();
+    let types = "nil true T T.U typeof(x) T<U> T<(a)->b,...c> {T} {[T]:U,a:V?} 'a' [[a]] (T) () (T,...U) \
+        <T>(T)->T... ()->() ...T T...";
+    let joins = ["", "?", "|", "&", "->", "<", ">", "<<", ">>", "::", "..", "(x)", "{}", "=", "=x", ",", ";"];
+    let places = [
+        "local a: #",
+        "const a: # = 1",
+        "_ = x :: #",
+        "_ = `{x :: #}`",
+        "type A<T = #> = T",
+        "export type A = #",
+        "type function f() return x :: # end",
+        "@[native] function f<T>(a: #, ...: any) end",
+        "@native const function f(): # end",
+        "x<<#>>(x)",
+        "x:f<<#>>{}",
+        "for i: # = 1, 0 do continue end",
+        "type, continue, export = if x then x else x :: #",
+    ];
+    let types = || prop::sample::select(types.split(' ').chain([""]).collect::<Vec<_>>());
+    let parts =
+        (prop::sample::select(places.to_vec()), types(), prop::sample::select(joins.to_vec()), types());
+    let sound = std::cell::Cell::new(0);
+    let check = |(place, first, join, second): (&str, _, _, _)| {
+        let statement = place.replace('#', &format!("{first} {join} {second}"));
+        let script = format!("if false then {statement} end for _ in {{ [print] = 1 }} do end _ = 2 > 1");
+        let fault = engine.run(&Source::new("main.lua", &script), 1).0.expect_err(&script);
+        prop_assert!(!fault.message().contains("not supported"), "{script}");
+        sound.update(|count| count + u32::from(fault.message().contains("cannot loop")));
+        Ok(())
+    };
+    TestRunner::new(seeded(4_000)).run(&parts, check).unwrap();
+    assert!(sound.get() > 200, "{}", sound.get());
+}
+
+#[test]
 fn the_deepest_syntax_loads_and_deeper_is_refused() {
     for (start, open, middle, close) in [
         ("local _ = ", "(", "1", ")"),

@@ -4,8 +4,10 @@ use crate::support::Scratch;
 
 /// The commands that a page of help lists.
 fn commands(help: &str) -> Vec<String> {
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let sections = help.split("\n\n").skip_while(|section| !section.starts_with("Usage:")).skip(1);
+    let lists =
+        sections.take_while(|section| !section.starts_with("Arguments:") && !section.starts_with("Options:"));
+    let listed = lists.flat_map(|list| list.lines().skip(1));
     listed
         .filter_map(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")

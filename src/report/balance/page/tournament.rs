@@ -168,7 +168,7 @@ impl TournamentReport {
     /// The name and the description of each strategy that was played.
     fn strategy_meanings(&self, engine: &Engine) -> Vec<(&str, String)> {
         let names = self.by_strategy().flat_map(|report| &report.tournament.conditions.strategy);
-        let (names, catalogue) = (indexmap::IndexSet::<_>::from_iter(names), engine.catalogue());
+        let (names, catalogue) = (indexmap::IndexSet::<_>::from_iter(names), engine.brief_catalogue());
         let meaning = |name: &str| {
             catalogue
                 .iter()
