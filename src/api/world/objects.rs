@@ -41,9 +41,8 @@ pub(super) fn install(games: &Rc<GameApi>) -> Result<()> {
         let copy = games.changed_copy(&object, changes)?;
         games.run_routine::<()>("check_object", &copy).map(|()| copy)
     })?;
-    let shared = games.clone();
-    games.api.define_family(&GAME_OBJECT, methods, move |_, class, fields| {
-        shared.instance(class, &class.params, &fields, check).map(Value::Table)
+    games.api.define_family(&GAME_OBJECT, methods, |api, class, fields| {
+        GameApi::of(api)?.instance(class, &class.params, &fields, check).map(Value::Table)
     })?;
     Ok(())
 }

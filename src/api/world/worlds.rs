@@ -51,9 +51,10 @@ pub(super) fn install(games: &Rc<GameApi>) -> Result<()> {
         }
         Ok(copy)
     })?;
-    let (shared, list_objects) = (games.clone(), methods.raw_get("objects")?);
-    let base = games.api.define_family(&WORLD, methods, move |_, class, fields| {
-        shared.new_world(class, shared.settings_of(class).as_deref(), &fields).map(Value::Table)
+    let list_objects = methods.raw_get("objects")?;
+    let base = games.api.define_family(&WORLD, methods, |api, class, fields| {
+        let games = GameApi::of(api)?;
+        games.new_world(class, games.settings_of(class).as_deref(), &fields).map(Value::Table)
     })?;
     games.add_function(&base.instances, "__shape", move |games, world: Table| {
         let (shape, objects) =

@@ -1,5 +1,7 @@
 //! What a script keeps, in Lua or in Rust, is bounded.
 
+use codemon::{Engine, Limits, Options, Packs, Source};
+
 use super::{capped, run_capped};
 use crate::battles::with_hook;
 use crate::support::Scratch;
@@ -138,4 +140,19 @@ fn limits_on_tables_and_figures_name_themselves_and_can_be_raised() {
         run_capped(script, patient).fails(&[&format!("the limit `{limit}`")]);
         run_capped(script, &format!("{patient} --limit {limit}=200000")).ok();
     }
+}
+
+#[test]
+fn an_engine_that_is_dropped_keeps_nothing() {
+    let packs = std::sync::Arc::new(Packs::load(&[""; 0], Limits::default()).unwrap());
+    let engine = Engine::new(packs.clone(), Options::default()).unwrap();
+    let script = "Battle.new('Toolchain', 'Codebase', { strategy = 'greedy' }):finish()
+        Battle.new(CodeMonster.named('Python'), 'Erlang'):copy():step()
+        Book.new({ title = 'Dune', type = 'closed_days', day_taken = 1 }):day_due()
+        local world = World.named('quest'):send_ticks(2)
+        for x = 1, 40 do world:touching(world:add(GameObject.new({ x = x }))) end";
+    engine.run(&Source::new("main.lua", script), 1).0.unwrap();
+    engine.start_game("bug_hunt", 1).unwrap().picture().unwrap();
+    drop(engine);
+    assert_eq!(std::sync::Arc::strong_count(&packs), 1);
 }
