@@ -3,19 +3,24 @@
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use anstream::AutoStream;
+use anstream::adapter::strip_str;
+use anstream::{AutoStream, ColorChoice};
 
 use crate::Stream;
 
 struct Output {
     writer: BufWriter<AutoStream<Stdout>>,
     is_terminal: bool,
+    has_color: bool,
 }
 
 fn output() -> MutexGuard<'static, Output> {
     static OUTPUT: LazyLock<Mutex<Output>> = LazyLock::new(|| {
-        let writer = BufWriter::with_capacity(1 << 16, anstream::stdout());
-        Mutex::new(Output { writer, is_terminal: io::stdout().is_terminal() })
+        // A stream that strips colours goes through every byte, so `write` strips only the text that has any.
+        let has_color = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        let stream = if has_color { anstream::stdout() } else { AutoStream::always_ansi(io::stdout()) };
+        let writer = BufWriter::with_capacity(1 << 16, stream);
+        Mutex::new(Output { writer, is_terminal: io::stdout().is_terminal(), has_color })
     });
     OUTPUT.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -31,7 +36,8 @@ pub fn line(text: &str) {
 }
 
 fn write(text: &str, end: &str) {
-    let Output { writer, is_terminal } = &mut *output();
+    let Output { writer, is_terminal, has_color } = &mut *output();
+    let text = if *has_color || !text.contains('\x1b') { text } else { &strip_str(text).to_string() };
     let written = writer.write_all(text.as_bytes()).and_then(|()| writer.write_all(end.as_bytes()));
     stop_on_failure(written.and_then(|()| if *is_terminal { writer.flush() } else { Ok(()) }));
 }
@@ -47,10 +53,10 @@ pub fn aside(text: &str) {
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
-/// Scrolls a terminal's text out of sight. It goes round the stream, which may be stripping colours.
+/// Scrolls a terminal's text out of sight.
 pub fn clear_screen() {
+    stop_on_failure(output().writer.write_all(b"\x1b[2J\x1b[H"));
     flush();
-    stop_on_failure(io::stdout().write_all(b"\x1b[2J\x1b[H").and_then(|()| io::stdout().flush()));
 }
 
 pub fn script_line(stream: Stream, text: &str) {

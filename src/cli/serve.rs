@@ -1,6 +1,6 @@
 //! `codemon serve`
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::rc::Rc;
 
 use super::{Context, Outcome, output};
@@ -17,13 +17,27 @@ impl Serve {
     pub fn run(self, context: &Context) -> Outcome {
         let options = Options { printer: Rc::new(|_, line| output::aside(line)), ..Options::default() };
         let mut server = Server::new(context.packs()?, options)?;
-        let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+        let (mut input, mut line) = (BufReader::new(io::stdin().lock()), Vec::new());
         let unreadable = |error| Diagnostic::new(format!("cannot read the input: {error}"));
         while read_line(&mut input, &mut line, server.longest_line()).map_err(unreadable)? {
             server.answer(&line, &mut output::result);
             output::flush();
+            if input.buffer().is_empty() {
+                stay_awake();
+            }
         }
         Ok(())
+    }
+}
+
+/// Looks out for more input for a moment. To sleep and be woken takes longer than to answer a client that is quick.
+fn stay_awake() {
+    #[cfg(unix)]
+    {
+        let started = std::time::Instant::now();
+        while rustix::io::ioctl_fionread(io::stdin()) == Ok(0) && started.elapsed().as_micros() < 200 {
+            std::thread::yield_now();
+        }
     }
 }
 

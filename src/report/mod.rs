@@ -20,7 +20,10 @@ pub(crate) fn json(value: &impl serde::Serialize) -> String {
 
 /// A value as JSON with no line break, in it or after it.
 pub(crate) fn compact_json(value: &impl serde::Serialize) -> String {
-    escape_controls(serde_json::to_string(value).unwrap_or_default())
+    // That is room for most of what `serve` writes, which would otherwise grow five times.
+    let mut json = Vec::with_capacity(4096);
+    serde_json::to_writer(&mut json, value).ok();
+    escape_controls(String::from_utf8(json).unwrap_or_default())
 }
 
 /// JSON lets characters through that a terminal could obey, or a reader take for the end of a line.

@@ -1,7 +1,7 @@
 //! JSON-RPC 2.0: requests, notifications, batches and errors. It knows nothing of battles.
 
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, did_you_mean};
 use crate::report::check::Finding;
@@ -42,7 +42,7 @@ pub(super) fn bad_params(fault: Diagnostic) -> Error {
 pub(super) type Reply = Result<String, Error>;
 
 /// A request's params, of which each is taken once.
-pub(super) struct Params(Map<String, Value>);
+pub(super) struct Params(Vec<(String, Value)>);
 
 impl Params {
     /// `names` are in the order that a list gives them in.
@@ -53,19 +53,23 @@ impl Params {
                 return Err(bad_params(Diagnostic::new(fault)));
             }
             Value::Array(list) => names.iter().map(|&name| name.to_owned()).zip(list).collect(),
-            Value::Object(params) => params,
-            _ => Map::new(),
+            Value::Object(params) => params.into_iter().collect(),
+            _ => Vec::new(),
         };
-        if let Some(name) = params.keys().find(|name| !names.contains(&name.as_str())) {
+        if let Some(name) = params.iter().map(|(name, _)| name).find(|name| !names.contains(&name.as_str())) {
             let fault = Diagnostic::new(format!("this method takes no param `{name:.100}`"));
             return Err(bad_params(fault.maybe_hint(did_you_mean(name, names))));
         }
         Ok(Self(params))
     }
 
+    fn take(&mut self, name: &str) -> Option<Value> {
+        self.0.iter().position(|(key, _)| key == name).map(|index| self.0.swap_remove(index).1)
+    }
+
     /// Null counts as left out. `what` says what it must be.
     pub fn optional<T: DeserializeOwned>(&mut self, name: &str, what: &str) -> Result<Option<T>, Error> {
-        let value = self.0.swap_remove(name).unwrap_or_default();
+        let value = self.take(name).unwrap_or_default();
         serde_json::from_value(value)
             .map_err(|_| bad_params(Diagnostic::new(format!("`{name}` must be {what}"))))
     }
@@ -82,15 +86,19 @@ pub(super) fn answer(line: &[u8], mut call: impl FnMut(&str, Value) -> Reply, wr
     match serde_json::from_slice(line) {
         Ok(Value::Array(batch)) if !batch.is_empty() => {
             let mut is_first = true;
-            for response in batch.into_iter().filter_map(|request| respond(request, &mut call)) {
+            for (id, reply) in batch.into_iter().filter_map(|request| respond(request, &mut call)) {
                 write(if std::mem::take(&mut is_first) { "[" } else { "," });
-                write(&response);
+                write_response(&id, reply, "}", write);
             }
             if !is_first {
                 write("]\n");
             }
         }
-        Ok(request) => respond(request, &mut call).into_iter().for_each(|response| write(&(response + "\n"))),
+        Ok(request) => {
+            if let Some((id, reply)) = respond(request, &mut call) {
+                write_response(&id, reply, "}\n", write);
+            }
+        }
         Err(error) => {
             refuse(Error(Code::NotJson, Diagnostic::new(format!("this line is not JSON: {error}"))), write)
         }
@@ -99,19 +107,19 @@ pub(super) fn answer(line: &[u8], mut call: impl FnMut(&str, Value) -> Reply, wr
 
 /// Answers a line whose id is not known.
 pub(super) fn refuse(error: Error, write: &mut impl FnMut(&str)) {
-    write(&(response(&Value::Null, Err(error)) + "\n"));
+    write_response(&Value::Null, Err(error), "}\n", write);
 }
 
 /// A notification, which has no id, gets no response even if it fails.
-fn respond(request: Value, call: &mut impl FnMut(&str, Value) -> Reply) -> Option<String> {
+fn respond(request: Value, call: &mut impl FnMut(&str, Value) -> Reply) -> Option<(Value, Reply)> {
     let invalid = |id: Option<Value>, cause: &str| {
-        Some(response(&id.unwrap_or_default(), Err(Error(Code::BadRequest, Diagnostic::new(cause)))))
+        Some((id.unwrap_or_default(), Err(Error(Code::BadRequest, Diagnostic::new(cause)))))
     };
-    let Value::Object(mut request) = request else {
+    let Value::Object(request) = request else {
         return invalid(None, "a request is an object, and a batch is a list of one or more");
     };
-    let [id, version, method, params] =
-        ["id", "jsonrpc", "method", "params"].map(|key| request.swap_remove(key));
+    let mut request = Params(request.into_iter().collect());
+    let [id, version, method, params] = ["id", "jsonrpc", "method", "params"].map(|key| request.take(key));
     if matches!(id, Some(Value::Bool(_) | Value::Array(_) | Value::Object(_))) {
         return invalid(None, "`id` must be a number, a string or null");
     }
@@ -123,17 +131,17 @@ fn respond(request: Value, call: &mut impl FnMut(&str, Value) -> Reply) -> Optio
         return invalid(id, "`params` must be an object or a list");
     }
     let reply = call(&method, params.unwrap_or_default());
-    Some(response(&id?, reply))
+    Some((id?, reply))
 }
 
-fn response(id: &Value, reply: Reply) -> String {
+fn write_response(id: &Value, reply: Reply, end: &str, write: &mut impl FnMut(&str)) {
     let (key, value) = match reply {
-        Ok(result) => ("result", result),
+        Ok(result) => (r#","result":"#, result),
         Err(Error(code, fault)) => {
             let error =
                 json!({ "code": code as i32, "message": fault.message(), "data": Finding::from(&fault) });
-            ("error", compact_json(&error))
+            (r#","error":"#, compact_json(&error))
         }
     };
-    format!(r#"{{"jsonrpc":"2.0","id":{},"{key}":{value}}}"#, compact_json(id))
+    [r#"{"jsonrpc":"2.0","id":"#, &compact_json(id), key, &value, end].into_iter().for_each(write);
 }
