@@ -46,8 +46,8 @@ impl Position {
         };
         let audience = holder.into();
         let is_it =
-            |listener: &Listener| listener.audience == audience && is_alike(&self[listener.effect].spec);
-        self.find_listener(&mut 0, is_it).map(|listener| listener.effect)
+            |listener: &&Listener| listener.audience == audience && is_alike(&self[listener.effect].spec);
+        self.listeners.iter().find(is_it).map(|listener| listener.effect)
     }
 
     /// A slot with `spec` in it, whose other fields are for the caller to set, unless `most` are in use.

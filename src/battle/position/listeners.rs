@@ -75,22 +75,6 @@ impl Position {
             .map(|listener| listener.effect)
     }
 
-    /// The first listener from `index` on that is `wanted`, whose index it leaves there.
-    #[inline(always)]
-    pub(in crate::battle) fn find_listener(
-        &self,
-        index: &mut usize,
-        wanted: impl Fn(&Listener) -> bool,
-    ) -> Option<&Listener> {
-        for listener in self.listeners.get(*index..)? {
-            if wanted(listener) {
-                return Some(listener);
-            }
-            *index += 1;
-        }
-        None
-    }
-
     /// The effects from this serial on have been attached in this turn.
     #[inline(always)]
     pub(in crate::battle) fn first_serial_of_turn(&self) -> u32 {
@@ -144,6 +128,7 @@ impl Position {
 
     #[inline(always)]
     fn insert(&mut self, listener: Listener) {
+        self.changes = self.changes.wrapping_add(1);
         if self.listeners.last().is_none_or(|last| last.order < listener.order) {
             self.listeners.push(listener);
         } else {
@@ -153,6 +138,7 @@ impl Position {
 
     #[inline(always)]
     fn remove(&mut self, id: EffectId) -> Option<Listener> {
+        self.changes = self.changes.wrapping_add(1);
         let index = self.listeners.iter().rposition(|listener| listener.effect == id)?;
         if index + 1 == self.listeners.len() {
             self.listeners.pop()

@@ -142,43 +142,38 @@ impl Battle {
     #[inline(always)]
     pub(super) fn count_down(&mut self, me: MonsterId) -> Result<()> {
         let (side, mut index) = (self[me].side, 0);
-        while let Some(&Listener { effect: id, order, .. }) =
-            self.position.find_listener(&mut index, |listener| {
-                listener.hooks.meets(Hooks::COUNTDOWN) && listener.audience.has(me, side)
-            })
+        while let Some(&Listener { hooks, audience, effect: id, order, .. }) =
+            self.position.listeners.get(index)
         {
-            index = if self.passes_a_turn(id) && self.takes_last_turn(id) {
+            index += 1;
+            if hooks.meets(Hooks::COUNTDOWN) && audience.has(me, side) && self.takes_last_turn(id) {
                 self.detach(id)?;
-                self.position.next_listener(order, index)
-            } else {
-                index + 1
-            };
+                index = self.position.next_listener(order, index - 1);
+            }
         }
         Ok(())
     }
 
+    /// Counts one monster's turn off an effect, and says whether that leaves it none.
     #[inline(always)]
     fn takes_last_turn(&mut self, id: EffectId) -> bool {
-        let turns_left = &mut self[id].turns_left;
+        let (turn, effect) = (self.turn(), &mut self[id]);
+        let Effect { timed_in, holder, .. } = *effect;
+        let turns_left = match holder {
+            _ if timed_in == turn => return false,
+            Holder::Monster(_) => &mut effect.turns_left,
+            _ if self.adds_up_to_a_turn(id, holder) => &mut self[id].turns_left,
+            _ => return false,
+        };
         *turns_left -= 1;
         *turns_left == 0
     }
 
-    /// Whether one monster's turn makes up a whole one of an effect's. On a side or the field it is a
-    /// share of one, so that each monster is under the effect for as long in a party as on its own.
-    #[inline(always)]
-    fn passes_a_turn(&mut self, id: EffectId) -> bool {
-        let Effect { timed_in, holder, .. } = self[id];
-        timed_in != self.turn()
-            && match holder {
-                Holder::Monster(_) => true,
-                Holder::Side(side) => self.adds_up_to_a_turn(id, &[side]),
-                Holder::Field => self.adds_up_to_a_turn(id, &Side::BOTH),
-            }
-    }
-
+    /// On a side or the field, one monster's turn is a share of an effect's, so that each monster is
+    /// under the effect for as long in a party as on its own.
     #[inline(never)]
-    fn adds_up_to_a_turn(&mut self, id: EffectId, sides: &[Side]) -> bool {
+    fn adds_up_to_a_turn(&mut self, id: EffectId, holder: Holder) -> bool {
+        let sides = if let Holder::Side(side) = &holder { std::slice::from_ref(side) } else { &Side::BOTH };
         let actives = |&side| self.position.actives(side).count().max(1) as u32;
         let (share, whole): (_, u32) = (sides.len() as u32, sides.iter().map(actives).sum());
         let parts = self[id].parts + share;

@@ -53,6 +53,7 @@ impl Battle {
         self.fire_each(
             hook,
             event,
+            Some(side),
             #[inline(always)]
             |_, listener| listener.audience.has(me, side),
             #[inline(always)]
@@ -75,45 +76,46 @@ impl Battle {
             Holder::Side(own) => side.is_none_or(|side| side == own),
             Holder::Field => true,
         };
-        self.fire_each(hook, event, hears, |battle, effect| {
+        self.fire_each(hook, event, None, hears, |battle, effect| {
             let is_shared = !matches!(battle[effect].holder, Holder::Monster(_));
             let me = subject.filter(|_| is_shared).unwrap_or(battle.bearer(effect));
             (me, battle[me].side)
         })
     }
 
-    /// Runs the hook of each listener that `hears` of the event, for the monster that `me_for` gives.
+    /// Runs the hook of each listener that `hears` of the event, for the monster that `me_for` gives,
+    /// who is on `side` if that is given.
     /// What is attached meanwhile does not hear of it, and `after_turn` not of the turn that attached it.
     #[inline(always)]
     fn fire_each(
         &mut self,
         hook: Hook,
         event: &mut HookEvent,
+        side: Option<Side>,
         hears: impl Fn(&Self, &Listener) -> bool,
         me_for: impl Fn(&Self, EffectId) -> (MonsterId, Side),
     ) -> Result<()> {
-        let (position, mut index) = (&self.position, 0);
+        let (position, is_supervised) = (&self.position, self.is_supervised());
         let newest =
             if hook == Hook::AfterTurn { position.first_serial_of_turn() } else { position.next_serial };
-        let is_supervised = self.is_supervised();
+        let (mut index, mut changes) = (0, position.changes);
+        // Most hooks can change who the foe is only by changing who is in.
+        let is_foe_steady = side.is_some() && hook != Hook::BeforeSkill;
+        let side = side.unwrap_or(Side::One);
+        let mut foe = self.opponent_in(event, side);
         self.among_hooks(
             hook,
             #[inline(always)]
             |battle| {
-                while let Some(&Listener { order, effect, script, credit, .. }) =
-                    battle.position.find_listener(
-                        &mut index,
-                        #[inline(always)]
-                        |listener| {
-                            listener.hooks.has(hook)
-                                && hears(battle, listener)
-                                && listener.order.serial() < newest
-                        },
-                    )
-                {
+                while let Some(listener) = battle.position.listeners.get(index) {
+                    let Listener { hooks, order, effect, script, credit, .. } = *listener;
+                    index += 1;
+                    if !hooks.has(hook) || !hears(battle, listener) || order.serial() >= newest {
+                        continue;
+                    }
                     let (me, side) = me_for(battle, effect);
-                    let call =
-                        Call::new(hook, script, Entity::Effect(effect), me, battle.opponent_in(event, side));
+                    let foe_now = if is_foe_steady { foe } else { battle.opponent_in(event, side) };
+                    let call = Call::new(hook, script, Entity::Effect(effect), me, foe_now);
                     battle.runner.scope.credit = credit;
                     if is_supervised {
                         std::hint::cold_path();
@@ -123,8 +125,12 @@ impl Battle {
                     }
                     if event.is_cancelled {
                         break;
+                    } else if changes != battle.position.changes {
+                        std::hint::cold_path();
+                        (index, changes) =
+                            (battle.position.next_listener(order, index - 1), battle.position.changes);
+                        foe = battle.opponent_in(event, side);
                     }
-                    index = battle.position.next_listener(order, index);
                 }
                 Ok(())
             },

@@ -23,7 +23,7 @@ impl Runner {
 }
 
 impl Battle {
-    /// Changes a monster's health, unless a hook, the transcript or a cap is to hear of it. `user` is
+    /// Changes a monster's health, in a battle that is not supervised, unless a hook is to hear of it. `user` is
     /// there if a skill does it.
     #[inline(always)]
     pub(in crate::battle) fn adjust_health_unheard(
@@ -39,7 +39,7 @@ impl Battle {
             && user
                 .and_then(|user| self.position.monsters.get(user.0 as usize))
                 .is_some_and(|user| is_dealing(user.hooks));
-        if is_dealt || self.is_supervised() {
+        if is_dealt {
             return None;
         }
         let monster = self.position.monsters.get_mut(target.0 as usize)?;
@@ -67,10 +67,13 @@ impl Battle {
         by: Entity,
         me: MonsterId,
     ) -> Result<i32> {
-        match self.adjust_health_unheard(target, amount, matches!(by, Entity::Skill(_)).then_some(me)) {
-            Some(change) => Ok(change),
-            None => self.adjust_health_in_full(target, amount, by, me),
+        let user = matches!(by, Entity::Skill(_)).then_some(me);
+        if !self.is_supervised()
+            && let Some(change) = self.adjust_health_unheard(target, amount, user)
+        {
+            return Ok(change);
         }
+        self.adjust_health_in_full(target, amount, by, me)
     }
 
     /// Who is behind what `by` does. An effect acts for whoever attached it.

@@ -76,22 +76,26 @@ impl Battle {
         no_event: &mut HookEvent,
     ) -> Result<bool> {
         let skill = self[me].next_skill;
-        match self.begin_plain_turn(me, foe, depth) {
+        let hooks = match self.begin_plain_turn(me, foe, depth) {
             Some(Some(work)) => {
                 self.runner.tallies.count_turn(skill, true);
                 self.run_move(work, (skill, me, foe), no_event)?;
-                self.after_skill(me, skill, foe)?;
+                self.after_skill(me, skill, foe)?
             }
-            Some(None) => self.runner.tallies.count_turn(skill, false),
+            Some(None) => {
+                self.runner.tallies.count_turn(skill, false);
+                self[me].hooks
+            }
             None => {
                 std::hint::cold_path();
                 if depth < u16::MAX && self.is_plain(me) && self.make_ready(me, foe, depth) {
                     return Ok(false);
                 }
-                self.begin_and_act(me)?
+                self.begin_and_act(me)?;
+                self[me].hooks
             }
-        }
-        self.wind_down(me)?;
+        };
+        self.wind_down(me, hooks)?;
         let needs_review = self.turn() >= self.runner.budget.next_review;
         if !needs_review {
             self.position.is_calm_broken = false;
@@ -171,7 +175,7 @@ impl Battle {
     #[inline(never)]
     pub(super) fn act_and_wind_down(&mut self, me: MonsterId, plan: Option<Plan>) -> Result<()> {
         plan.map_or(Ok(()), |plan| self.act(me, plan))?;
-        self.wind_down(me)
+        self.wind_down(me, self[me].hooks)
     }
 
     #[inline(always)]
@@ -203,19 +207,21 @@ impl Battle {
         self.runner.scope.credit = credit;
         self.use_skill(skill, me, target)?;
         self.runner.scope.credit = Credit::NONE;
-        if usage_left > 0 { self.after_skill(me, skill, target) } else { Ok(()) }
+        if usage_left > 0 { self.after_skill(me, skill, target).map(drop) } else { Ok(()) }
     }
 
+    /// Returns the hooks that concern `me` after it.
     #[inline(always)]
-    fn after_skill(&mut self, me: MonsterId, skill: SkillId, target: MonsterId) -> Result<()> {
+    fn after_skill(&mut self, me: MonsterId, skill: SkillId, target: MonsterId) -> Result<Hooks> {
         self.runner.scope.credit = Credit::NONE;
         let monster = &mut self[me];
         monster.last_skill = Some(skill);
-        if monster.hooks.has(Hook::AfterSkill) {
-            std::hint::cold_path();
-            self.fire(Hook::AfterSkill, me, &mut skill_event(me, skill, Some(target)))?;
+        if !monster.hooks.has(Hook::AfterSkill) {
+            return Ok(monster.hooks);
         }
-        Ok(())
+        std::hint::cold_path();
+        self.fire(Hook::AfterSkill, me, &mut skill_event(me, skill, Some(target)))?;
+        Ok(self[me].hooks)
     }
 
     /// The skill and the target that the user's hooks let it have, unless they stop it.
@@ -261,8 +267,8 @@ impl Battle {
     }
 
     #[inline(always)]
-    fn wind_down(&mut self, me: MonsterId) -> Result<()> {
-        if self[me].hooks.meets(Hooks::of(&[Hook::AfterTurn]) | Hooks::COUNTDOWN) {
+    fn wind_down(&mut self, me: MonsterId, hooks: Hooks) -> Result<()> {
+        if hooks.meets(Hooks::of(&[Hook::AfterTurn]) | Hooks::COUNTDOWN) {
             self.wind_effects_down(me)?;
         }
         self.position.free_ended_effects();

@@ -26,6 +26,8 @@ use super::{MonsterId, Position, Word};
 #[derive(Clone)]
 pub(super) struct Runner {
     pub chance: Chance,
+    /// Even if it keeps events, it has no log while a copy stands in for it.
+    pub keeps_events: bool,
     pub log: Option<Vec<Moment>>,
     pub tallies: Tallies,
     pub budget: Budget,
@@ -78,6 +80,7 @@ impl Runner {
     pub fn new(skills: usize, keeps_events: bool) -> Self {
         Self {
             chance: Chance::new(0),
+            keeps_events,
             log: keeps_events.then(Vec::new),
             tallies: Tallies::new(skills),
             budget: Budget::default(),

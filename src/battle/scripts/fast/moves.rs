@@ -34,10 +34,10 @@ pub(in crate::battle) struct ReadyMove {
 }
 
 #[derive(Clone)]
-pub(in crate::battle) enum MoveWork {
-    /// The base class's attack, with this strength.
-    Attack(i32),
-    Script(Rc<Routine>),
+pub(in crate::battle) struct MoveWork {
+    strength: i32,
+    /// None, for the base class's attack.
+    routine: Option<Rc<Routine>>,
 }
 
 #[derive(Default)]
@@ -87,8 +87,11 @@ impl Battle {
         let Some((speed_score, work)) = self.work_out(id, foe) else { return false };
         let (key, index) = Key::new(id, foe, depth, self[me].stat_basis);
         let ready = ReadyMove { key, speed_score, work };
-        let unready =
-            || ReadyMove { key: Key(0, Monster::NEW_BASIS - 1), speed_score, work: MoveWork::Attack(0) };
+        let unready = || ReadyMove {
+            key: Key(0, Monster::NEW_BASIS - 1),
+            speed_score,
+            work: MoveWork { strength: 0, routine: None },
+        };
         self.code.moves.0.get_or_insert_with(|| Box::new(std::array::from_fn(|_| unready())))[index] = ready;
         true
     }
@@ -104,11 +107,11 @@ impl Battle {
             strength = whole(self.recall_stat(me, (Symbol::STRENGTH, strength.into()), Some(id))?);
         }
         if !hooks.has(Hook::ApplyChanges) {
-            return Some((speed_score, MoveWork::Attack(strength)));
+            return Some((speed_score, MoveWork { strength, routine: None }));
         }
         let call = Call { strength, ..Call::new(Hook::ApplyChanges, script, Entity::Skill(id), me, foe) };
         let site = Site::new(&call, &HookEvent::default(), self.runner.scope.depth + 1);
-        Some((speed_score, MoveWork::Script(self.code.at_hand(site)?)))
+        Some((speed_score, MoveWork { strength, routine: Some(self.code.at_hand(site)?) }))
     }
 
     /// What a move that is ready does to `foe`. It has no event, but a routine takes one.
@@ -119,11 +122,9 @@ impl Battle {
         (skill, me, foe): (SkillId, MonsterId, MonsterId),
         no_event: &mut HookEvent,
     ) -> Result<()> {
-        match work {
-            MoveWork::Attack(strength) => {
-                self.adjust_health(foe, -strength, Entity::Skill(skill), me).map(drop)
-            }
-            MoveWork::Script(routine) => self.one_deeper(
+        match work.routine {
+            None => self.adjust_health(foe, -work.strength, Entity::Skill(skill), me).map(drop),
+            Some(routine) => self.one_deeper(
                 #[inline(always)]
                 |battle| routine.run(battle, no_event),
             ),

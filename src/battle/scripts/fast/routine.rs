@@ -11,19 +11,27 @@ use crate::battle::{Battle, Entity};
 use crate::diagnostic::Result;
 
 /// A hook, folded for one site.
-pub(in crate::battle) struct Routine {
+pub(super) struct Routine {
     call: Call,
-    pub(super) tree: Rc<RefCell<Tree>>,
+    pub tree: Rc<RefCell<Tree>>,
     /// The effects of one script share their routine, which is told each time whose it is.
-    pub(super) this: Cell<Entity>,
-    pub(super) first: Link,
-    /// The one of `Code::sequels` that is to run once the stack has unwound.
-    pub(super) sequel: Cell<Option<u32>>,
+    pub this: Cell<Entity>,
+    pub first: Link,
+    /// The one of `Code::sequels` that is to run next, and whether one is running.
+    sequel: Cell<Option<u32>>,
+    is_in_sequel: Cell<bool>,
 }
 
 impl Routine {
-    pub(super) fn new(call: Call, tree: Rc<RefCell<Tree>>) -> Self {
-        Self { call, tree, this: call.this.into(), first: Link::default(), sequel: None.into() }
+    pub fn new(call: Call, tree: Rc<RefCell<Tree>>) -> Self {
+        Self {
+            call,
+            tree,
+            this: call.this.into(),
+            first: Link::default(),
+            sequel: None.into(),
+            is_in_sequel: false.into(),
+        }
     }
 
     #[inline(always)]
@@ -33,16 +41,20 @@ impl Routine {
 
     #[inline(always)]
     pub fn run(&self, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
-        self.first.follow(battle, self, event)?;
-        if self.sequel.get().is_some() { self.run_sequels(battle, event) } else { Ok(()) }
+        self.first.follow(battle, self, event)
     }
 
-    #[cold]
-    fn run_sequels(&self, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
-        while let Some(index) = self.sequel.take() {
-            battle.code.sequels[index as usize].clone().follow(battle, self, event)?;
+    /// Goes on with a later part of a long path. Each part returns here, so the stack stays short.
+    pub fn run_sequel(&self, index: u32, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
+        self.sequel.set(Some(index));
+        if self.is_in_sequel.replace(true) {
+            return Ok(());
         }
-        Ok(())
+        let mut indexes = std::iter::from_fn(|| self.sequel.take());
+        let outcome = indexes
+            .try_for_each(|index| battle.code.sequels[index as usize].clone().follow(battle, self, event));
+        self.is_in_sequel.set(false);
+        outcome
     }
 }
 
@@ -120,12 +132,12 @@ impl<Quick, Full: Work<Result<bool>>> Closures<Quick, Full> {
     }
 }
 
-/// From here on, only Lua can run the hook.
-pub(super) struct Leave(pub Point, pub Link);
+/// Work that sees to all the rest of its hook, so its link leads nowhere.
+pub(super) struct Last<W>(pub W, pub Link);
 
-impl Instruction for Leave {
+impl<W: Work<Result<()>>> Instruction for Last<W> {
     fn run(&self, battle: &mut Battle, routine: &Routine, event: &mut HookEvent) -> Result<()> {
-        battle.leave_at(&self.0, None, routine, event)
+        self.0(battle, routine, event)
     }
 
     fn next(&self) -> &Link {

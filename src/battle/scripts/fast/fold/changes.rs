@@ -18,6 +18,15 @@ impl Folder<'_> {
     ) -> Option<GoesOn> {
         let (me, has_caps) = (self.call.me, self.battle.has_caps());
         Some(match (action, subject, arguments) {
+            (Action::AdjustHealth, Entity::Monster(id), &[amount])
+                if has_caps || self.battle.runner.keeps_events =>
+            {
+                let amount = self.slot(amount);
+                self.give_in_full(true, move |battle, routine, _| {
+                    let amount = battle.health_amount(battle.code[amount])?;
+                    battle.adjust_health(id, amount, routine.this.get(), me).map(Word::number)
+                })
+            }
             (Action::AdjustHealth, Entity::Monster(id), &[amount]) => self.adjust_health(id, amount),
             (Action::Attach(spec), Entity::Monster(id), &[turns]) if !has_caps => {
                 let Known::Constant(turns) = self.known(turns) else { return None };
@@ -90,13 +99,18 @@ impl Folder<'_> {
                 };
             }
             Known::ByFace { face, first, count } => {
-                let mut are_whole = true;
+                let (mut are_whole, mut all_hurt) = (true, true);
                 let first = self.tabulate(first, count, |amount| {
                     are_whole &= exact_amount(amount).is_some();
+                    all_hurt &= amount.float() < 0.0;
                     Word(exact_amount(amount).unwrap_or_default() as u64)
                 });
                 if are_whole {
-                    return self.adjust_health_by(target, move |code| Ok(code.pick(first, face).0 as i32));
+                    let amount = move |code: &Code| code.pick(first, face).0 as i32;
+                    return match all_hurt {
+                        true => self.adjust_health_by(target, move |code| Ok(amount(code) | i32::MIN)),
+                        false => self.adjust_health_by(target, move |code| Ok(amount(code))),
+                    };
                 }
             }
             _ => {}

@@ -2,7 +2,7 @@
 
 use super::{Folder, GoesOn};
 use crate::battle::scripts::fast::code::{Code, Fork, ForkKind, Known, Slot};
-use crate::battle::scripts::fast::routine::{Closures, Instruction, Leave, Link, Work};
+use crate::battle::scripts::fast::routine::{Closures, Instruction, Last, Link, Work};
 use crate::battle::scripts::fast::{Operand, Step, Test};
 use crate::battle::{Battle, Word};
 use crate::diagnostic::Result;
@@ -132,9 +132,15 @@ impl Folder<'_> {
         false
     }
 
-    pub(super) fn leave(&mut self) -> GoesOn {
-        self.add(Box::new(Leave(self.point(), Link::default())));
+    pub(super) fn end_with(&mut self, work: impl Work<Result<()>>) -> GoesOn {
+        self.add(Box::new(Last(work, Link::default())));
         false
+    }
+
+    /// From here on, only Lua can run the hook.
+    pub(super) fn leave(&mut self) -> GoesOn {
+        let point = self.point();
+        self.end_with(move |battle, routine, event| battle.leave_at(&point, None, routine, event))
     }
 
     pub(super) fn new_slot(&mut self, value: Word) -> Slot {

@@ -91,7 +91,7 @@ impl<'a> Folder<'a> {
             Fork { length: 0, ..self.fork(if self.is_again { ForkKind::Again } else { ForkKind::Onward }) };
         let index = self.battle.code.sequels.len() as u32;
         self.battle.code.sequels.push(Rc::new(Link::to(Some(fork))));
-        self.run(move |_, routine, _| routine.sequel.set(Some(index)));
+        self.end_with(move |battle, routine, event| routine.run_sequel(index, battle, event));
     }
 
     fn fold_step(&mut self, step: &Step) -> GoesOn {
@@ -103,6 +103,7 @@ impl<'a> Folder<'a> {
             Step::Compute(operator, operands) => self.compute(operator, operands),
             Step::LookUp(operands) => self.look_up(operands),
             Step::Guard(test, operands, outcome) => self.guard(test, operands, outcome),
+            Step::Narrate if !self.battle.runner.keeps_events => true,
             Step::Narrate if !self.is_again => self.expect(ForkKind::Again, |battle, _, _| !battle.has_log()),
             Step::Narrate | Step::Leave => self.leave(),
             Step::Return([Operand::Constant(Word::NIL), _]) => false,
