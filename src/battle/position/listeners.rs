@@ -65,6 +65,8 @@ impl From<Holder> for Audience {
 }
 
 impl Position {
+    const BEFORE_MOVES: Hooks = Hooks::of(&[Hook::BeforeTurn, Hook::BeforeSkill]);
+
     /// What a holder has attached, in the order that their hooks run. The field has the rules too.
     #[inline(always)]
     pub(in crate::battle) fn held_by(&self, holder: Holder) -> impl Iterator<Item = EffectId> {
@@ -91,13 +93,28 @@ impl Position {
         let (holder, listener) = (effect.holder, effect.listener(id, serial));
         self.insert(listener);
         self.hooks |= listener.hooks;
-        self.for_each_concerned(holder, |position, id| {
-            let monster = &mut position[id];
-            monster.hooks |= listener.hooks;
-            if listener.hooks.has(Hook::Stat) {
-                monster.stat_basis = Monster::NEW_BASIS;
-            }
-        });
+        self.for_each_concerned(holder, |position, id| position[id].hooks |= listener.hooks);
+        if listener.hooks.meets(Self::BEFORE_MOVES | Hooks::of(&[Hook::Stat, Hook::BeforeTargeting])) {
+            self.take_note_of(listener.hooks, holder);
+        }
+    }
+
+    /// Follows the coming of hooks under `holder` that have a say before a move.
+    #[inline(never)]
+    fn take_note_of(&mut self, hooks: Hooks, holder: Holder) {
+        if hooks.has(Hook::Stat) {
+            self.forget_stat_bases(holder);
+        }
+        let holder = if hooks.has(Hook::BeforeTargeting) { Holder::Field } else { holder };
+        self.for_each_concerned(holder, |position, id| position[id].plain_basis = Monster::NEW_BASIS);
+    }
+
+    /// Whether nothing is there to hear or to choose before a move of `me`.
+    #[inline(always)]
+    pub(in crate::battle) fn is_plain(&self, me: MonsterId) -> bool {
+        !self[me].hooks.meets(Self::BEFORE_MOVES)
+            && !self[me].has_strategy
+            && !self.hooks.has(Hook::BeforeTargeting)
     }
 
     #[inline(always)]
@@ -122,6 +139,7 @@ impl Position {
             }
             if old.hooks != new.hooks {
                 self.gather_hooks(self[id].holder);
+                self.take_note_of(new.hooks, self[id].holder);
             }
         }
     }
@@ -189,7 +207,7 @@ impl Position {
     /// Follows a change to what the `stat` hooks of the monsters under `holder` go by.
     #[inline(never)]
     pub(super) fn forget_stat_bases(&mut self, holder: Holder) {
-        self.for_each_concerned(holder, |position, id| position[id].stat_basis = Monster::NEW_BASIS);
+        self.for_each_concerned(holder, |position, id| position[id].forget_basis());
     }
 
     #[inline(always)]

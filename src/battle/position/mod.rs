@@ -129,7 +129,6 @@ impl Position {
         (specs.set_up_monsters, specs.set_up_skills) =
             (specs.monsters.len() as u32, specs.skills.len() as u32);
         position.line_up();
-        position.monsters.iter_mut().for_each(|monster| monster.stat_basis = Monster::NO_BASIS);
         position
     }
 
@@ -155,6 +154,7 @@ impl Position {
             last_skill: None,
             hooks: Hooks::NONE,
             stat_basis: Monster::NEW_BASIS,
+            plain_basis: Monster::NEW_BASIS,
             side,
             state: 0,
             calm_turns: 0,
@@ -188,6 +188,7 @@ impl Position {
     pub(super) fn set_strategy(&mut self, id: MonsterId, strategy: Option<Rc<StrategySpec>>) {
         self[id].has_strategy = strategy.is_some();
         if let Some(strategy) = strategy {
+            self[id].plain_basis = Monster::NEW_BASIS;
             self[id].state = self.add_state(&strategy.script);
             Rc::make_mut(&mut self.specs).strategies[id.0 as usize] = Some(strategy);
         }

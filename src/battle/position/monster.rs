@@ -62,6 +62,8 @@ pub(crate) struct Monster {
     pub hooks: Hooks,
     /// A number for all that its `stat` hooks usually go by: their scripts and state, itself and its foe.
     pub stat_basis: u64,
+    /// The same while its turns are known to be plain, and else `NEW_BASIS`.
+    pub plain_basis: u64,
     pub side: Side,
     /// Where its strategy's state starts among the position's.
     pub state: u32,
@@ -76,6 +78,11 @@ impl Monster {
     /// The `stat_basis` of one that has no such hook, and of one for which it is yet to be worked out.
     pub const NO_BASIS: u64 = 0;
     pub const NEW_BASIS: u64 = u64::MAX;
+
+    #[inline(always)]
+    pub fn forget_basis(&mut self) {
+        (self.stat_basis, self.plain_basis) = (Self::NEW_BASIS, Self::NEW_BASIS);
+    }
 
     #[inline(always)]
     pub fn is_alive(&self) -> bool {
@@ -108,10 +115,15 @@ impl Monster {
         (self.first_skill..self.end_skill).contains(&skill.0)
     }
 
-    /// Lets its cycle of moves go on from the one after `skill`.
+    /// The next in its cycle of moves.
+    #[inline(always)]
+    pub fn skill_after(&self, skill: SkillId) -> SkillId {
+        SkillId(if skill.0 + 1 < self.end_skill { skill.0 + 1 } else { self.first_skill })
+    }
+
     #[inline(always)]
     pub fn continue_after(&mut self, skill: SkillId) {
-        self.next_skill = SkillId(if skill.0 + 1 < self.end_skill { skill.0 + 1 } else { self.first_skill });
+        self.next_skill = self.skill_after(skill);
     }
 
     /// Keeps its health between 0 and its maximum, and returns the change that it made.

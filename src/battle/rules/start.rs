@@ -75,6 +75,11 @@ impl Battle {
         }
         self.review(false)?;
         if !self.has_log() && !self.has_opening_hooks() {
+            for id in self.position.monster_ids() {
+                if self.position.is_plain(id) {
+                    self.note_plain(id);
+                }
+            }
             self.runner.opening = Some((Rc::new(self.position.clone()), true));
         }
         Ok(())

@@ -78,17 +78,13 @@ impl Battle {
         let skill = self[me].next_skill;
         let hooks = match self.begin_plain_turn(me, foe, depth) {
             Some(Some(work)) => {
-                self.runner.tallies.count_turn(skill, true);
                 self.run_move(work, (skill, me, foe), no_event)?;
                 self.after_skill(me, skill, foe)?
             }
-            Some(None) => {
-                self.runner.tallies.count_turn(skill, false);
-                self[me].hooks
-            }
+            Some(None) => self[me].hooks,
             None => {
                 std::hint::cold_path();
-                if depth < u16::MAX && self.is_plain(me) && self.make_ready(me, foe, depth) {
+                if depth < u16::MAX && self.position.is_plain(me) && self.make_ready(me, foe, depth) {
                     return Ok(false);
                 }
                 self.begin_and_act(me)?;
@@ -103,32 +99,26 @@ impl Battle {
         Ok(needs_review)
     }
 
-    /// Whether nothing is there to hear or to choose before a skill of `me`.
-    #[inline(always)]
-    fn is_plain(&self, me: MonsterId) -> bool {
-        !self[me].hooks.has_any(&[Hook::BeforeTurn, Hook::BeforeSkill])
-            && !self[me].has_strategy
-            && !self.position.hooks.has(Hook::BeforeTargeting)
-    }
-
     /// Takes a plain turn up to its move, by just those steps that it needs. Returns the move's work,
     /// unless it is spent.
     #[inline(always)]
     fn begin_plain_turn(&mut self, me: MonsterId, foe: MonsterId, depth: u16) -> Option<Option<MoveWork>> {
-        let ready = self.code.ready_move(&self[me], foe, depth).filter(|_| self.is_plain(me))?;
+        let ready = self.code.ready_move(&self[me], foe, depth)?;
         let id = self[me].next_skill;
         if self[id].usage_left == 0 && self.can_all_idle() {
             return None;
         }
         let Position { monsters, skills, turn, now, .. } = &mut self.position;
         let (monster, skill) = (&mut monsters[me.0 as usize], &mut skills[id.0 as usize]);
-        (*turn, *now) = (*turn + 1, monster.next_turn_time);
-        monster.next_turn_time += ready.speed_score;
-        monster.continue_after(id);
-        if !skill.spend_use() {
+        let (has_a_use, time) = (skill.spend_use(), monster.next_turn_time);
+        (monster.next_turn_time, monster.next_skill) = (time + ready.speed_score, ready.next);
+        (*turn, *now) = (*turn + 1, time);
+        if !has_a_use {
+            self.runner.tallies.count_turn(id, false);
             return Some(None);
         }
         self.runner.scope.credit = skill.credit;
+        self.runner.tallies.count_turn(id, true);
         Some(Some(ready.work.clone()))
     }
 

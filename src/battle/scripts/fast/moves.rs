@@ -30,6 +30,8 @@ impl Key {
 pub(in crate::battle) struct ReadyMove {
     key: Key,
     pub speed_score: f64,
+    /// The move that its user's cycle goes on with.
+    pub next: SkillId,
     pub work: MoveWork,
 }
 
@@ -59,7 +61,7 @@ impl Code {
         foe: MonsterId,
         depth: u16,
     ) -> Option<&ReadyMove> {
-        let (key, index) = Key::new(me.next_skill, foe, depth, me.stat_basis);
+        let (key, index) = Key::new(me.next_skill, foe, depth, me.plain_basis);
         let ready = &self.moves.0.as_ref()?[index];
         (ready.key.0 == key.0 && ready.key.1 == key.1).then_some(ready)
     }
@@ -77,23 +79,32 @@ impl Battle {
         if aim != Aim::Foe || hooks.has(Hook::UseSkill) || !fits {
             return false;
         }
-        let is_new = self[me].stat_basis == Monster::NEW_BASIS;
-        if is_new {
-            self.number_basis(me);
-        }
+        let is_new = self[me].plain_basis == Monster::NEW_BASIS;
+        self.note_plain(me);
         if self.code.ready_move(&self[me], foe, depth).is_some() {
             return is_new;
         }
         let Some((speed_score, work)) = self.work_out(id, foe) else { return false };
         let (key, index) = Key::new(id, foe, depth, self[me].stat_basis);
-        let ready = ReadyMove { key, speed_score, work };
+        let next = self[me].skill_after(id);
+        let ready = ReadyMove { key, speed_score, next, work };
         let unready = || ReadyMove {
             key: Key(0, Monster::NEW_BASIS - 1),
             speed_score,
+            next,
             work: MoveWork { strength: 0, routine: None },
         };
         self.code.moves.0.get_or_insert_with(|| Box::new(std::array::from_fn(|_| unready())))[index] = ready;
         true
+    }
+
+    /// Notes that the turns of `me` are plain, until something says otherwise.
+    #[inline(always)]
+    pub(in crate::battle) fn note_plain(&mut self, me: MonsterId) {
+        if self[me].stat_basis == Monster::NEW_BASIS {
+            self.number_basis(me);
+        }
+        self[me].plain_basis = self[me].stat_basis;
     }
 
     #[cold]
