@@ -4,6 +4,7 @@
 
 mod entity;
 mod expert;
+mod likelihood;
 mod position;
 mod rules;
 mod runner;

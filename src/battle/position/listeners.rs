@@ -1,6 +1,7 @@
 //! The attached effects in the order that their hooks run, and which hooks concern each monster.
 
 use super::{Credit, Effect, Monster, Position};
+use crate::battle::likelihood::rarely;
 use crate::battle::{EffectId, Holder, Hook, Hooks, MonsterId, ScriptId, Side};
 
 /// An attached effect, with all that it takes to tell whether a hook concerns it, and to run that.
@@ -94,7 +95,8 @@ impl Position {
         self.insert(listener);
         self.hooks |= listener.hooks;
         self.for_each_concerned(holder, |position, id| position[id].hooks |= listener.hooks);
-        if listener.hooks.meets(Self::BEFORE_MOVES | Hooks::of(&[Hook::Stat, Hook::BeforeTargeting])) {
+        if rarely!(listener.hooks.meets(Self::BEFORE_MOVES | Hooks::of(&[Hook::Stat, Hook::BeforeTargeting])))
+        {
             self.take_note_of(listener.hooks, holder);
         }
     }
@@ -122,7 +124,7 @@ impl Position {
         let effect = &mut self[id];
         effect.is_attached = false;
         let holder = effect.holder;
-        if self.remove(id).is_some_and(|listener| listener.hooks.has(Hook::Stat)) {
+        if self.remove(id).is_some_and(|listener| rarely!(listener.hooks.has(Hook::Stat))) {
             self.forget_stat_bases(holder);
         }
         self.drop_effect(id);
@@ -150,6 +152,7 @@ impl Position {
         if self.listeners.last().is_none_or(|last| last.order < listener.order) {
             self.listeners.push(listener);
         } else {
+            std::hint::cold_path();
             self.listeners.insert(self.listener_after(listener.order), listener);
         }
     }

@@ -15,6 +15,7 @@ pub(super) use listeners::Listener;
 pub(super) use monster::{Credit, Monster, Plan, Skill, Standing};
 pub use outcome::{DrawReason, Outcome};
 
+use super::likelihood::rarely;
 use super::setup::{Gained, MonsterSpec, Script, Setup, Sheet, SkillSpec, StrategySpec};
 use super::{EffectId, Entity, Holder, Hook, Hooks, MonsterId, Side, SkillId, Word};
 
@@ -273,7 +274,7 @@ impl Position {
             *slot = value;
         }
         if let Entity::Effect(id) = entity
-            && self.hooks.has(Hook::Stat)
+            && rarely!(self.hooks.has(Hook::Stat))
             && self[id].spec.script.hooks.has(Hook::Stat)
         {
             self.forget_stat_bases(self[id].holder);

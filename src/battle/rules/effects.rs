@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Cause, HookEvent};
+use crate::battle::likelihood::rarely;
 use crate::battle::position::{Credit, Effect, Listener};
 use crate::battle::{
     Battle, EffectId, EffectSpec, Entity, Event, Holder, Hook, Hooks, MonsterId, Side, SkillId, Stacking,
@@ -31,7 +32,7 @@ impl Battle {
         let (Attachment { holder, spec, given, .. }, effect) =
             (attachment, self.new_effect(attachment, cause.source)?);
         if let Holder::Monster(target) = holder
-            && self[target].hooks.has(Hook::BeforeEffect)
+            && rarely!(self[target].hooks.has(Hook::BeforeEffect))
             && !self.offer(effect, target, cause.skill)?
         {
             return Ok(None);
@@ -85,7 +86,10 @@ impl Battle {
         source: Option<MonsterId>,
     ) -> Result<EffectId> {
         let credit = match self.runner.scope.credit {
-            Credit::NONE => self.runner.tallies.credit_to(spec.sheet.name.symbol),
+            Credit::NONE => {
+                std::hint::cold_path();
+                self.runner.tallies.credit_to(spec.sheet.name.symbol)
+            }
             credit => credit,
         };
         let (turn, most) = (self.turn(), || self.host.limits.effects.min(u16::MAX.into()));
@@ -104,7 +108,7 @@ impl Battle {
     #[inline(always)]
     fn start_effect(&mut self, effect: EffectId, spec: &EffectSpec) -> Result<()> {
         self.position.listen(effect);
-        if self.has_log() && !spec.is_rule {
+        if rarely!(self.has_log()) && !spec.is_rule {
             self.record(|battle| battle.attach_event(effect));
         }
         self.run_effect_hook(Hook::OnAttach, effect, spec.script.hooks)
@@ -171,7 +175,7 @@ impl Battle {
 
     /// On a side or the field, one monster's turn is a share of an effect's, so that each monster is
     /// under the effect for as long in a party as on its own.
-    #[inline(never)]
+    #[cold]
     fn adds_up_to_a_turn(&mut self, id: EffectId, holder: Holder) -> bool {
         let sides = if let Holder::Side(side) = &holder { std::slice::from_ref(side) } else { &Side::BOTH };
         let actives = |&side| self.position.actives(side).count().max(1) as u32;

@@ -1,5 +1,6 @@
 //! Runs the hooks of the effects that something concerns.
 
+use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::{Listener, Monster};
 use crate::battle::scripts::Call;
 use crate::battle::{
@@ -47,7 +48,7 @@ impl Battle {
     #[inline(always)]
     pub(super) fn fire_in_line(&mut self, hook: Hook, me: MonsterId, event: &mut HookEvent) -> Result<()> {
         let Monster { hooks, side, .. } = self[me];
-        if !hooks.has(hook) || event.is_cancelled {
+        if !hooks.has(hook) || rarely!(event.is_cancelled) {
             return Ok(());
         }
         self.fire_each(
@@ -110,23 +111,21 @@ impl Battle {
                 while let Some(listener) = battle.position.listeners.get(index) {
                     let Listener { hooks, order, effect, script, credit, .. } = *listener;
                     index += 1;
-                    if !hooks.has(hook) || !hears(battle, listener) || order.serial() >= newest {
+                    if !hooks.has(hook) || !hears(battle, listener) || rarely!(order.serial() >= newest) {
                         continue;
                     }
                     let (me, side) = me_for(battle, effect);
                     let foe_now = if is_foe_steady { foe } else { battle.opponent_in(event, side) };
                     let call = Call::new(hook, script, Entity::Effect(effect), me, foe_now);
                     battle.runner.scope.credit = credit;
-                    if is_supervised {
-                        std::hint::cold_path();
+                    if rarely!(is_supervised) {
                         battle.run_supervised(&{ call }, event)?;
                     } else {
-                        battle.run_hook(call, event)?;
+                        surely!(battle.run_hook(call, event));
                     }
-                    if event.is_cancelled {
+                    if rarely!(event.is_cancelled) {
                         break;
-                    } else if changes != battle.position.changes {
-                        std::hint::cold_path();
+                    } else if rarely!(changes != battle.position.changes) {
                         (index, changes) =
                             (battle.position.next_listener(order, index - 1), battle.position.changes);
                         foe = battle.opponent_in(event, side);
@@ -199,7 +198,7 @@ impl Battle {
     /// Runs a hook of one effect alone, if it is among the effect's `hooks`.
     #[inline(always)]
     pub(super) fn run_effect_hook(&mut self, hook: Hook, id: EffectId, hooks: Hooks) -> Result<()> {
-        if hooks.has(hook) { self.run_alone(hook, id) } else { Ok(()) }
+        if rarely!(hooks.has(hook)) { self.run_alone(hook, id) } else { Ok(()) }
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! Every change of health passes through here.
 
 use super::{Cause, HookEvent};
+use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::Monster;
 use crate::battle::runner::Runner;
 use crate::battle::{Battle, Entity, Event, Hook, Hooks, MonsterId, SkillId};
@@ -34,7 +35,7 @@ impl Battle {
     ) -> Option<i32> {
         use Hook::*;
         let is_dealing = |hooks: Hooks| hooks.has_any(&[BeforeDealing, AfterDealing]);
-        let is_dealt = is_dealing(self.position.hooks)
+        let is_dealt = rarely!(is_dealing(self.position.hooks))
             && amount < 0
             && user
                 .and_then(|user| self.position.monsters.get(user.0 as usize))
@@ -48,10 +49,10 @@ impl Battle {
             // In a party, a fall changes who leads.
             _ => {
                 monster.hooks.has_any(&[BeforeTaking, AfterTaking, OnFaint])
-                    || (monster.hp + amount <= 0 && self.position.lineup.len() > 2)
+                    || (rarely!(monster.hp + amount <= 0) && self.position.lineup.len() > 2)
             }
         };
-        (!is_heard).then(
+        (!rarely!(is_heard)).then(
             #[inline(always)]
             || self.runner.change_health(monster, amount),
         )
@@ -68,7 +69,7 @@ impl Battle {
         me: MonsterId,
     ) -> Result<i32> {
         let user = matches!(by, Entity::Skill(_)).then_some(me);
-        if !self.is_supervised()
+        if !rarely!(self.is_supervised())
             && let Some(change) = self.adjust_health_unheard(target, amount, user)
         {
             return Ok(change);
@@ -112,7 +113,7 @@ impl Battle {
         me: MonsterId,
     ) -> Result<i32> {
         let (was_alive, sign) = (self[target].is_alive(), if HEALS { 1 } else { -1 });
-        if (!was_alive && (!HEALS || self.is_past_healing(target)))
+        if (rarely!(!was_alive) && (!HEALS || self.is_past_healing(target)))
             || (self.has_caps() && !self.allows_health(target, amount, by, me))
         {
             return Ok(0);
@@ -127,10 +128,14 @@ impl Battle {
         // Only a skill that hurts another monster is dealing damage.
         let is_dealt = !HEALS && matches!(by, Entity::Skill(_)) && me != target;
         if is_dealt {
-            self.fire_in_line(Hook::BeforeDealing, me, &mut event)?;
+            surely!(self.fire_in_line(Hook::BeforeDealing, me, &mut event));
         }
-        self.fire_in_line(if HEALS { Hook::BeforeHealing } else { Hook::BeforeTaking }, target, &mut event)?;
-        if event.is_cancelled || (HEALS && self.is_past_healing(target)) {
+        surely!(self.fire_in_line(
+            if HEALS { Hook::BeforeHealing } else { Hook::BeforeTaking },
+            target,
+            &mut event
+        ));
+        if rarely!(event.is_cancelled) || (HEALS && self.is_past_healing(target)) {
             return Ok(0);
         }
         let amount =
@@ -139,16 +144,20 @@ impl Battle {
         let (change, has_fallen) = (self.runner.change_health(monster, amount), !monster.is_alive());
         if change == 0 {
             return Ok(0);
-        } else if has_fallen || !was_alive {
+        } else if rarely!(has_fallen || !was_alive) {
             self.position.find_leads();
         }
         self.record(|battle| battle.health_event(target, change, event.cause));
         event.amount = f64::from(sign * change);
         if is_dealt {
-            self.fire_in_line(Hook::AfterDealing, me, &mut event)?;
+            surely!(self.fire_in_line(Hook::AfterDealing, me, &mut event));
         }
-        self.fire_in_line(if HEALS { Hook::AfterHealing } else { Hook::AfterTaking }, target, &mut event)?;
-        if has_fallen {
+        surely!(self.fire_in_line(
+            if HEALS { Hook::AfterHealing } else { Hook::AfterTaking },
+            target,
+            &mut event
+        ));
+        if rarely!(has_fallen) {
             self.faint(target, &mut event)?;
         }
         Ok(change)

@@ -1,6 +1,7 @@
 //! The order of a turn.
 
 use super::{Cause, HookEvent};
+use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::{Credit, Monster, Plan, Skill};
 use crate::battle::scripts::MoveWork;
 use crate::battle::{Aim, Battle, Entity, Event, Hook, Hooks, MonsterId, Outcome, Position, SkillId};
@@ -78,8 +79,8 @@ impl Battle {
         let skill = self[me].next_skill;
         let hooks = match self.begin_plain_turn(me, foe, depth) {
             Some(Some(work)) => {
-                self.run_move(work, (skill, me, foe), no_event)?;
-                self.after_skill(me, skill, foe)?
+                surely!(self.run_move(work, (skill, me, foe), no_event));
+                surely!(self.after_skill(me, skill, foe))
             }
             Some(None) => self[me].hooks,
             None => {
@@ -91,12 +92,12 @@ impl Battle {
                 self[me].hooks
             }
         };
-        self.wind_down(me, hooks)?;
-        let needs_review = self.turn() >= self.runner.budget.next_review;
-        if !needs_review {
-            self.position.is_calm_broken = false;
+        surely!(self.wind_down(me, hooks));
+        if rarely!(self.turn() >= self.runner.budget.next_review) {
+            return Ok(true);
         }
-        Ok(needs_review)
+        self.position.is_calm_broken = false;
+        Ok(false)
     }
 
     /// Takes a plain turn up to its move, by just those steps that it needs. Returns the move's work,
@@ -105,7 +106,7 @@ impl Battle {
     fn begin_plain_turn(&mut self, me: MonsterId, foe: MonsterId, depth: u16) -> Option<Option<MoveWork>> {
         let ready = self.code.ready_move(&self[me], foe, depth)?;
         let id = self[me].next_skill;
-        if self[id].usage_left == 0 && self.can_all_idle() {
+        if rarely!(self[id].usage_left == 0) && self.can_all_idle() {
             return None;
         }
         let Position { monsters, skills, turn, now, .. } = &mut self.position;
@@ -113,7 +114,7 @@ impl Battle {
         let (has_a_use, time) = (skill.spend_use(), monster.next_turn_time);
         (monster.next_turn_time, monster.next_skill) = (time + ready.speed_score, ready.next);
         (*turn, *now) = (*turn + 1, time);
-        if !has_a_use {
+        if rarely!(!has_a_use) {
             self.runner.tallies.count_turn(id, false);
             return Some(None);
         }
@@ -206,10 +207,9 @@ impl Battle {
         self.runner.scope.credit = Credit::NONE;
         let monster = &mut self[me];
         monster.last_skill = Some(skill);
-        if !monster.hooks.has(Hook::AfterSkill) {
+        if !rarely!(monster.hooks.has(Hook::AfterSkill)) {
             return Ok(monster.hooks);
         }
-        std::hint::cold_path();
         self.fire(Hook::AfterSkill, me, &mut skill_event(me, skill, Some(target)))?;
         Ok(self[me].hooks)
     }
@@ -258,8 +258,8 @@ impl Battle {
 
     #[inline(always)]
     fn wind_down(&mut self, me: MonsterId, hooks: Hooks) -> Result<()> {
-        if hooks.meets(Hooks::of(&[Hook::AfterTurn]) | Hooks::COUNTDOWN) {
-            self.wind_effects_down(me)?;
+        if rarely!(hooks.meets(Hooks::of(&[Hook::AfterTurn]) | Hooks::COUNTDOWN)) {
+            surely!(self.wind_effects_down(me));
         }
         self.position.free_ended_effects();
         Ok(())

@@ -1,6 +1,7 @@
 //! The one source of all rolls: dice, a test's fixed results, or each outcome in its turn.
 
 use super::enumeration::{Enumeration, Grain};
+use crate::battle::likelihood::rarely;
 use crate::battle::setup::Mode;
 use crate::battle::{Battle, Position};
 use crate::diagnostic::Result;
@@ -75,7 +76,7 @@ impl Battle {
     /// The battle's dice, if a hook is to roll those, as it nearly always is.
     #[inline(always)]
     pub(in crate::battle) fn own_dice<const ACTS: bool>(&mut self) -> Option<&mut Dice> {
-        (ACTS && matches!(self.runner.chance.source, Source::Dice)).then(|| {
+        (ACTS && !rarely!(!matches!(self.runner.chance.source, Source::Dice))).then(|| {
             self.position.is_calm_broken = true;
             &mut self.runner.chance.dice
         })

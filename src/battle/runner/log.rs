@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Event, Moment, SkillStatus, Status, Tally};
+use crate::battle::likelihood::rarely;
 use crate::battle::position::Standing;
 use crate::battle::{Battle, Entity, Holder, MonsterId, Side, SkillId};
 
@@ -29,7 +30,7 @@ impl Battle {
     /// Adds an event, which is made only if someone will read it.
     #[inline(always)]
     pub(in crate::battle) fn record(&mut self, event: impl FnOnce(&Self) -> Event) {
-        if self.has_log() {
+        if rarely!(self.has_log()) {
             self.record_at(usize::MAX, event);
         }
     }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Dialogue, Property, Replay};
+use crate::battle::likelihood::rarely;
 use crate::battle::rules::HookEvent;
 use crate::battle::setup::Mode;
 use crate::battle::{Battle, Entity, Hook, MonsterId, ScriptId, Word};
@@ -67,8 +68,7 @@ impl Battle {
     #[inline(always)]
     pub(in crate::battle) fn run_hook(&mut self, call: Call, event: &mut HookEvent) -> Result<()> {
         self.runner.budget.work_left -= 1;
-        if self.runner.budget.work_left < 0 {
-            std::hint::cold_path();
+        if rarely!(self.runner.budget.work_left < 0) {
             self.charge()?;
         }
         self.run_code(call, event)

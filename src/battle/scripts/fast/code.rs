@@ -113,20 +113,23 @@ impl Index<Slot> for Code {
 impl Code {
     /// Past this, a battle starts its code afresh as soon as no hook is running.
     const MOST_BYTES: usize = 8 << 20;
-    /// The slot for a value that nothing reads.
-    pub(super) const NOWHERE: Slot = Slot::MAX;
 
     #[inline(always)]
     pub(super) fn set(&mut self, slot: Slot, value: Word) {
-        if let Some(place) = self.values.get_mut(slot as usize) {
-            *place = value;
-        }
+        self.values[slot as usize] = value;
     }
 
     #[inline(always)]
-    pub(super) fn at_hand(&self, site: Site) -> Option<Rc<Routine>> {
-        let (recent, routine) = self.recent.as_ref()?[site.index()].as_ref()?;
-        (*recent == site).then(|| routine.clone())
+    pub(super) fn at_hand(&self, site: Site) -> Option<&Rc<Routine>> {
+        match self.recent.as_ref().map(|recent| &recent[site.index()]) {
+            Some(Some((Site(a, b, c), routine))) if *a == site.0 && *b == site.1 && *c == site.2 => {
+                Some(routine)
+            }
+            _ => {
+                std::hint::cold_path();
+                None
+            }
+        }
     }
 
     pub(super) fn keep_at_hand(&mut self, site: Site, routine: Rc<Routine>) {
@@ -178,7 +181,6 @@ impl Battle {
             std::hint::cold_path();
             return self.run_afresh(&{ call }, event);
         };
-        routine.this.set(call.this);
-        routine.run(self, event)
+        routine.clone().run_for(call.this, self, event)
     }
 }

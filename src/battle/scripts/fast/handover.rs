@@ -38,10 +38,7 @@ impl Battle {
         self.check_depth(self.runner.scope.depth - 1).map_err(|fault| self.blame(call, fault))?;
         let (host, site) = (Rc::clone(&self.host), Site::new(call, event, self.runner.scope.depth));
         host.timed(call, || match self.routine_of(site, call, event) {
-            Some(routine) => {
-                routine.this.set(call.this);
-                routine.run(self, event)
-            }
+            Some(routine) => routine.run_for(call.this, self, event),
             None => {
                 let is_new =
                     call.hook.is_some_and(|hook| host.traces.borrow().tree(call.script, hook).is_none());

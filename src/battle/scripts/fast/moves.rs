@@ -122,7 +122,7 @@ impl Battle {
         }
         let call = Call { strength, ..Call::new(Hook::ApplyChanges, script, Entity::Skill(id), me, foe) };
         let site = Site::new(&call, &HookEvent::default(), self.runner.scope.depth + 1);
-        Some((speed_score, MoveWork { strength, routine: Some(self.code.at_hand(site)?) }))
+        Some((speed_score, MoveWork { strength, routine: Some(self.code.at_hand(site)?.clone()) }))
     }
 
     /// What a move that is ready does to `foe`. It has no event, but a routine takes one.

@@ -7,7 +7,7 @@ use super::code::{Fork, Point};
 use super::trace::Tree;
 use crate::battle::rules::HookEvent;
 use crate::battle::scripts::Call;
-use crate::battle::{Battle, Entity};
+use crate::battle::{Battle, EffectId, Entity};
 use crate::diagnostic::Result;
 
 /// A hook, folded for one site.
@@ -15,7 +15,7 @@ pub(super) struct Routine {
     call: Call,
     pub tree: Rc<RefCell<Tree>>,
     /// The effects of one script share their routine, which is told each time whose it is.
-    pub this: Cell<Entity>,
+    pub effect: Cell<EffectId>,
     pub first: Link,
     /// The one of `Code::sequels` that is to run next, and whether one is running.
     sequel: Cell<Option<u32>>,
@@ -27,7 +27,7 @@ impl Routine {
         Self {
             call,
             tree,
-            this: call.this.into(),
+            effect: EffectId::new(0, 0).into(),
             first: Link::default(),
             sequel: None.into(),
             is_in_sequel: false.into(),
@@ -36,12 +36,29 @@ impl Routine {
 
     #[inline(always)]
     pub fn call(&self) -> Call {
-        Call { this: self.this.get(), ..self.call }
+        Call { this: self.this(), ..self.call }
     }
 
     #[inline(always)]
-    pub fn run(&self, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
-        self.first.follow(battle, self, event)
+    pub fn this(&self) -> Entity {
+        if let Entity::Effect(_) = self.call.this {
+            Entity::Effect(self.effect.get())
+        } else {
+            self.call.this
+        }
+    }
+
+    #[inline(always)]
+    pub fn run_for(self: Rc<Self>, this: Entity, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
+        if let Entity::Effect(effect) = this {
+            self.effect.set(effect);
+        }
+        self.run(battle, event)
+    }
+
+    #[inline(always)]
+    pub fn run(self: Rc<Self>, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
+        self.first.follow(battle, &self, event)
     }
 
     /// Goes on with a later part of a long path. Each part returns here, so the stack stays short.
@@ -112,7 +129,10 @@ impl<Quick: Work<Option<bool>>, Full: Work<Result<bool>>> Instruction for Closur
                 std::hint::cold_path();
                 self.otherwise.follow(battle, routine, event)
             }
-            None => self.run_in_full(battle, routine, event),
+            None => {
+                std::hint::cold_path();
+                self.run_in_full(battle, routine, event)
+            }
         }
     }
 

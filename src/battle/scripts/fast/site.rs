@@ -7,7 +7,7 @@ use crate::battle::{Entity, Hook};
 /// No two calls that are running have one site, since their depths differ. So each slot of a site's
 /// routine belongs to one call at a time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Site(u64, u64, u64);
+pub(super) struct Site(pub u64, pub u64, pub u64);
 
 fn pair(high: u32, low: u32) -> u64 {
     u64::from(high) << 32 | u64::from(low)

@@ -24,7 +24,7 @@ impl Folder<'_> {
                 let amount = self.slot(amount);
                 self.give_in_full(true, move |battle, routine, _| {
                     let amount = battle.health_amount(battle.code[amount])?;
-                    battle.adjust_health(id, amount, routine.this.get(), me).map(Word::number)
+                    battle.adjust_health(id, amount, routine.this(), me).map(Word::number)
                 })
             }
             (Action::AdjustHealth, Entity::Monster(id), &[amount]) => self.adjust_health(id, amount),
@@ -34,16 +34,14 @@ impl Folder<'_> {
                 self.give_in_full(false, move |battle, routine, _| {
                     let attachment =
                         Attachment { holder: Holder::Monster(id), spec: &spec, turns, given: &[] };
-                    let held = battle.attach(attachment, battle.cause(routine.this.get(), me))?;
+                    let held = battle.attach(attachment, battle.cause(routine.this(), me))?;
                     Ok(Word::maybe(held.map(Entity::Effect)))
                 })
             }
-            (Action::Detach, Entity::Effect(_), _) if is_this => {
-                self.give_in_full(false, |battle, routine, _| match routine.this.get() {
-                    Entity::Effect(effect) => battle.detach(effect).map(Word::from),
-                    _ => Ok(Word::FALSE),
-                })
-            }
+            (Action::Detach, Entity::Effect(_), _) if is_this => self
+                .give_in_full(false, |battle, routine, _| {
+                    battle.detach(routine.effect.get()).map(Word::from)
+                }),
             (Action::Cancel, ..) => {
                 self.run(|_, _, event| event.is_cancelled = true);
                 self.define(Known::Constant(Word::NIL))
@@ -62,12 +60,10 @@ impl Folder<'_> {
                 self.act(
                     move |battle, routine, _| {
                         let number = Word::number(finite_number(battle.code[value])? + 0.0);
-                        battle.position.set_state(routine.this.get(), index.into(), number);
+                        battle.position.set_state(routine.this(), index.into(), number);
                         Some(())
                     },
-                    move |battle, routine, _| {
-                        battle.store(routine.this.get(), index.into(), battle.code[value])
-                    },
+                    move |battle, routine, _| battle.store(routine.this(), index.into(), battle.code[value]),
                 )
             }
             (Action::Delay, Entity::Monster(id), &[time]) if !has_caps => {
@@ -133,7 +129,7 @@ impl Folder<'_> {
             },
             move |battle, routine, _| {
                 let amount = amount(&battle.code).or_else(|odd| battle.health_amount(odd))?;
-                battle.adjust_health_in_full(target, amount, routine.this.get(), me).map(Word::number)
+                battle.adjust_health_in_full(target, amount, routine.this(), me).map(Word::number)
             },
         )
     }

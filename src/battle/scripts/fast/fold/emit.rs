@@ -1,7 +1,7 @@
 //! The ways to add an instruction to the path that is being folded.
 
 use super::{Folder, GoesOn};
-use crate::battle::scripts::fast::code::{Code, Fork, ForkKind, Known, Slot};
+use crate::battle::scripts::fast::code::{Fork, ForkKind, Known, Slot};
 use crate::battle::scripts::fast::routine::{Closures, Instruction, Last, Link, Work};
 use crate::battle::scripts::fast::{Operand, Step, Test};
 use crate::battle::{Battle, Word};
@@ -60,8 +60,7 @@ impl Folder<'_> {
         quick: impl Work<Option<Word>>,
         full: impl Work<Result<Word>>,
     ) -> GoesOn {
-        let is_last = matches!(self.next_step(), Step::Return([Operand::Constant(Word::NIL), _]));
-        let slot = if is_last { Code::NOWHERE } else { self.new_slot(Word::NIL) };
+        let slot = self.new_slot(Word::NIL);
         self.give_in_slot(slot, is_number, quick, full)
     }
 
@@ -154,7 +153,7 @@ impl Folder<'_> {
             _ if self.is_shared(operand) => {
                 let this = self.new_slot(Word::NIL);
                 self.look_further();
-                self.run(move |battle, routine, _| battle.code.set(this, routine.this.get().into()));
+                self.run(move |battle, routine, _| battle.code.set(this, routine.this().into()));
                 this
             }
             Known::Constant(word) => self.new_slot(word),

@@ -12,6 +12,7 @@ use super::code::{Fork, ForkKind, Guess, Known, Point, Slot};
 use super::routine::Link;
 use super::trace::Tree;
 use super::{Operand, Step, Test};
+use crate::battle::likelihood::rarely;
 use crate::battle::rules::HookEvent;
 use crate::battle::scripts::Call;
 use crate::battle::{Action, Battle, Entity, Word};
@@ -76,10 +77,9 @@ impl<'a> Folder<'a> {
 
     fn fold(&mut self) {
         loop {
-            let step = &self.tree.nodes[self.node as usize].step;
-            if self.length >= LONGEST_RUN && !matches!(step, Step::Return(_)) {
+            if rarely!(self.length >= LONGEST_RUN) {
                 return self.leave_to_sequel();
-            } else if !self.fold_step(step) {
+            } else if !self.fold_step(&self.tree.nodes[self.node as usize].step) {
                 return;
             }
             (self.node, self.is_again) = (self.node + 1, false);
@@ -95,7 +95,7 @@ impl<'a> Folder<'a> {
     }
 
     fn fold_step(&mut self, step: &Step) -> GoesOn {
-        if self.battle.code.has_fractions && self.uses_fraction(step) {
+        if rarely!(self.battle.code.has_fractions) && self.uses_fraction(step) {
             return self.leave();
         }
         match *step {

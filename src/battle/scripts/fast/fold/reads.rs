@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Folder, GoesOn};
+use crate::battle::likelihood::rarely;
 use crate::battle::position::Monster;
 use crate::battle::runner::Details;
 use crate::battle::scripts::fast::Operand;
@@ -77,9 +78,14 @@ impl Folder<'_> {
             (&Action::Read(property), Entity::Event) => {
                 self.give(false, move |_, _, event| read_event(event, property))
             }
-            (&Action::State(index), _) if is_this => self.give(false, move |battle, routine, _| {
-                battle.position.state_of(routine.this.get(), index.into())
-            }),
+            (&Action::State(index), Entity::Effect(_)) if is_this => {
+                self.give(false, move |battle, routine, _| {
+                    battle.position.state_of(Entity::Effect(routine.effect.get()), index.into())
+                })
+            }
+            (&Action::State(index), _) if is_this => {
+                self.give(false, move |battle, _, _| battle.position.state_of(subject, index.into()))
+            }
             (Action::Read(Property::Hp), Entity::Monster(id)) => {
                 self.look_further();
                 self.give(true, move |battle, _, _| Word::number(battle[id].hp))
@@ -202,7 +208,7 @@ impl Folder<'_> {
         self.emit(
             Some(Fork { point: Point { node: node + 1, first, count: count + 1 }, ..self.fork(guess(1)) }),
             move |battle, _, _| match battle[monster] {
-                Monster { hooks, .. } if !hooks.has(Hook::Stat) => Some(true),
+                Monster { hooks, .. } if !rarely!(hooks.has(Hook::Stat)) => Some(true),
                 Monster { stat_basis, .. } => kept.recall(stat_basis).map(|value| keep(battle, value)),
             },
             move |battle, _, _| reader.read(battle).map(|value| keep(battle, value)),
