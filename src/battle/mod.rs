@@ -16,6 +16,7 @@ mod value;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
+pub(crate) use crate::pack::{Aim, Stacking};
 pub use entity::Side;
 use entity::{EffectId, Holder};
 pub(crate) use entity::{Entity, Kind, MonsterId, SkillId};
@@ -32,8 +33,8 @@ pub(crate) use scripts::{
 pub use scripts::{HookCost, Pace};
 use setup::Setup;
 pub(crate) use setup::{
-    Aim, Caps, EffectSpec, Hook, Hooks, MonsterSpec, Owner, PerGain, Script, ScriptId, Sheet, SkillSpec,
-    Stacking, StrategySpec,
+    Caps, EffectSpec, Hook, Hooks, MonsterSpec, Owner, PerGain, Script, ScriptId, Sheet, SkillSpec,
+    StrategySpec,
 };
 pub use setup::{Team, Terms};
 pub(crate) use solver::{Analysis, Bounds, FirstChoice, LineStep, Players};

@@ -4,9 +4,11 @@
 //! Beside its own, an entry takes `description`, `extends`, the declared stats and, in a section with
 //! classes, `type` and that class's params. There, each key below is a param of the base class.
 
+use strum::VariantNames;
+
 use super::key::Takes::{self, *};
 use super::key::{Key, Keys, Value};
-use super::{Node, Section};
+use super::{Aim, Node, Section, Stacking};
 
 macro_rules! keys {
     ($($table:ident { $(#[doc = $meaning:literal] $name:ident: $type:ty = $key:expr,)* })*) => {$(
@@ -75,7 +77,7 @@ keys! {
         /// How often it can be used in a battle.
         usage_limit: i32 = Key::needed(Whole(0)),
         /// Whom it is used on.
-        aim: String = Key::usually("'foe'", Choice(&["foe", "ally", "fallen_ally", "all_foes", "all_allies", "self"])).yielding(),
+        aim: String = Key::usually("'foe'", Choice(Aim::VARIANTS)).yielding(),
         /// In a round, the higher acts first.
         priority: i32 = Key::usually("0", Whole(i32::MIN)).yielding(),
         /// Words that scripts can ask for with `has_tag`.
@@ -85,7 +87,7 @@ keys! {
         /// How many of its holder's turns it lasts: 0 for no end.
         turns: u32 = Key::usually("0", Whole(0)),
         /// What attaching it twice does.
-        stacking: String = Key::usually("'refresh'", Choice(&["refresh", "stack", "ignore"])),
+        stacking: String = Key::usually("'refresh'", Choice(Stacking::VARIANTS)),
         /// The hooks of the higher run first.
         priority: i32 = Key::usually("0", Whole(i32::MIN)),
         /// Words that scripts can ask for with `has_tag`.

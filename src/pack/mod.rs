@@ -4,6 +4,7 @@ mod asset;
 mod assignment;
 pub(crate) mod bundle;
 pub(crate) mod cell;
+mod choices;
 mod classroom;
 mod content;
 pub(crate) mod edit;
@@ -29,6 +30,7 @@ use std::sync::Arc;
 
 pub(crate) use asset::Asset;
 pub(crate) use assignment::last_part;
+pub(crate) use choices::{Aim, Stacking};
 pub(crate) use content::{Content, Entry};
 pub(crate) use fields::Fields;
 pub(crate) use folder::{Folder, Form, MANIFEST, extension, is_loaded_from};

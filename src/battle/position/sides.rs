@@ -64,8 +64,12 @@ impl Position {
         }
         let mut time = f64::INFINITY;
         for &id in &self.lineup {
-            let own = if self[id].is_alive() { self[id].next_turn_time } else { f64::INFINITY };
-            (earliest, time) = if own < time { (id, own) } else { (earliest, time) };
+            let monster = &self[id];
+            if monster.is_alive() {
+                let is_earlier = monster.next_turn_time < time;
+                earliest = std::hint::select_unpredictable(is_earlier, id, earliest);
+                time = if is_earlier { monster.next_turn_time } else { time };
+            }
         }
         earliest
     }

@@ -8,8 +8,6 @@ mod terms;
 pub(crate) use caps::{Caps, Gain, Gained, PerGain};
 pub(super) use hook::Mode;
 pub(crate) use hook::{Hook, Hooks, Owner};
-pub(crate) use spec::{
-    Aim, EffectSpec, MonsterSpec, Script, ScriptId, Sheet, SkillSpec, Stacking, StrategySpec,
-};
+pub(crate) use spec::{EffectSpec, MonsterSpec, Script, ScriptId, Sheet, SkillSpec, StrategySpec};
 pub(super) use terms::Setup;
 pub use terms::{Team, Terms};

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::caps::Caps;
 use super::hook::{Hook, Hooks};
 use crate::battle::{Name, Symbol, Value};
+use crate::pack::{Aim, Stacking};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ScriptId(pub u32);
@@ -39,33 +40,6 @@ pub(crate) struct Sheet {
     pub stats: Vec<(Symbol, Value)>,
 }
 
-/// Whom a skill is used on.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString, strum::IntoStaticStr,
-)]
-#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
-pub(crate) enum Aim {
-    #[default]
-    Foe,
-    Ally,
-    FallenAlly,
-    AllFoes,
-    AllAllies,
-    #[strum(serialize = "self")]
-    User,
-}
-
-impl Aim {
-    pub fn is_at_foes(self) -> bool {
-        matches!(self, Aim::Foe | Aim::AllFoes)
-    }
-
-    #[inline(always)]
-    pub fn is_at_all(self) -> bool {
-        matches!(self, Aim::AllFoes | Aim::AllAllies)
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct SkillSpec {
     pub sheet: Sheet,
@@ -75,18 +49,6 @@ pub(crate) struct SkillSpec {
     pub aim: Aim,
     /// In a round, the higher acts first.
     pub priority: i32,
-}
-
-/// What attaching an effect does when its holder has one of that name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString)]
-#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
-pub(crate) enum Stacking {
-    /// The one that is there takes the new duration and params, and keeps its state.
-    #[default]
-    Refresh,
-    /// Both are held, each with its own duration and state.
-    Stack,
-    Ignore,
 }
 
 #[derive(Clone, Debug)]

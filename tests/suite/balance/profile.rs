@@ -50,3 +50,39 @@ fn numbers_that_a_battle_makes_up_do_not_fill_the_memory() {
     };
     assert_eq!(run("memory_megabytes=4"), run("remembered_requests=0"));
 }
+
+/// Runs 12 monsters with a strategy that branches on each of 8 `bit`s, with room for few of its paths.
+fn profile_of_branching_strategy(bit: &str) -> String {
+    let script = format!(
+        "local Fussy = Strategy:extend('fussy')
+         function Fussy:choose(me, foe)
+           local sum = 0
+           for place = 0, 7 do if {bit} == 1 then sum += 1 end end
+           return 1 + sum % 2
+         end
+         return Fussy"
+    );
+    let names: Vec<_> = (0..12).map(|number| format!("M{number}")).collect();
+    let monsters = names.iter().zip(32..).map(|(name, max_hp)| {
+        let moves = "{ type = 'attack', strength = 3, usage_limit = 99 }, { type = 'mine', strength = 1, usage_limit = 99 }";
+        format!("[monsters.{name}]\nmax_hp = {max_hp}\nspeed_score = 1\nmoves = [{moves}]\n")
+    });
+    let scratch = with_hook("foe:adjust_health(-math.random(5))")
+        .with("scripts/fussy.lua", script)
+        .with("content/many.toml", monsters.collect::<String>());
+    let options = "--strategy fussy --battles 20 --threads 1 --profile --limit remembered_requests=24000";
+    scratch.run(&format!("tournament {} {options}", names.join(" "))).stderr
+}
+
+#[test]
+fn strategy_that_takes_new_paths_for_each_match_up_stays_traced() {
+    let profile = profile_of_branching_strategy("(me.max_hp + 16 * foe.max_hp) // 2 ^ place % 2");
+    assert!(share_in_luau(&profile, "fussy:choose") < 5.0 && !profile.contains("Luau runs"), "{profile}");
+}
+
+#[test]
+fn strategy_that_takes_new_paths_all_the_time_is_left_to_luau() {
+    let profile =
+        profile_of_branching_strategy("math.random(2) == 1 and math.random(2) == 1 or math.random(2)");
+    assert!(profile.contains("too many different paths"), "{profile}");
+}

@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use codemon::{Engine, Limits, Options, Pace, Packs, Source};
+use codemon::{Engine, Limits, Options, Pace, Packs, Side, Source};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -28,6 +28,7 @@ fn number() -> impl Strategy<Value = String> {
             "math.floor(foe.next_turn_time)",
             "foe.moves[1].usage_left",
             "foe.moves[1].strength",
+            "math.floor(foe.speed_score * 4)",
             "me.side.hp",
             "foe:adjust_health(-1)",
             "(me:effect('e1') and me:effect('e1').count or 0)",
@@ -63,6 +64,8 @@ fn statement() -> impl Strategy<Value = String> {
             "me.field:attach('e2', { turns = 2 })", "me:detach('e1')", "foe:narrate('rolls ' .. N)", "print(me, N)",
             "me:cast(foe.last_skill)", "foe.side:switch()", "self.kept = me:effect('e1') or foe", "foe.moves[1].usage_left = N % 4",
             "pcall(function() me:adjust_health(1) error('own') end)",
+            "do local held = foe:effect('e2') if held then held.count = N end end",
+            "for step = 1, 30 do self.count = (self.count + step + math.random(2)) % 5 end",
         ][..]),
         // Each of these fails in some hooks or at some moments.
         2 => select(&[
@@ -79,6 +82,22 @@ fn statement() -> impl Strategy<Value = String> {
 
 fn body() -> impl Strategy<Value = String> {
     prop::collection::vec(statement(), 1..4).prop_map(|lines| lines.join("\n"))
+}
+
+/// What a `stat` hook may go by.
+fn stat_factor() -> impl Strategy<Value = &'static str> {
+    select(
+        &[
+            "self.power",
+            "self.count",
+            "me.hp % 2",
+            "foe.max_hp % 3",
+            "(foe.name == 'B' and 1 or 2)",
+            "(event.stat == 'strength' and self.count or 0)",
+            "(event.skill == me.moves[1] and 3 or 0)",
+            "(self.count > 2 and me.field.turn % 3 or 1)",
+        ][..],
+    )
 }
 
 fn effect_hook() -> impl Strategy<Value = (&'static str, String)> {
@@ -103,7 +122,7 @@ fn effect_hook() -> impl Strategy<Value = (&'static str, String)> {
         4 => (any_hook, body().prop_map(|body| format!("if not event.is_reaction then\n{body}\nend"))),
         2 => (select(&["before_dealing", "before_taking", "before_healing"][..]), number().prop_map(|n| format!("if not event.is_reaction then event.amount = event.amount * 0.7 + {n} % 3 end"))),
         1 => (select(&["before_turn", "before_skill", "before_effect"][..]), condition().prop_map(|test| format!("if {test} then event:cancel() end"))),
-        1 => Just(("stat", "event.value = event.value * (1 + self.power / 4 + me.hp % 2)".to_owned())),
+        4 => stat_factor().prop_map(|factor| ("stat", format!("event.value = event.value * (1 + {factor} / 4)"))),
     ]
 }
 
@@ -139,14 +158,14 @@ fn roster() -> impl Strategy<Value = String> {
     let extra =
         select(&["", "effects = ['e1']", "effects = [{ type = 'e2', power = 3 }]", "strategy = 'peek'"][..]);
     let monster = (10..40, 2..6, prop::collection::vec(skill, 1..4), extra);
-    prop::collection::vec(monster, 3).prop_map(|monsters| {
+    (prop::collection::vec(monster, 3), 1..3).prop_map(|(monsters, active)| {
         let entries = monsters.iter().zip(["A", "B", "D"]).map(|((hp, speed, moves, extra), name)| {
             format!(
                 "[monsters.{name}]\nmax_hp = {hp}\nspeed_score = {speed}\nmoves = [{}]\n{extra}\n",
                 moves.join(", ")
             )
         });
-        entries.collect::<String>() + "[teams.Pair]\nmembers = ['B', 'D']"
+        entries.collect::<String>() + &format!("[teams.Pair]\nmembers = ['B', 'D']\nactive = {active}")
     })
 }
 
@@ -164,9 +183,11 @@ fn observe(packs: &Packs, pace: Pace) -> Vec<String> {
         let told = engine.battle(&one, &two, &terms, seed).and_then(|mut battle| {
             let outcome = battle.finish();
             seen.borrow_mut().extend(battle.events().iter().map(|moment| format!("{moment:?}")));
-            outcome.map(|outcome| (outcome, battle.turn()))
+            outcome.map(|outcome| (outcome, battle.turn(), Side::BOTH.map(|side| battle.status(side).hp)))
         });
-        let untold = quiet.play(seed).map(|outcome| (outcome, quiet.turn()));
+        let untold = quiet
+            .play(seed)
+            .map(|outcome| (outcome, quiet.turn(), Side::BOTH.map(|side| quiet.status(side).hp)));
         let [told, untold] =
             [told, untold].map(|result| format!("{:?}", result.map_err(|fault| fault.to_string())));
         assert_eq!(told, untold, "keeping events changed the battle");
@@ -179,7 +200,7 @@ proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn remembering_changes_nothing(script in script(), roster in roster(), most in select(&[40, 500_000][..])) {
+    fn remembering_changes_nothing(script in script(), roster in roster(), most in select(&[40, 1_000, 500_000][..])) {
         let mut limits = Limits::default();
         (limits.remembered_requests, limits.milliseconds) = (most, 600_000);
         let packs = Packs::load(&[""; 0], limits).unwrap();
