@@ -59,6 +59,7 @@ impl Battle {
     /// Runs a hook that has no event, and returns what it returns.
     #[inline(never)]
     pub(in crate::battle) fn ask_hook(&mut self, call: &Call) -> Result<[Word; 2]> {
+        self.host.traces.borrow_mut().choices += u64::from(call.hook == Some(Hook::Choose));
         let mut event = HookEvent::default();
         self.one_deeper(|battle| battle.run_hook(*call, &mut event))?;
         Ok(if event.is_cancelled { self.runner.scope.returned } else { [Word::NIL; 2] })

@@ -56,7 +56,6 @@ impl Battle {
                 (self.runner.scope.depth == 1).then(|| self.code = Code::default())?;
             }
             let routine = Rc::new(Routine::new(*call, tree));
-            routine.tree.borrow().routines.update(|count| count + 1);
             Folder::new(self, &routine.tree.borrow(), (call, event), &routine.first, 0).fold_root();
             self.code.routines.insert(site, routine.clone());
             Some(routine)

@@ -1,6 +1,6 @@
 //! The paths that each hook has been seen to take, as a tree that branches at guards.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -62,9 +62,9 @@ pub(super) struct Node {
 #[derive(Default)]
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
-    paths: usize,
-    /// How many routines have been folded from it.
-    pub routines: Cell<usize>,
+    paths: u64,
+    /// How many choices strategies had made when it got its first path.
+    choices_before: u64,
     is_given_up: bool,
     reason: Option<Diagnostic>,
 }
@@ -72,16 +72,18 @@ pub(super) struct Tree {
 pub(in crate::battle) struct Traces {
     /// A routine keeps the tree that it comes from, though another may take its place here.
     trees: FxHashMap<(ScriptId, Hook), Rc<RefCell<Tree>>>,
+    /// How many choices strategies have made.
+    pub choices: u64,
     size: usize,
     most: usize,
 }
 
 impl Traces {
-    /// A hook that takes more paths than this for each pair of monsters is taking new ones all the time.
-    const MOST_PATHS: usize = 64;
+    /// Tracing a path takes about as long as Lua takes for so many calls.
+    const CALLS_FOR_A_PATH: u64 = 16;
 
     pub fn new(most: usize) -> Self {
-        Self { trees: FxHashMap::default(), size: 0, most: most.min(u32::MAX as usize / 2) }
+        Self { trees: FxHashMap::default(), choices: 0, size: 0, most: most.min(u32::MAX as usize / 2) }
     }
 
     /// A hook's tree, if it has one to fold.
@@ -102,19 +104,22 @@ impl Traces {
         own.or_else(|| (self.size >= self.most).then(full))
     }
 
-    /// Adds what is new in `trace` to its hook's tree. One that has grown large only by meeting
-    /// many monsters, as a strategy's does in a tournament, starts afresh.
+    /// Adds what is new in `trace` to its hook's tree. A strategy takes new paths for each match-up,
+    /// so its tree starts afresh when it is full, if those have paid for themselves.
     pub fn learn(&mut self, script: ScriptId, hook: Hook, trace: Trace) {
         let place = self.trees.entry((script, hook)).or_default();
         let mut tree = place.borrow_mut();
         self.size -= tree.nodes.len();
+        if tree.paths == 0 {
+            tree.choices_before = self.choices;
+        }
         tree.learn(trace);
         if tree.nodes.len() <= self.most / 8 {
             self.size += tree.nodes.len();
             return;
         }
         let mut fresh = Tree::default();
-        if tree.paths > Self::MOST_PATHS * tree.routines.get() {
+        if hook != Hook::Choose || self.choices - tree.choices_before < Self::CALLS_FOR_A_PATH * tree.paths {
             fresh.give_up(Some(Diagnostic::new("it takes too many different paths")));
         }
         drop(tree);
