@@ -14,14 +14,33 @@ exec(page.split("file=client.py\n")[1].split("```")[0], client)
 codemon = client["Codemon"]()
 call, dice = codemon.call, random.Random(1)
 monsters = [item["name"] for item in call("list") if item["kind"] == "monsters"]
+print("with orjson" if "orjson" in sys.modules else "with the standard library")
+
+
+def choose(view):
+    return int(dice.random() * len(view["decision"]["choices"]))
 
 
 def play(one, two, most_choices=10_000, **params):
     view, made = call("start", one=one, two=two, seed=dice.randrange(10**9), **params), 0
     while view["decision"] and made < most_choices:
-        view = call("choose", battle=view["battle"], choice=int(dice.random() * len(view["decision"]["choices"])))
+        view = call("choose", battle=view["battle"], choice=choose(view))
         made += 1
     call("close", battle=view["battle"])
+    return made
+
+
+def play_together(count):
+    pairs = [dice.sample(monsters, 2) for _ in range(count)]
+    views, made = [call("start", one=one, two=two, seed=dice.randrange(10**9)) for one, two in pairs], 0
+    battles = [view["battle"] for view in views]
+    while views := [view for view in views if view["decision"]]:
+        choices = [[view["battle"], choose(view)] for view in views]
+        batch = [{"jsonrpc": "2.0", "id": params[0], "method": "choose", "params": params} for params in choices]
+        views = [response["result"] for response in codemon.send(batch)]
+        made += len(views)
+    for battle in battles:
+        call("close", battle=battle)
     return made
 
 
@@ -32,6 +51,7 @@ def megabytes():
 for name, battle in {
     "any two monsters": lambda: play(*dice.sample(monsters, 2)),
     "the same without events": lambda: play(*dice.sample(monsters, 2), events=False),
+    "the same with events, ten battles to a batch": lambda: play_together(10),
     "a party against a boss": lambda: play("Toolchain", "Codebase"),
     "doubles in rounds": lambda: play("Frontenders", "Backenders", rules="rounds"),
 }.items():
