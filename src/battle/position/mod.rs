@@ -6,6 +6,7 @@ mod listeners;
 mod monster;
 mod outcome;
 mod sides;
+mod state;
 
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
@@ -15,9 +16,8 @@ pub(super) use listeners::Listener;
 pub(super) use monster::{Credit, Monster, Plan, Skill, Standing};
 pub use outcome::{DrawReason, Outcome};
 
-use super::likelihood::rarely;
 use super::setup::{Gained, MonsterSpec, Script, Setup, Sheet, SkillSpec, StrategySpec};
-use super::{EffectId, Entity, Holder, Hook, Hooks, MonsterId, Side, SkillId, Word};
+use super::{EffectId, Entity, Holder, Hooks, MonsterId, Side, SkillId, Word};
 
 /// What each monster and skill is. Copies of a position share it until one summons or casts.
 #[derive(Clone, Default)]
@@ -195,12 +195,6 @@ impl Position {
         }
     }
 
-    fn add_state(&mut self, script: &Script) -> u32 {
-        let start = self.state.len() as u32;
-        self.state.extend(script.state.iter().map(|&(_, value)| Word::from(value)));
-        start
-    }
-
     pub(super) fn monster_ids(&self) -> impl Iterator<Item = MonsterId> + Clone + use<> {
         (0..self.monsters.len() as u32).map(MonsterId)
     }
@@ -249,43 +243,6 @@ impl Position {
             Entity::Strategy(id) => self.specs.strategies[id.0 as usize].as_ref().map(|spec| &spec.script),
             Entity::Monster(_) | Entity::Side(_) | Entity::Field | Entity::Event => None,
         }
-    }
-
-    /// Where the state of an entity that has a script starts.
-    #[inline(always)]
-    pub(super) fn state_start(&self, entity: Entity) -> usize {
-        (match entity {
-            Entity::Skill(id) => self[id].state,
-            Entity::Effect(id) => self[id].state,
-            Entity::Strategy(id) => self[id].state,
-            Entity::Monster(_) | Entity::Side(_) | Entity::Field | Entity::Event => 0,
-        }) as usize
-    }
-
-    #[inline(always)]
-    pub(super) fn state_of(&self, entity: Entity, index: usize) -> Word {
-        self.state.get(self.state_start(entity) + index).copied().unwrap_or_default()
-    }
-
-    #[inline(always)]
-    pub(super) fn set_state(&mut self, entity: Entity, index: usize, value: Word) {
-        let index = self.state_start(entity) + index;
-        if let Some(slot) = self.state.get_mut(index) {
-            *slot = value;
-        }
-        if let Entity::Effect(id) = entity
-            && rarely!(self.hooks.has(Hook::Stat))
-            && self[id].spec.script.hooks.has(Hook::Stat)
-        {
-            self.forget_stat_bases(self[id].holder);
-        }
-    }
-
-    /// Where all of an entity's state lies, with the params that it was given.
-    #[inline]
-    pub(super) fn state_range(&self, entity: Entity) -> std::ops::Range<usize> {
-        let length = self.script(entity).map_or(0, |script| script.state.len() + script.given.len());
-        self.state_start(entity)..self.state_start(entity) + length
     }
 
     /// Whether an entity that a script has kept is still there.

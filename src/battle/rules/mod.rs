@@ -1,6 +1,7 @@
 //! How a position moves on: `docs/turn.md` as code.
 
 mod caps;
+mod clock;
 mod decision;
 mod effects;
 mod fire;

@@ -3,8 +3,7 @@
 use super::{Cause, HookEvent};
 use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::{Credit, Monster, Plan, Skill};
-use crate::battle::scripts::MoveWork;
-use crate::battle::{Aim, Battle, Entity, Event, Hook, Hooks, MonsterId, Outcome, Position, SkillId};
+use crate::battle::{Aim, Battle, Entity, Event, Hook, Hooks, MonsterId, Outcome, SkillId};
 use crate::diagnostic::{Diagnostic, Result};
 
 impl Battle {
@@ -40,91 +39,8 @@ impl Battle {
         Ok(())
     }
 
-    /// Plays turns until one needs a review, and says whose that is.
     #[inline(never)]
-    fn play_up_to_review(&mut self) -> Result<MonsterId> {
-        // No move is ever ready for the greatest depth, which stands for turns that cannot be plain.
-        let depth =
-            if self.has_log() { u16::MAX } else { self.runner.scope.depth.try_into().unwrap_or(u16::MAX) };
-        let no_event = &mut HookEvent::default();
-        if let [_, _] = self.position.monsters[..] {
-            // A copy of the turn for each: the processor guesses a branch, but waits for a value.
-            let (one, two) = (MonsterId(0), MonsterId(1));
-            loop {
-                if self[two].is_before(&self[one]) {
-                    if self.play_turn((two, one), depth, no_event)? {
-                        return Ok(two);
-                    }
-                } else if self.play_turn((one, two), depth, no_event)? {
-                    return Ok(one);
-                }
-            }
-        }
-        loop {
-            let me = self.position.earliest();
-            if self.play_turn((me, self.position.foe_of(me)), depth, no_event)? {
-                return Ok(me);
-            }
-        }
-    }
-
-    /// Plays a turn of `me`, or just gets ready to. Says whether a review is due.
-    #[inline(always)]
-    fn play_turn(
-        &mut self,
-        (me, foe): (MonsterId, MonsterId),
-        depth: u16,
-        no_event: &mut HookEvent,
-    ) -> Result<bool> {
-        let skill = self[me].next_skill;
-        let hooks = match self.begin_plain_turn(me, foe, depth) {
-            Some(Some(work)) => {
-                surely!(self.run_move(work, (skill, me, foe), no_event));
-                surely!(self.after_skill(me, skill, foe))
-            }
-            Some(None) => self[me].hooks,
-            None => {
-                std::hint::cold_path();
-                if depth < u16::MAX && self.position.is_plain(me) && self.make_ready(me, foe, depth) {
-                    return Ok(false);
-                }
-                self.begin_and_act(me)?;
-                self[me].hooks
-            }
-        };
-        surely!(self.wind_down(me, hooks));
-        if rarely!(self.turn() >= self.runner.budget.next_review) {
-            return Ok(true);
-        }
-        self.position.is_calm_broken = false;
-        Ok(false)
-    }
-
-    /// Takes a plain turn up to its move, by just those steps that it needs. Returns the move's work,
-    /// unless it is spent.
-    #[inline(always)]
-    fn begin_plain_turn(&mut self, me: MonsterId, foe: MonsterId, depth: u16) -> Option<Option<MoveWork>> {
-        let ready = self.code.ready_move(&self[me], foe, depth)?;
-        let id = self[me].next_skill;
-        if rarely!(self[id].usage_left == 0) && self.can_all_idle() {
-            return None;
-        }
-        let Position { monsters, skills, turn, now, .. } = &mut self.position;
-        let (monster, skill) = (&mut monsters[me.0 as usize], &mut skills[id.0 as usize]);
-        let (has_a_use, time) = (skill.spend_use(), monster.next_turn_time);
-        (monster.next_turn_time, monster.next_skill) = (time + ready.speed_score, ready.next);
-        (*turn, *now) = (*turn + 1, time);
-        if rarely!(!has_a_use) {
-            self.runner.tallies.count_turn(id, false);
-            return Some(None);
-        }
-        self.runner.scope.credit = skill.credit;
-        self.runner.tallies.count_turn(id, true);
-        Some(Some(ready.work.clone()))
-    }
-
-    #[inline(never)]
-    fn begin_and_act(&mut self, me: MonsterId) -> Result<()> {
+    pub(super) fn begin_and_act(&mut self, me: MonsterId) -> Result<()> {
         if self.begin_turn(me)? {
             let plan = self.own_plan(me)?;
             self.act(me, plan)?;
@@ -203,7 +119,7 @@ impl Battle {
 
     /// Returns the hooks that concern `me` after it.
     #[inline(always)]
-    fn after_skill(&mut self, me: MonsterId, skill: SkillId, target: MonsterId) -> Result<Hooks> {
+    pub(super) fn after_skill(&mut self, me: MonsterId, skill: SkillId, target: MonsterId) -> Result<Hooks> {
         self.runner.scope.credit = Credit::NONE;
         let monster = &mut self[me];
         monster.last_skill = Some(skill);
@@ -257,7 +173,7 @@ impl Battle {
     }
 
     #[inline(always)]
-    fn wind_down(&mut self, me: MonsterId, hooks: Hooks) -> Result<()> {
+    pub(super) fn wind_down(&mut self, me: MonsterId, hooks: Hooks) -> Result<()> {
         if rarely!(hooks.meets(Hooks::of(&[Hook::AfterTurn]) | Hooks::COUNTDOWN)) {
             surely!(self.wind_effects_down(me));
         }

@@ -3,6 +3,7 @@
 //! made it. What cannot be followed ends the trace, and is left to Luau.
 
 mod builtin;
+mod calls;
 mod constants;
 mod follow;
 mod handles;
@@ -58,7 +59,7 @@ struct Tracer<'a> {
     given: Vec<Symbolic>,
     /// The registers of the functions that are running, and those of them that closures share.
     stack: Vec<Symbolic>,
-    open_upvalues: Vec<follow::Upvalue>,
+    open_upvalues: Vec<calls::Upvalue>,
     depth: usize,
     instructions_left: usize,
     /// Where it stopped.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::follow::Closure;
+use super::calls::Closure;
 use super::tables::{LocalTable, Walk};
 use super::{Builtin, Followed, Step, Tracer, unfollowed};
 use crate::battle::{Operand, Operator, Test, Value, Word};

@@ -11,7 +11,7 @@ use crate::battle::{Aim, Battle, Code, Entity, Hook, MonsterId, SkillId, Symbol}
 use crate::diagnostic::Result;
 use crate::rounding::whole;
 
-/// A move, its target and the depth, and then its user's `stat_basis`.
+/// A move, its target and the depth, and then its user's `plain_basis`.
 #[derive(Clone, Copy)]
 struct Key(u64, u64);
 

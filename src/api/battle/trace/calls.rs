@@ -1,0 +1,145 @@
+//! Follows calls, and the closures and upvalues that a hook makes.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::values::Symbolic;
+use super::{Followed, Stop, Tracer, unfollowed};
+use crate::battle::Word;
+use crate::sandbox::{Bytecode, Prototype};
+
+pub(super) struct Closure {
+    pub bytecode: Rc<Bytecode>,
+    pub prototype: usize,
+    pub upvalues: Vec<Upvalue>,
+    pub globals: Symbolic,
+}
+
+pub(super) type Upvalue = Rc<RefCell<Variable>>;
+
+pub(super) enum Variable {
+    OnStack(usize),
+    Closed(Symbolic),
+}
+
+/// One call of a function.
+pub(super) struct Frame<'a> {
+    pub closure: &'a Closure,
+    pub prototype: &'a Prototype,
+    /// Where its registers start on the stack, and where the values end that a call has left open.
+    pub base: usize,
+    pub top: usize,
+    pub varargs: Vec<Symbolic>,
+    pub next: usize,
+}
+
+impl Frame<'_> {
+    pub fn word(&mut self) -> Followed<u32> {
+        self.next += 1;
+        self.prototype.code.get(self.next - 1).copied().ok_or(Stop::Astray)
+    }
+}
+
+impl Tracer<'_> {
+    pub(super) fn call(&mut self, function: Symbolic, arguments: Vec<Symbolic>) -> Followed<Vec<Symbolic>> {
+        let word = match &function {
+            Symbolic::Closure(closure) => return self.call_closure(closure, arguments),
+            Symbolic::Builtin(builtin) => return self.call_builtin(*builtin, Word::NIL, arguments),
+            Symbolic::Walk(walk) => return self.advance(walk),
+            _ => self.sure_value(&function)?,
+        };
+        let mlua::Value::Function(function) = self.api.constant_value(word)? else {
+            return unfollowed("calls what is no function");
+        };
+        let builtin = self.api.bridge.constants.builtins.borrow().get(&function.to_pointer()).copied();
+        if let Some(builtin) = builtin {
+            return self.call_builtin(builtin, word, arguments);
+        }
+        let sandbox = &self.api.sandbox;
+        let Some(((bytecode, prototype), globals)) = sandbox.bytecode(&function).zip(function.environment())
+        else {
+            return unfollowed("calls a function that only Luau can run");
+        };
+        let count = bytecode.prototypes.get(prototype).ok_or(Stop::Astray)?.upvalues;
+        let upvalue = |number| {
+            let (_, value) = sandbox.upvalue(&function, number)?.ok_or(Stop::Astray)?;
+            Ok(Rc::new(RefCell::new(Variable::Closed(Symbolic::Known(self.api.constant(&value)?)))))
+        };
+        let upvalues = (1..=count as i32).map(upvalue).collect::<Followed<_>>()?;
+        let globals = Symbolic::Known(self.api.constant(&mlua::Value::Table(globals))?);
+        self.call_closure(&Closure { bytecode, prototype, upvalues, globals }, arguments)
+    }
+
+    fn call_closure(&mut self, closure: &Closure, mut arguments: Vec<Symbolic>) -> Followed<Vec<Symbolic>> {
+        const MOST_DEPTH: usize = 16;
+        if self.depth == MOST_DEPTH {
+            return unfollowed("nests its calls too deeply");
+        }
+        let (prototype, base) = (&closure.bytecode.prototypes[closure.prototype], self.stack.len());
+        let varargs = arguments.split_off(prototype.parameters.min(arguments.len()));
+        self.stack.extend(arguments);
+        self.stack.resize(base + prototype.registers, Symbolic::NIL);
+        self.depth += 1;
+        let mut frame = Frame { closure, prototype, base, top: base, varargs, next: 0 };
+        let results = loop {
+            let at = frame.next;
+            match self.spend().and_then(|()| self.follow_instruction(&mut frame)) {
+                Ok(None) => {}
+                Ok(Some(results)) => break results,
+                Err(stop) => {
+                    self.place = self.place.take().or_else(|| closure.bytecode.line(closure.prototype, at));
+                    return Err(stop);
+                }
+            }
+        };
+        self.depth -= 1;
+        self.close_upvalues(base);
+        self.stack.truncate(base);
+        Ok(results)
+    }
+
+    /// Makes a closure that goes in the register `own`, by the captures that follow its instruction.
+    pub(super) fn closure(&mut self, frame: &mut Frame, prototype: usize, own: usize) -> Followed<Symbolic> {
+        let Closure { bytecode, globals, .. } = frame.closure;
+        let (mut upvalues, mut itself) = (Vec::new(), Vec::new());
+        for _ in 0..bytecode.prototypes[prototype].upvalues {
+            let [_, kind, source, _] = frame.word()?.to_le_bytes().map(usize::from);
+            upvalues.push(match kind {
+                0 => Rc::new(RefCell::new(Variable::Closed(self.stack[frame.base + source].clone()))),
+                1 => self.share(frame.base + source),
+                _ => frame.closure.upvalues[source].clone(),
+            });
+            itself.extend(upvalues.last().filter(|_| (kind, source) == (0, own)).cloned());
+        }
+        let closure = Symbolic::Closure(Rc::new(Closure {
+            bytecode: bytecode.clone(),
+            prototype,
+            upvalues,
+            globals: globals.clone(),
+        }));
+        itself.iter().for_each(|upvalue| *upvalue.borrow_mut() = Variable::Closed(closure.clone()));
+        Ok(closure)
+    }
+
+    fn share(&mut self, index: usize) -> Upvalue {
+        let is_it =
+            |upvalue: &&Upvalue| matches!(*upvalue.borrow(), Variable::OnStack(known) if known == index);
+        self.open_upvalues.iter().find(is_it).cloned().unwrap_or_else(|| {
+            self.open_upvalues.push(Rc::new(RefCell::new(Variable::OnStack(index))));
+            self.open_upvalues[self.open_upvalues.len() - 1].clone()
+        })
+    }
+
+    pub(super) fn close_upvalues(&mut self, from: usize) {
+        self.open_upvalues.retain(|upvalue| {
+            let variable = &mut *upvalue.borrow_mut();
+            match *variable {
+                Variable::OnStack(index) if index >= from => {
+                    *variable = Variable::Closed(self.stack[index].clone())
+                }
+                _ => return true,
+            }
+            false
+        });
+    }
+}
