@@ -15,6 +15,8 @@ pub(crate) struct Replay {
     pub ticks: Option<u64>,
     /// The name and the checksum of each pack that it was recorded with, if it says.
     pub content: Option<Vec<(String, String)>>,
+    /// Whether it is just as 0.1 wrote its recordings, which do not note their content.
+    pub is_from_first_release: bool,
     /// What the game found saved, which may be nothing, if it says.
     pub save: Option<Option<Save>>,
     /// Each input with the number of ticks played before it, in order.
@@ -68,7 +70,12 @@ impl Replay {
         let mut events: Vec<_> =
             listed.iter().filter_map(|node| fields.faults.keep(event(node, limits))).flatten().collect();
         events.sort_by_key(|(tick, _)| *tick);
-        fields.finish().map(|()| Self { seed, ticks, content, save, events })
+        fields.finish()?;
+        let replay = Self { seed, ticks, content, is_from_first_release: false, save, events };
+        let is_from_first_release = replay.ticks.is_some()
+            && replay.content.is_none()
+            && replay.to_string().lines().eq(source.text.lines());
+        Ok(Self { is_from_first_release, ..replay })
     }
 }
 

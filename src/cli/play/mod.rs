@@ -154,6 +154,11 @@ impl PlayOptions {
 
 /// A warning, if the packs are not those that `replay` was recorded with.
 fn changed_content(replay: &Replay, engine: &Engine) -> Option<Diagnostic> {
+    let warning =
+        Diagnostic::warning("this replay was recorded with other content, so it may go another way");
+    if replay.is_from_first_release {
+        return Some(warning.note("the pack `base` has changed since codemon 0.1, which recorded it"));
+    }
     let (then, now) = (replay.content.as_ref()?, engine.checksums());
     let has = |packs: &[(String, String)], name: &str| packs.iter().any(|(pack, _)| pack == name);
     let different = now.iter().filter(|pack| !then.contains(pack));
@@ -165,8 +170,6 @@ fn changed_content(replay: &Replay, engine: &Engine) -> Option<Diagnostic> {
         .filter(|(name, _)| !has(&now, name))
         .map(|(name, _)| format!("the pack `{name}` is not loaded"));
     let mut changes = different.chain(gone).take(10).peekable();
-    let warning =
-        Diagnostic::warning("this replay was recorded with other content, so it may go another way");
     changes.peek().is_some().then(|| changes.fold(warning, Diagnostic::note))
 }
 

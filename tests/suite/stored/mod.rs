@@ -53,6 +53,16 @@ fn a_replay_ends_the_same() {
 }
 
 #[test]
+fn a_replay_says_that_the_base_has_changed_until_it_is_recorded_again() {
+    let pack = stored();
+    let play = |options: &str| pack.run(&format!("play chase --headless {options}")).stderr;
+    assert!(play("--replay replay.toml --record again.toml").contains("the pack `base` has changed"));
+    assert_eq!(play("--replay again.toml"), "");
+    pack.write("typed.toml", "seed = 1\nticks = 9\nevents = [{ tick = 2, key = 'right' }]");
+    assert_eq!(play("--replay typed.toml"), "");
+}
+
+#[test]
 fn a_ledger_has_the_same_fines_and_takes_a_return() {
     let pack = stored();
     gives(&pack, "library report ledger.toml --today 2024-03-21", "results/ledger.json");
