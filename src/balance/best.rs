@@ -75,7 +75,7 @@ impl Lab {
         };
         let members =
             self.contenders(if is_team { &selection.from } else { selection.monster.as_slice() })?;
-        let conditions = self.conditions(&self.version, &[members.clone(), named.clone()].concat())?;
+        let conditions = self.conditions(&self.version, &[&members, &named, &candidates[..1]].concat())?;
 
         let in_final = self.plan.battle_count() as usize * named.len().max(1);
         let races = [in_final].into_iter().chain(is_team.then_some(self.plan.battle_count() as usize));

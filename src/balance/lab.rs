@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::play::{Contender, Lineup, MatchUpRun, Workers};
 use super::{Origin, Plan, Rerun, Score, Version};
-use crate::battle::{HookCost, Side, Terms};
+use crate::battle::{HookCost, Side, Team, Terms};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::engine::Engine;
 use crate::pack::Packs;
@@ -33,6 +33,8 @@ pub(crate) struct Conditions {
     pub seed: u64,
     /// The values that no file holds, each as `PATH=VALUE`.
     pub set: Vec<String>,
+    /// Whether there were choices to make, and a strategy that does not learn made them.
+    pub weak_play: bool,
 }
 
 impl Conditions {
@@ -44,8 +46,17 @@ impl Conditions {
             own_strategies: BTreeMap::new(),
             seed,
             set: Vec::new(),
+            weak_play: false,
         }
     }
+}
+
+/// Whoever has named a learner for either side has asked about good play.
+fn is_played_weakly(team: &Team, terms: &Terms) -> bool {
+    team.members.iter().any(|member| {
+        let learns = |side| terms.chooser(member, side).is_some_and(|strategy| strategy.practice > 0.0);
+        (member.moves.len() > 1 || team.members.len() > 1) && !Side::BOTH.into_iter().any(learns)
+    })
 }
 
 impl Lab {
@@ -111,8 +122,10 @@ impl Lab {
         let terms = engine.terms(&self.plan.rules, &self.plan.strategies)?;
         let mut conditions =
             Conditions { set: version.origin.assignments.clone(), ..Conditions::of(&terms, self.plan.seed) };
-        for contender in contenders.iter().filter(|_| self.plan.strategies.is_empty()) {
-            for member in contender.team(&engine)?.members {
+        let teams = contenders.iter().map(|contender| contender.team(&engine)).collect::<Result<Vec<_>>>()?;
+        conditions.weak_play = teams.iter().any(|team| is_played_weakly(team, &terms));
+        for team in teams.iter().filter(|_| self.plan.strategies.is_empty()) {
+            for member in &team.members {
                 let own = member.strategy.as_ref().map(|strategy| strategy.sheet.name.text.to_string());
                 let own = own.filter(|own| *own != conditions.strategy[0]);
                 conditions.own_strategies.extend(own.map(|own| (member.sheet.name.text.to_string(), own)));

@@ -25,6 +25,11 @@ pub(crate) enum Lineup {
         member: usize,
         skill: String,
     },
+    /// One member lacks one move, and has others.
+    Without {
+        member: usize,
+        skill: String,
+    },
     /// A monster has these moves: each is one of its own, or else a skill.
     Moves(Vec<String>),
     /// It is a team of these monsters, with so many in at once, and has no entry.
@@ -50,6 +55,11 @@ impl Contender {
                 let (mut team, pass) = (engine.team(&self.name)?, engine.inline_skill("--skills", PASS)?);
                 let moves = Rc::make_mut(&mut team.members[*member]).moves.iter_mut();
                 moves.filter(|own| *own.sheet.name.text == **skill).for_each(|own| *own = pass.clone());
+                Ok(team)
+            }
+            Lineup::Without { member, skill } => {
+                let mut team = engine.team(&self.name)?;
+                Rc::make_mut(&mut team.members[*member]).moves.retain(|own| *own.sheet.name.text != **skill);
                 Ok(team)
             }
             Lineup::Moves(names) => {

@@ -47,7 +47,7 @@ impl MatchUpRun<'_> {
         }
         for Contender { name, lineup, .. } in self.sides {
             let (section, key, names) = match lineup {
-                Lineup::AsWritten | Lineup::Passing { .. } => continue,
+                Lineup::AsWritten | Lineup::Passing { .. } | Lineup::Without { .. } => continue,
                 Lineup::Moves(names) => ("monsters", "moves", names),
                 Lineup::Members { names, .. } => ("teams", "members", names),
             };
@@ -74,6 +74,8 @@ impl MatchUpRun<'_> {
             if let Lineup::Passing { skill, .. } = lineup {
                 fault =
                     fault.note(format!("it happens when {name} has the move {PASS} in place of `{skill}`"));
+            } else if let Lineup::Without { skill, .. } = lineup {
+                fault = fault.note(format!("it happens when {name} lacks the move `{skill}`"));
             }
         }
         fault

@@ -76,7 +76,7 @@ impl Terms {
     }
 
     /// The strategy that chooses for a monster on this side. None, for one that cycles.
-    pub(in crate::battle) fn chooser(&self, monster: &MonsterSpec, side: Side) -> Option<Rc<StrategySpec>> {
+    pub(crate) fn chooser(&self, monster: &MonsterSpec, side: Side) -> Option<Rc<StrategySpec>> {
         let strategy = self.forced[side].as_ref().or(monster.strategy.as_ref()).or(self.fallback.as_ref());
         strategy.filter(|strategy| strategy.chooses()).cloned()
     }

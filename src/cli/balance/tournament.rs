@@ -9,7 +9,7 @@ use crate::balance::Lab;
 use crate::cli::{Context, Failure, FileKind, Outcome};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::pack::name_key;
-use crate::report::balance::{FAIR, TournamentReport};
+use crate::report::balance::{FAIR, Requirements, TournamentReport};
 
 /// Play everyone against everyone, and say who is too strong or too weak
 #[derive(clap::Args)]
@@ -29,17 +29,31 @@ pub struct Tournament {
     /// How many battles to play in each match-up
     #[arg(long, value_name = "N", default_value_t = 1_000, value_parser = parse_battles)]
     battles: u32,
-    /// Also measure what each skill is worth, by replacing it with a pass
+    /// Also measure what each skill is worth, by playing without it
     #[arg(long)]
     skills: bool,
     /// Fail unless every win rate is in this range, such as 40..60
     #[arg(long, value_name = "LOW..HIGH", value_parser = |text: &str| parse_range(text, parse_percent))]
     require: Option<[f64; 2]>,
+    /// Fail if anyone has a larger share of the picks than this
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    max_picks: Option<f64>,
+    /// Fail if there is any of these
+    #[arg(long, value_name = "WHAT,...", value_enum, value_delimiter = ',')]
+    forbid: Vec<Flaw>,
     /// Also write the report to this file, as one page for a browser
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
     lab: LabArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Flaw {
+    /// A match-up that is hopeless
+    Hopeless,
+    /// A skill that is not surely worth using in any match-up; implies --skills
+    Useless,
 }
 
 impl Tournament {
@@ -51,7 +65,13 @@ impl Tournament {
             !self.names.is_empty() || self.against.iter().all(|foe| name_key(foe) != name_key(name))
         });
         let mut report = self.play(&mut lab, &names)?;
-        if self.skills {
+        let required = Requirements {
+            is_fair: self.require.is_some(),
+            max_pick_rate: self.max_picks,
+            has_none_hopeless: self.forbid.contains(&Flaw::Hopeless),
+            has_none_useless: self.forbid.contains(&Flaw::Useless),
+        };
+        if self.skills || required.has_none_useless {
             report.worths =
                 measure(&mut lab, "Weighing moves", |lab| lab.move_worths(&report.names(), &self.against))?;
         }
@@ -59,8 +79,7 @@ impl Tournament {
             measure(&mut lab, "Making the page", |lab| Ok(page.write(report.page(lab)?)?))
         });
         self.lab.print_after(written, &report)?;
-        let breaches: Diagnostics =
-            report.breaches().filter(|_| self.require.is_some()).map(Diagnostic::new).collect();
+        let breaches: Diagnostics = report.breaches(&required).into_iter().map(Diagnostic::new).collect();
         Ok(breaches.or(())?)
     }
 

@@ -38,6 +38,7 @@ fn show_changes(text: &mut Text, differences: &[Difference], noun: &str, most: u
 impl Report for Comparison {
     fn text(&self) -> String {
         let mut text = Text::default();
+        text.caveat = self.conditions.iter().find_map(words::weak_play);
         let mut heading = vec![format!(
             "Two tournaments of {} on the same dice: {}",
             self.standings.len(),

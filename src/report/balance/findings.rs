@@ -41,7 +41,7 @@ pub(super) fn hopeless_line(match_up: &MatchUp) -> String {
 }
 
 /// "Before: A, B and C.", if there are any.
-fn sentence(before: &str, items: impl IntoIterator<Item = String>) -> Option<String> {
+pub(super) fn sentence(before: &str, items: impl IntoIterator<Item = String>) -> Option<String> {
     Some(list(items)).filter(|items| !items.is_empty()).map(|items| format!("{before}: {items}."))
 }
 
@@ -79,7 +79,7 @@ impl TournamentReport {
     }
 
     /// Those who are judged so, each with its win rate, the farthest from a half first.
-    fn named(&self, applies: impl Fn(Judgement) -> bool) -> Vec<String> {
+    pub(super) fn named(&self, applies: impl Fn(Judgement) -> bool) -> Vec<String> {
         let mut found: Vec<_> = self.ranked().filter(|&(_, judgement)| applies(judgement)).collect();
         let distance = |judgement: Judgement| (judgement.win_rate.value - 0.5).abs();
         found.sort_by(|one, two| distance(two.1).total_cmp(&distance(one.1)));
@@ -87,18 +87,6 @@ impl TournamentReport {
             .iter()
             .map(|(one, judgement)| format!("{} ({})", one.name, percent(judgement.win_rate.value)))
             .collect()
-    }
-
-    /// The complaints of `--require`: one for each strategy under which a win rate is outside the range.
-    pub fn breaches(&self) -> impl Iterator<Item = String> {
-        self.by_strategy().filter_map(|report| {
-            let outside = report.named(|judgement| judgement.verdict != Verdict::Fair);
-            let under =
-                if self.earlier.is_empty() { String::new() } else { format!(" under {}", report.strategy()) };
-            (!outside.is_empty()).then(|| {
-                format!("outside the required {}{under}: {}", words::range(self.fair), list(outside))
-            })
-        })
     }
 
     /// Who is too strong or too weak.
@@ -196,6 +184,17 @@ impl TournamentReport {
         [line].into_iter().chain(words::more_practice(gains.iter().map(|(gain, _)| *gain))).collect()
     }
 
+    /// A warning, if nobody played well under any of the strategies.
+    pub(super) fn weak_play(&self) -> Option<String> {
+        if self.earlier.is_empty() {
+            return words::weak_play(&self.tournament.conditions);
+        }
+        let strategies: Vec<_> = self.by_strategy().map(|report| report.strategy().to_owned()).collect();
+        self.by_strategy()
+            .all(|report| report.tournament.conditions.weak_play)
+            .then(|| words::ask_expert(&strategies, &format!("--strategies {},expert", strategies.join(","))))
+    }
+
     /// The match-ups in which a side has this prospect, each as that side sees it.
     fn with_prospect(&self, prospect: Prospect) -> impl Iterator<Item = MatchUp<'_>> {
         self.tournament.match_ups().filter_map(move |match_up| {
@@ -233,21 +232,5 @@ impl TournamentReport {
             format!("{} against {} ({})", loser.name, winner.name, percent(score.win_rate().value))
         });
         [heading, sentence("Perhaps hopeless, but there are too few battles to tell", unsure)]
-    }
-
-    /// The moves that their monsters would not miss.
-    pub(super) fn move_findings(&self) -> Vec<String> {
-        let moves = |applies: fn(&MoveWorth) -> bool| {
-            self.worths
-                .iter()
-                .filter(move |worth| applies(worth))
-                .map(|worth| format!("{}'s {}", worth.monster, worth.skill))
-        };
-        let is_unsure = |skill: &MoveWorth| !skill.worth.is_below(0.0) && !skill.worth.is_above(0.0);
-        let worse = sentence("Worse than passing", moves(|skill| skill.worth.is_below(0.0)));
-        worse
-            .into_iter()
-            .chain(sentence("No better than passing, as far as these battles show", moves(is_unsure)))
-            .collect()
     }
 }

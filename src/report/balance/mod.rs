@@ -11,15 +11,18 @@ mod odds;
 mod page;
 mod profile;
 mod rebalance;
+mod requirements;
 mod rows;
 mod solution;
 mod sweep;
 mod tournament;
 mod tuning;
 mod words;
+mod worth;
 
 pub(crate) use findings::TournamentReport;
 pub(crate) use profile::profile;
+pub(crate) use requirements::Requirements;
 pub(crate) use rows::{ROWS_START, rows_csv};
 
 use super::Table;

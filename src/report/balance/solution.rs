@@ -126,6 +126,9 @@ fn is_best(choice: &FirstChoice, all: &[FirstChoice]) -> bool {
 impl Report for Solution {
     fn text(&self) -> String {
         let (labels, mut text) = (words::labels(&self.names), Text::default());
+        text.caveat = (self.players != Players::Best && self.conditions.weak_play).then(|| {
+            words::ask_expert(&self.conditions.strategy, "--strategy expert, or leave the option out")
+        });
         let strategy = match &self.conditions.strategy {
             _ if self.players == Players::Best => "Both play their best.".to_owned(),
             [one, two] if one == two => format!("Strategy: {one}."),

@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 
 use super::fields::{ESTIMATE_COLUMNS, Rate, Totals, estimate_cells, figure, merged};
 use super::findings::{hopeless_line, verdict_words};
-use super::words::{self, Text, count, percent, points};
+use super::words::{self, Text, count, percent};
+use super::worth::worth_json;
 use super::{Report, TournamentReport};
-use crate::balance::{Conditions, Judgement, MoveWorth, Prospect, Standing};
+use crate::balance::{Conditions, Judgement, Prospect, Standing};
 use crate::battle::Side;
 use crate::report::{self, Cell, Table};
 
@@ -76,40 +77,6 @@ impl TournamentReport {
         table
     }
 
-    fn worth_table(&self) -> Table {
-        let mut table = Table::new(["Monster", "Skill", "Win rate without", "Worth", "Interval", "In HP"]);
-        for MoveWorth { entrant, monster, skill, without, worth, health } in &self.worths {
-            let monster = if entrant == monster { monster.clone() } else { format!("{entrant}: {monster}") };
-            let figures = [
-                percent(*without),
-                points(worth.value),
-                words::points_interval(*worth),
-                words::signed(*health),
-            ];
-            table.push([monster.into(), skill.as_str().into()].into_iter().chain(figures.map(Cell::Number)));
-        }
-        table
-    }
-
-    fn worth_sheet(&self) -> Table {
-        let mut table = Table::new([
-            "name",
-            "monster",
-            "skill",
-            "win_rate_without",
-            "worth",
-            "low",
-            "high",
-            "exact",
-            "health",
-        ]);
-        for MoveWorth { entrant, monster, skill, without, worth, health } in &self.worths {
-            let start = [entrant.into(), monster.into(), skill.into(), figure(*without)];
-            table.push(start.into_iter().chain(estimate_cells(*worth)).chain([figure(*health)]));
-        }
-        table
-    }
-
     fn standing_json(&self, (standing, judgement): (&Standing, Judgement)) -> Value {
         let rates = || self.by_strategy().map(|report| report.result_of(standing).0.win_rate);
         let is_among_rest = self.outlier_count() > 0 && !judgement.is_outlier;
@@ -133,6 +100,7 @@ impl Report for TournamentReport {
             format!("{}: {}", self.title(), count(self.battles(), "battle")),
             &self.tournament.conditions,
         );
+        text.caveat = self.weak_play();
         text.show(&self.standings_table());
         if (2..=MOST_FOES).contains(&self.tournament.foes.len()) {
             text.show(&self.grid());
@@ -145,9 +113,7 @@ impl Report for TournamentReport {
             hopeless.iter().take(MOST_HOPELESS).map(|match_up| format!("  {}", hopeless_line(match_up)));
         text.say(heading.into_iter().chain(lines).chain(unsure));
         if !self.worths.is_empty() {
-            let heading =
-                "What each skill is worth over a pass, in points of win rate and in health at the end:";
-            text.show_under(heading, &self.worth_table());
+            text.show_under(&format!("{}:", self.worth_meaning()), &self.worth_table());
             text.say(self.move_findings());
         }
         text.finish()
@@ -194,19 +160,6 @@ impl Report for TournamentReport {
                 maybe_hopeless_for: with(Prospect::MaybeHopeless),
             }
         });
-        let skills =
-            self.worths.iter().map(|MoveWorth { entrant, monster, skill, without, worth, health }| {
-                json!({
-                    "name": entrant,
-                    "monster": monster,
-                    "skill": skill,
-                    "win_rate_without": without,
-                    "worth": worth.value,
-                    "interval": worth.interval,
-                    "exact": worth.is_exact,
-                    "health": health,
-                })
-            });
         let foe = |foe: &Standing| merged(json!({ "name": foe.name }), Rate::from(foe.win_rate));
         report::json(&Json {
             conditions: &self.tournament.conditions,
@@ -216,7 +169,7 @@ impl Report for TournamentReport {
             standings: self.ranked().map(|ranked| self.standing_json(ranked)).collect(),
             foes: self.tournament.foes.iter().map(foe).collect(),
             matchups: matchups.collect(),
-            skills: skills.collect(),
+            skills: self.worths.iter().map(worth_json).collect(),
         })
     }
 

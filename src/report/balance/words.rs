@@ -7,11 +7,15 @@ use crate::report::{self, BAR_WIDTH, Cell, Table};
 
 /// A report for a terminal, a paragraph at a time.
 #[derive(Default)]
-pub struct Text(Vec<String>);
+pub struct Text {
+    paragraphs: Vec<String>,
+    /// What the figures do not show, which is said last.
+    pub caveat: Option<String>,
+}
 
 impl Text {
     pub fn start(title: String, played_under: &Conditions) -> Self {
-        let mut text = Self::default();
+        let mut text = Self { caveat: weak_play(played_under), ..Self::default() };
         text.say([title, conditions(played_under)]);
         text
     }
@@ -19,19 +23,21 @@ impl Text {
     /// Adds a paragraph of these lines, if there are any.
     pub fn say(&mut self, lines: impl IntoIterator<Item: AsRef<str>>) {
         let lines = lines.into_iter().map(|line| printable(line.as_ref()).into_owned() + "\n");
-        self.0.extend(Some(lines.collect::<String>()).filter(|paragraph| !paragraph.is_empty()));
+        self.paragraphs.extend(Some(lines.collect::<String>()).filter(|paragraph| !paragraph.is_empty()));
     }
 
     pub fn show(&mut self, table: &Table) {
-        self.0.push(table.text(""));
+        self.paragraphs.push(table.text(""));
     }
 
     pub fn show_under(&mut self, heading: &str, table: &Table) {
-        self.0.push(format!("{}\n{}", printable(heading), table.text("  ")));
+        self.paragraphs.push(format!("{}\n{}", printable(heading), table.text("  ")));
     }
 
-    pub fn finish(self) -> String {
-        self.0.join("\n")
+    pub fn finish(mut self) -> String {
+        let caveat = self.caveat.take();
+        self.say(caveat);
+        self.paragraphs.join("\n")
     }
 }
 
@@ -145,7 +151,7 @@ pub fn list(items: impl IntoIterator<Item: Into<String>>) -> String {
 
 /// "Rules: classic. Strategy: cycle. Seed: 1."
 pub fn conditions(
-    Conditions { rules, strategy: [one, two], own_strategies, seed, set }: &Conditions,
+    Conditions { rules, strategy: [one, two], own_strategies, seed, set, .. }: &Conditions,
 ) -> String {
     let mut strategy = if one == two { one.clone() } else { format!("{one} against {two}") };
     if !own_strategies.is_empty() {
@@ -157,6 +163,19 @@ pub fn conditions(
         };
     }
     format!("Rules: {}. Strategy: {strategy}. Seed: {seed}.{}", rules.join(", "), self::set(set))
+}
+
+/// A warning, if nobody played well.
+pub fn weak_play(conditions: &Conditions) -> Option<String> {
+    conditions.weak_play.then(|| ask_expert(&conditions.strategy, "--strategy expert"))
+}
+
+/// What `strategies` cannot show, and the `option` that does.
+pub fn ask_expert(strategies: &[String], option: &str) -> String {
+    let strategies = list(indexmap::IndexSet::<_>::from_iter(strategies));
+    format!(
+        "Play under {strategies} does not show how the game goes when it is played well. For that, use {option}."
+    )
 }
 
 /// " Set: monsters.C.max_hp=50.", if anything is.

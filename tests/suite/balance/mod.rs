@@ -9,7 +9,9 @@ mod solve;
 mod statistics;
 mod tournament;
 mod tune;
+mod weak_play;
 mod what_if;
+mod worth;
 mod write;
 
 use serde_json::Value;

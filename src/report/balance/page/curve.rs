@@ -103,7 +103,7 @@ impl Picture<'_> {
         let context = json!({
             "title": self.title,
             "conditions": words::conditions(self.conditions),
-            "findings": self.findings,
+            "findings": self.findings.iter().cloned().chain(words::weak_play(self.conditions)).collect::<Vec<_>>(),
             "paths": self.numbers.iter().map(|number| number.path.to_string()).collect::<Vec<_>>(),
             "charts": charts,
             "rows": points.iter().map(row).collect::<Vec<_>>(),
