@@ -51,7 +51,7 @@ for (const [device, options] of Object.entries(devices)) {
       await load("base");
       assert.equal(await shown("#standings tbody .interval").count(), count);
       assert.ok(await page.locator("#standings .scroll").evaluate((box) => box.scrollWidth <= box.clientWidth));
-      assert.match(await page.innerText("#findings"), /First place is within luck/);
+      assert.match(await page.innerText("#findings"), /First place is within luck[^]*use --strategy expert/);
       await press(page.getByRole("button", { name: "Picked" }));
       const picked = report.standings.reduce((most, one) => (one.pick_rate > most.pick_rate ? one : most));
       assert.equal((await texts("#standings tbody a"))[0], picked.name);

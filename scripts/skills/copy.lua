@@ -1,6 +1,7 @@
 --- Copies the foe's last move, unless that must be charged or is cooling.
 ---@class Copy: Skill
-local Copy = Skill:extend("copy", { strength = 0 })
+---@field fallback integer Its damage when there is nothing to copy.
+local Copy = Skill:extend("copy", { strength = 0, params = { fallback = 0 } })
 
 --- A copy skips neither the charging nor the cooling that its original must wait for.
 ---@param me CodeMonster
@@ -20,6 +21,7 @@ function Copy:apply_changes(me, foe)
   local last = foe.last_skill
   if not last or last.type == self.type or needs_time(me, foe, last) or not me:cast(last) then
     me:narrate("finds nothing to copy")
+    foe:adjust_health(-self.fallback)
   end
 end
 

@@ -1,3 +1,5 @@
+local COPY = { type = "copy", usage_limit = 20 }
+
 test("it does nothing until the foe has moved, and then spends only its own use", function(t)
   local me = CodeMonster.new({ extends = "C", moves = { { type = "copy", strength = 5, usage_limit = 9 } } })
   local foe = CodeMonster.named("Scheme")
@@ -13,7 +15,7 @@ test("it does nothing until the foe has moved, and then spends only its own use"
 end)
 
 test("copying a copy does nothing", function(t)
-  local lisp = CodeMonster.new({ extends = "C", moves = { "macro" } })
+  local lisp = CodeMonster.new({ extends = "C", moves = { COPY } })
   local lines = t:capture(function()
     Battle.battle(lisp, lisp)
   end)
@@ -23,10 +25,17 @@ test("copying a copy does nothing", function(t)
   )
 end)
 
+test("with nothing to copy it deals its `fallback`", function(t)
+  local me = CodeMonster.new({ extends = "C", moves = { { type = "copy", fallback = 3, usage_limit = 9 } } })
+  local battle = Battle.new(me, "Scheme")
+  battle:step()
+  t:check_expect(battle.two.hp, 37)
+end)
+
 --- The damage of each of the first turns of a monster that copies `move`, whose user goes first.
 local function copied_damage(move, turns)
   local foe = CodeMonster.new({ max_hp = 999, speed_score = 1, moves = { move } })
-  local me = CodeMonster.new({ max_hp = 999, speed_score = 1, moves = { "macro" } })
+  local me = CodeMonster.new({ max_hp = 999, speed_score = 1, moves = { COPY } })
   local battle, damage = Battle.new(foe, me), {}
   for turn = 1, turns do
     battle:step()

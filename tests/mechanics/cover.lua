@@ -1,5 +1,5 @@
 local function hit_ally_at(hp, own_hp)
-  local battle = Battle.new("C", { "Scheme", "Java", active = 2 })
+  local battle = Battle.new("C", { "Scheme", "C", active = 2 })
   local ally, guard = table.unpack(battle.two.members)
   guard:attach("cover")
   ally:set_health(hp)
@@ -9,8 +9,8 @@ local function hit_ally_at(hp, own_hp)
 end
 
 test("it takes the blow for an ally that is low", function(t)
-  t:check_expect(hit_ally_at(12, 100), { 12, 98 })
-  t:check_expect(hit_ally_at(13, 100), { 11, 100 })
+  t:check_expect(hit_ally_at(12, 30), { 12, 28 })
+  t:check_expect(hit_ally_at(13, 30), { 11, 30 })
 end)
 
 test("it does not for one that has more health than itself", function(t)

@@ -134,7 +134,7 @@ test("damage that answers damage is a reaction", function(t)
 end)
 
 test("a stat hook changes a declared stat, and may only look", function(t)
-  local _, me, foe = duel({ "backtrack" })
+  local _, me, foe = duel({ { strength = 10, usage_limit = 9, mana_cost = 6 } })
   me:attach("buff", { affects = "mana_cost", multiplier = 0.5 })
   t:check_expect({ me.moves[1].mana_cost, me.moves[1].strength }, { 3, 10 })
   foe:attach(on("stat", function(_, holder)

@@ -41,10 +41,10 @@ test("a target that the aim forbids is an error, and costs nothing", function(t)
       { type = "protect", usage_limit = 1 },
     },
   })
-  local battle = Battle.new({ me, "Lua", active = 2 }, { "Scheme", "Go" })
+  local battle = Battle.new({ me, "Scheme", active = 2 }, { "Scheme", "Go" })
   local ally, foe, benched = battle.one.members[2], battle.two.members[1], battle.two.members[2]
   for _, case in ipairs({
-    { 1, ally, "`iteration` cannot be used on Lua 76/76: its aim is `foe`" },
+    { 1, ally, "`iteration` cannot be used on Scheme 40/40: its aim is `foe`" },
     { 1, benched, "its aim is `foe`" },
     { 2, foe, "its aim is `ally`" },
     { 3, ally, "its aim is `fallen_ally`" },
@@ -145,7 +145,7 @@ test("a user's own hook can change its target, even to an ally", function(t)
   local battle = Battle.new({ "Scheme", "C", active = 2 }, "Java")
   battle.one.members[2]:attach(Confused)
   battle:step()
-  t:check_expect({ health(battle.one), battle.two.hp }, { { 38, 40 }, 115 })
+  t:check_expect({ health(battle.one), battle.two.hp }, { { 38, 40 }, battle.two.max_hp })
 end)
 
 test("carry keeps health, uses and effects, and leaves the fallen down", function(t)
@@ -157,7 +157,7 @@ test("carry keeps health, uses and effects, and leaves the fallen down", functio
   local battle = Battle.new(party, "C", { carry = true })
   t:check_expect(health(battle.one), { 0, 7, 40 })
   t:check_expect({ #party[2].effects, party[3].moves[1].usage_left, #battle.one.actives }, { 2, 1, 2 })
-  t:check_expect(health(Battle.new(party, "C").one), { 87, 85, 40 })
+  t:check_expect(health(Battle.new(party, "C").one), { party[1].max_hp, party[2].max_hp, 40 })
 end)
 
 test("`active` is a whole number of 1 or more", function(t)

@@ -68,7 +68,7 @@ test("a skill that is aimed at one who switches hits the newcomer", function(t)
   local battle = Battle.new("C", { "Java", "Scheme", "Go", active = 2 }, ROUNDS)
   local foes = battle.two.members
   play(battle, { { 1, foes[2] }, {}, { foes[3] } })
-  t:check_expect({ foes[1].hp, foes[2].hp, foes[3].hp }, { 115, 40, 85 })
+  t:check_expect({ foes[1].hp, foes[2].hp, foes[3].hp }, { foes[1].max_hp, 40, foes[3].max_hp - 2 })
 end)
 
 test("of two that give way to one member, the slower stays in", function(t)

@@ -62,9 +62,9 @@ fn naming_the_sides_the_other_way_plays_the_same_battles() {
 fn battle_replays_each_typical_win() {
     let scratch = Scratch::new();
     let odds =
-        scratch.measure("sim Systems Functional --battles 200 --rules elemental --strategy cycle,random");
+        scratch.measure("sim Enterprise Systems --battles 200 --rules elemental --strategy cycle,random");
     assert_eq!([&odds["rules"], &odds["strategy"]], [&json!(["elemental"]), &json!(["cycle", "random"])]);
-    for (win, name) in items(&odds["typical_wins"]).iter().zip(["Systems", "Functional"]) {
+    for (win, name) in items(&odds["typical_wins"]).iter().zip(["Enterprise", "Systems"]) {
         let battle = scratch.repeat(&format!("{} --format json", win["command"].as_str().unwrap())).json();
         assert_eq!([&battle["winner"], &battle["turns"]], [&json!(name), &win["turns"]]);
     }

@@ -12,9 +12,10 @@ fn ladder() -> Scratch {
     pack(&[plodder("Weak", 10, 1), plodder("Top", 101, 10), plodder("Near", 100, 10)])
 }
 
+/// `.ci/balance` has the checks under `expert`, which need a release build.
 #[test]
-fn base_roster_is_even() {
-    Scratch::new().run("tournament --without Scheme,C --require 45..55 --battles 200").ok();
+fn base_roster_is_even_enough_under_cycle() {
+    Scratch::new().run("tournament --without Scheme,C --require 35..65 --battles 200").ok();
 }
 
 #[test]
@@ -87,6 +88,17 @@ fn skills_are_measured_against_a_pass() {
     assert_eq!([&flip["skill"], &flip["win_rate_without"]], [&json!("flip"), &json!(1.0)]);
     assert!((number(&flip["interval"][0])..number(&flip["interval"][1])).contains(&-0.8), "{flip}");
     assert_says(&scratch.run("tournament Fool Post --skills").ok(), &["Worse than passing: Fool's flip."]);
+}
+
+#[test]
+fn picks_hopeless_match_ups_and_useless_skills_can_each_fail_it() {
+    ladder().run("tournament --max-picks 60").fails(&["over 60% of the picks: Top (100.0%)"]);
+    ladder().run("tournament --forbid hopeless").fails(&["hopeless: ", "Weak against Top"]);
+    ladder().run("tournament Top Near --forbid hopeless --max-picks 100").ok();
+    ladder().run("tournament --forbid useless").fails(&["in any match-up: Weak's hit"]);
+    let even =
+        pack(&[plodder("A", 50, 10), plodder("B", 50, 10)]).run("tournament --max-picks 50 --forbid useless");
+    assert_says(&even.ok(), &["Every skill is worth using in some match-up."]);
 }
 
 #[test]

@@ -160,6 +160,6 @@ fn script_that_has_no_entry_gets_one() {
 
 #[test]
 fn dotted_key_is_changed_beside_those_that_it_inherits() {
-    let fuse = "[monsters.X]\nextends = 'C'\nmoves = ['fuse']\n[skills.fuse]\nextends = 'defer'\nwith.turns = 5«|\nwith.damage = 7»\n";
-    assert_toml("skills.fuse.with.damage", "7", fuse);
+    let fuse = "[monsters.X]\nextends = 'C'\nmoves = ['fuse']\n[skills.fuse]\nextends = 'commit'\nwith.turns = 5«|\nwith.amount = 7»\n";
+    assert_toml("skills.fuse.with.amount", "7", fuse);
 }

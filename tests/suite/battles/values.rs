@@ -16,13 +16,13 @@ fn value_of(scratch: &Scratch, name: &str, key: &str) -> Value {
 #[test]
 fn a_dotted_key_or_a_heading_changes_only_what_it_names() {
     let cases = [
-        ("with.turns = 5", json!({ "damage": 14, "turns": 5 })),
-        ("[skills.fuse.with]\nturns = 5", json!({ "damage": 14, "turns": 5 })),
+        ("with.turns = 5", json!({ "amount": 11, "turns": 5 })),
+        ("[skills.fuse.with]\nturns = 5", json!({ "amount": 11, "turns": 5 })),
         ("with = { turns = 5 }", json!({ "turns": 5 })),
     ];
     for (change, with) in cases {
         let pack =
-            Scratch::pack().with("content/a.toml", format!("[skills.fuse]\nextends = 'defer'\n{change}"));
+            Scratch::pack().with("content/a.toml", format!("[skills.fuse]\nextends = 'commit'\n{change}"));
         assert_eq!(value_of(&pack, "fuse", "with"), with);
     }
     let chart = "[data.element_chart]\nextends = 'element_chart'\nfire.grass = 3";
