@@ -4,15 +4,18 @@ use std::ops::{BitOr, BitOrAssign};
 
 use crate::battle::{MonsterId, SkillId};
 
-/// A set of details: the uses of each of the first skills, and the last and next move of each of the first monsters.
+/// A set of details: the uses of each of the first skills, the time, and the last and next move of each of the
+/// first monsters.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::battle) struct Details(pub u32);
 
 impl Details {
-    pub const SKILLS: usize = 12;
+    pub const SKILLS: usize = 11;
+    /// The number of the turn and of the round, and the clocks.
+    pub const TIME: Details = Details(1 << Self::SKILLS);
     pub const MONSTERS: usize = 8;
     pub const NONE: Details = Details(0);
-    pub const ALL: Details = Details((1 << (Self::SKILLS + Self::MONSTERS)) - 1);
+    pub const ALL: Details = Details((1 << (Self::SKILLS + 1 + Self::MONSTERS)) - 1);
 
     #[inline(always)]
     pub fn uses(SkillId(id): SkillId) -> Self {
@@ -21,7 +24,7 @@ impl Details {
 
     #[inline(always)]
     pub fn moves(MonsterId(id): MonsterId) -> Self {
-        Self(if id < Self::MONSTERS as u32 { 1 << (Self::SKILLS as u32 + id) } else { 0 })
+        Self(if id < Self::MONSTERS as u32 { 1 << (Self::SKILLS as u32 + 1 + id) } else { 0 })
     }
 
     #[inline(always)]

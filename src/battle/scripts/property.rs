@@ -114,6 +114,7 @@ impl Battle {
     #[inline(always)]
     pub(super) fn tell_time(&mut self, call: &Call, time: f64) -> Word {
         self.position.is_calm_broken |= !matches!(call.hook, None | Some(Hook::Choose | Hook::Tostring));
+        self.runner.scope.seen |= Details::TIME;
         Word::number(time)
     }
 
@@ -198,6 +199,7 @@ impl Battle {
         };
         match (entity, property) {
             (Entity::Monster(id), Property::NextTurnTime) => {
+                self.runner.scope.seen |= Details::TIME;
                 self[id].next_turn_time = finite(property, value)?
             }
             (Entity::Skill(id), Property::UsageLeft) => {

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod line;
+mod needs;
 mod round;
 mod search;
 mod table;

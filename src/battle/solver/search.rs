@@ -5,9 +5,10 @@
 use std::mem::replace;
 
 use super::bounds::{Bounds, Prospects, ROUNDING};
-use super::table::{Entry, Key, Needs, Table, Uses, uses_of};
+use super::needs::{Levels, Margins, Needs};
+use super::table::{Entry, Key, Table};
 use crate::battle::position::Plan;
-use crate::battle::runner::Grain;
+use crate::battle::runner::{Details, Grain};
 use crate::battle::{Battle, MonsterId, Position, Side};
 use crate::diagnostic::Result;
 use crate::limits::MEGABYTE;
@@ -26,8 +27,8 @@ pub(super) struct Search<'a> {
     most_bytes: usize,
     /// The turns past `1 << horizon` are left unknown. A battle that could go on for ever seldom does.
     horizon: u8,
-    /// The fewest uses that the proof under way has left of each skill.
-    fewest: Uses,
+    /// Those of the proof under way.
+    margins: Margins,
     /// For each skill, the lead in health that it has gained, and over how many uses.
     gains: Vec<[f64; 2]>,
     pub positions: u64,
@@ -48,7 +49,7 @@ impl<'a> Search<'a> {
             table: Table::new(),
             most_bytes: battle.host.limits.solve_megabytes.saturating_mul(MEGABYTE),
             horizon: 7,
-            fewest: Uses::default(),
+            margins: Margins::WIDE,
             gains: battle.position.skills.iter().map(|skill| [skill.strength.into(), 1.0]).collect(),
             positions: 0,
             is_full: false,
@@ -73,45 +74,48 @@ impl<'a> Search<'a> {
 
     /// The prospects of a position between two turns.
     pub fn prospects(&mut self, battle: &mut Battle, window: Bounds) -> Result<Prospects> {
-        let uses = uses_of(&battle.position);
+        let levels = Levels::of(battle);
         if let Some(outcome) = battle.outcome() {
-            self.lower_uses(uses);
+            self.margins.narrow(&Margins::at(&levels));
             return Ok(Prospects { bounds: Bounds::of(outcome), used: 0 });
         }
-        let key = Key::of(&mut battle.position, &uses, self.players == Players::Fixed);
-        let known = self.table.find(key, &battle.position, &uses).copied();
-        let Needs { spent, exact } = known.map_or(Needs::NONE, |entry| entry.needs);
-        let fewest = std::array::from_fn(|index| uses[index] - i32::from(spent[index]));
-        let is_enough =
-            |entry: Entry| entry.prospects.bounds.settles(window) || entry.horizon == self.horizon;
-        if known.is_some_and(is_enough) || self.is_full || u64::from(battle.turn()) >> self.horizon > 0 {
-            self.lower_uses(fewest);
-            battle.runner.scope.seen |= exact;
+        let key = Key::of(&mut battle.position, &levels, self.players == Players::Fixed);
+        let known = self.table.find(key, &battle.position, &levels).copied();
+        let (mut margins, mut seen) = match &known {
+            Some(entry) => (entry.needs.margins(&levels), entry.needs.exact),
+            None => (Margins::at(&levels), Details::NONE),
+        };
+        let is_enough = known
+            .is_some_and(|entry| entry.prospects.bounds.settles(window) || entry.horizon == self.horizon);
+        if is_enough || self.is_full || u64::from(battle.turn()) >> self.horizon > 0 {
+            self.margins.narrow(&margins);
+            // What is left unknown here might be known at an earlier turn.
+            battle.runner.scope.seen |= if is_enough { seen } else { seen | Details::TIME };
             return Ok(known.map_or(Prospects::UNKNOWN, |entry| entry.prospects));
         }
 
-        let outer = (replace(&mut self.fewest, fewest), replace(&mut battle.runner.scope.seen, exact));
+        margins.narrow(&Margins::of_turn(&levels));
+        if battle.position.monsters.len() > 2 && !battle.setup.is_in_rounds {
+            seen |= Details::TIME;
+        }
+        let outer = (replace(&mut self.margins, margins), replace(&mut battle.runner.scope.seen, seen));
         let searches = known.map_or(1, |entry| entry.searches.saturating_add(1));
         let window = if searches > Self::MOST_SEARCHES { Bounds::UNKNOWN } else { window };
         self.count(battle, known.is_none());
         let mut prospects = stacker::maybe_grow(2 * MEGABYTE, 16 * MEGABYTE, || self.expand(battle, window))?;
         prospects.bounds =
             known.map_or(prospects.bounds, |old| prospects.bounds.within(old.prospects.bounds));
-        let needs = Needs::new(&uses, &self.fewest, battle.runner.scope.seen);
+        let needs = Needs::new(&levels, &self.margins, battle.runner.scope.seen);
         let is_whole = window.low <= ROUNDING && window.high >= 1.0 - ROUNDING;
         if !self.is_full {
             let entry =
                 Entry { prospects, needs, searches, horizon: if is_whole { self.horizon } else { 0 } };
-            self.table.store(key, &battle.position, &uses, entry);
+            self.table.store(key, &battle.position, &levels, entry);
         }
-        self.lower_uses(outer.0);
+        self.margins = outer.0;
+        self.margins.narrow(&needs.margins(&levels));
         battle.runner.scope.seen = outer.1 | needs.exact;
         Ok(prospects)
-    }
-
-    #[inline]
-    fn lower_uses(&mut self, uses: Uses) {
-        self.fewest = std::array::from_fn(|index| self.fewest[index].min(uses[index]));
     }
 
     fn count(&mut self, battle: &Battle, is_new: bool) {

@@ -1,24 +1,18 @@
 //! What has been proved of positions.
 //!
-//! Most positions differ only in uses that never run out, or in last moves that no script looks at.
-//! So a key leaves those details out, and each entry says what its proof needed of them. A position
-//! that does not meet those needs is looked up again, with the details that it lacks in its key.
+//! Most positions differ only in uses that never run out, in last moves that no script looks at, or in
+//! times that leave all turns in their order. So a key leaves those details out, and each entry says what
+//! its proof needed of them. A position that does not meet those needs is looked up again, with what
+//! it lacks in its key.
+
+use std::mem::take;
 
 use rustc_hash::FxHashMap;
 
 use super::bounds::Prospects;
+use super::needs::{Levels, Needs};
 use crate::battle::runner::Details;
 use crate::battle::{Position, SkillId};
-
-/// The uses that are left of each skill that a key leaves out.
-pub(super) type Uses = [i32; Details::SKILLS];
-
-pub(super) fn uses_of(position: &Position) -> Uses {
-    let mut uses = [0; Details::SKILLS];
-    let skills = &position.skills[..position.specs.set_up_skills as usize];
-    uses.iter_mut().zip(skills).for_each(|(left, skill)| *left = skill.usage_left);
-    uses
-}
 
 /// A hash of 128 bits, so that no two positions of any search share one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,20 +33,26 @@ impl Key {
     }
 
     /// The key of a position without its details. It keeps the places in the cycles of moves, if they `cycle`.
-    pub(super) fn of(position: &mut Position, uses: &Uses, cycle: bool) -> Self {
-        let count = uses.len().min(position.specs.set_up_skills as usize);
-        position.skills[..count].iter_mut().for_each(|skill| skill.usage_left = skill.usage_left.min(1));
-        let mut moves = [(SkillId(0), None); Details::MONSTERS];
+    pub(super) fn of(position: &mut Position, levels: &Levels, cycle: bool) -> Self {
+        let count = Details::SKILLS.min(position.specs.set_up_skills as usize);
+        let mut uses = [0; Details::SKILLS];
+        for (skill, uses) in position.skills[..count].iter_mut().zip(&mut uses) {
+            (*uses, skill.usage_left) = (skill.usage_left, skill.usage_left.min(1));
+        }
+        let mut moves = [(SkillId(0), None, 0.0); Details::MONSTERS];
         for (monster, moves) in position.monsters.iter_mut().zip(&mut moves) {
-            *moves = (monster.next_skill, monster.last_skill.take());
+            *moves = (monster.next_skill, monster.last_skill.take(), take(&mut monster.next_turn_time));
             if !cycle {
                 monster.next_skill = SkillId(0);
             }
         }
-        let key = Self::whole(position);
+        let time = (take(&mut position.turn), take(&mut position.round));
+        let mut key = Self::whole(position);
+        key.add(levels.is_blurred().into());
+        (position.turn, position.round) = time;
         position.skills.iter_mut().zip(&uses[..count]).for_each(|(skill, &left)| skill.usage_left = left);
         for (monster, moves) in position.monsters.iter_mut().zip(moves) {
-            (monster.next_skill, monster.last_skill) = moves;
+            (monster.next_skill, monster.last_skill, monster.next_turn_time) = moves;
         }
         key
     }
@@ -67,7 +67,7 @@ impl Key {
     }
 
     #[inline]
-    pub fn with(mut self, details: Details, position: &Position) -> Self {
+    fn with(mut self, details: Details, position: &Position) -> Self {
         if details == Details::NONE {
             return self;
         }
@@ -76,6 +76,10 @@ impl Key {
             if details.has(Details::uses(SkillId(id))) {
                 self.add(skill.usage_left as u64);
             }
+        }
+        if details.has(Details::TIME) {
+            self.add(u64::from(position.turn) << 32 | u64::from(position.round));
+            position.monsters.iter().for_each(|monster| self.add(monster.next_turn_time.to_bits()));
         }
         for (id, monster) in position.monster_ids().zip(&position.monsters) {
             if details.has(Details::moves(id)) {
@@ -89,36 +93,6 @@ impl Key {
     fn shard(self) -> usize {
         self.1 as usize % Table::SHARDS
     }
-}
-
-/// What a proof has needed of a position's details.
-#[derive(Clone, Copy)]
-pub(super) struct Needs {
-    /// The most uses of each skill that it spends. It holds wherever more are left.
-    pub spent: [u8; Details::SKILLS],
-    /// The details that must be just as they were.
-    pub exact: Details,
-}
-
-impl Needs {
-    pub const NONE: Needs = Needs { spent: [0; Details::SKILLS], exact: Details::NONE };
-
-    /// Those of a proof that began with `uses`, brought them down to `fewest`, and looked at `seen`.
-    pub fn new(uses: &Uses, fewest: &Uses, seen: Details) -> Self {
-        let spent: Uses = std::array::from_fn(|index| uses[index] - fewest[index]);
-        let run_out = skills_where(|index| spent[index] >= uses[index].clamp(1, u8::MAX.into()));
-        Self { spent: spent.map(|spent| spent.min(u8::MAX.into()) as u8), exact: seen | run_out }
-    }
-
-    #[inline]
-    fn unmet(&self, uses: &Uses) -> Details {
-        self.exact | skills_where(|index| i32::from(self.spent[index]) >= uses[index].max(1))
-    }
-}
-
-#[inline(always)]
-fn skills_where(holds: impl Fn(usize) -> bool) -> Details {
-    Details((0..Details::SKILLS).fold(0, |bits, index| bits | u32::from(holds(index)) << index))
 }
 
 #[derive(Clone, Copy)]
@@ -149,36 +123,53 @@ impl Table {
     }
 
     #[inline]
-    pub fn find(&self, base: Key, position: &Position, uses: &Uses) -> Option<&Entry> {
-        let mut details = Details::NONE;
+    pub fn find(&self, base: Key, position: &Position, levels: &Levels) -> Option<&Entry> {
+        let mut path = Path { base, details: Details::NONE };
         loop {
-            let key = base.with(details, position);
+            let key = path.base.with(path.details, position);
             let entry = self.shards[key.shard()].get(&key)?;
-            let unmet = entry.needs.unmet(uses);
-            if details.has(unmet) {
+            if path.ends_at(&entry.needs, levels) {
                 return Some(entry);
             }
-            details |= unmet;
         }
     }
 
     /// Leaves the entry where `find` ends. On its way, a copy shows which details the next key needs.
-    pub fn store(&mut self, base: Key, position: &Position, uses: &Uses, entry: Entry) {
-        let mut details = Details::NONE;
+    pub fn store(&mut self, base: Key, position: &Position, levels: &Levels, entry: Entry) {
+        let mut path = Path { base, details: Details::NONE };
         loop {
-            let key = base.with(details, position);
+            let key = path.base.with(path.details, position);
             let shard = &mut self.shards[key.shard()];
             let capacity = shard.capacity();
             let stored = shard.entry(key).or_insert(entry);
-            if details.has(stored.needs.unmet(uses)) {
+            let is_stored = path.ends_at(&stored.needs, levels) && {
                 *stored = entry;
-            }
-            let unmet = stored.needs.unmet(uses);
+                path.ends_at(&entry.needs, levels)
+            };
             self.capacity += shard.capacity() - capacity;
-            if details.has(unmet) {
+            if is_stored {
                 return;
             }
-            details |= unmet;
         }
+    }
+}
+
+/// What the next key of a look-up is made of.
+struct Path {
+    base: Key,
+    details: Details,
+}
+
+impl Path {
+    /// Whether an entry at its key holds for the position. If not, it moves on to another key.
+    #[inline]
+    fn ends_at(&mut self, needs: &Needs, levels: &Levels) -> bool {
+        if let Some(is_above) = needs.misses_lag(levels) {
+            self.base.add(u64::MAX - u64::from(is_above));
+            return false;
+        }
+        let (before, unmet) = (self.details, needs.unmet(levels));
+        self.details |= unmet;
+        before.has(unmet)
     }
 }

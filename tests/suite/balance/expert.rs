@@ -101,6 +101,56 @@ fn a_harmless_edit_is_no_change() {
     }
 }
 
+/// Moves that pay off later, and so take some learning.
+fn planners() -> Scratch {
+    let cy = [
+        "type = 'dice_roll', strength = 2",
+        "type = 'inflict', effect = 'bomb', with = { damage = 8 }",
+        "type = 'accuracy', strength = 8, odds = 0.7",
+    ];
+    let di = [
+        "type = 'charge_up', strength = 14",
+        "type = 'dice_roll', strength = 2",
+        "type = 'inflict', strength = 1",
+    ];
+    pack(&[fighter("Cy", 45, 3, &cy), fighter("Di", 50, 3, &di), QUICK.into()])
+}
+
+#[test]
+fn tune_takes_the_learner_s_noise_for_no_change() {
+    // All these speeds give one order of turns, but the learner sees other numbers.
+    let nudge = "monsters.Cy.speed_score --set monsters.Cy.speed_score=3.04 --range 3.01..3.07 --step 0.01";
+    let arguments =
+        format!("tune {nudge} --against Di --target 9 --strategy quick --battles 200 --format json");
+    let tuning: Value = serde_json::from_str(&planners().run(&arguments).stdout).unwrap();
+    let curve = items(&tuning["curve"]);
+    assert!(curve.iter().any(|point| point["win_rate"] != curve[0]["win_rate"]), "there is no noise to test");
+    assert_eq!(tuning["value"], 3.04);
+}
+
+#[test]
+fn tune_finds_under_it_what_best_play_confirms() {
+    let folder = rivals();
+    let found =
+        folder.measure("tune monsters.Ann.max_hp --against Bob --target 90 --strategy quick --battles 200");
+    let best = folder.measure(&format!("solve Ann Bob --set monsters.Ann.max_hp={}", found["value"]));
+    assert!(found["value"] != 12 && (number(&best["win_rate"]) - 0.9).abs() < 0.07, "{found}");
+}
+
+#[test]
+fn every_report_gives_each_side_its_own_challenger() {
+    let (folder, terms) = (planners(), "--strategy quick --battles 4");
+    let gains = |report: &Value| [0, 1].map(|side| number(&report["challengers"][side]["gain"]));
+    let [cy, di] = gains(&folder.measure(&format!("sim Cy Di {terms}")));
+    assert_ne!(cy, di);
+    assert_eq!(gains(&folder.measure(&format!("sim Di Cy {terms}"))), [di, cy]);
+    let match_up = &folder.measure(&format!("tournament Cy Di {terms}"))["matchups"][0];
+    assert_eq!(gains(match_up), if match_up["names"][0] == "Cy" { [cy, di] } else { [di, cy] });
+    let says = |strategy| rivals().run(&format!("tournament Ann Bob --strategy {strategy} --battles 4")).ok();
+    assert_says(&says("quick"), &["The intervals cover the dice only. A fresh challenger gains"]);
+    assert!(!says("greedy").contains("challenger"));
+}
+
 #[test]
 fn a_pack_keeps_its_own_expert() {
     let own = "local Own = Strategy:extend('expert')\nfunction Own:choose() return 1 end\nreturn Own";

@@ -74,26 +74,74 @@ fn plain(battle: &mut Battle, in_rounds: bool, known: &mut HashMap<Position, f64
     rate
 }
 
+/// Moves that never run out, and that move the clocks or look at them.
+const LASTING_MOVES: [&str; 7] = [
+    "type = 'dice_roll', strength = 1, sides = 4",
+    "type = 'critical_hit', strength = 3",
+    "type = 'fast', strength = 4",
+    "type = 'inflict', strength = 2, effect = 'slow', odds = 0.5",
+    "type = 'inflict', strength = 2, effect = 'haste', target = 'me'",
+    "type = 'recoil', strength = 7",
+    "type = 'timely'",
+];
+
+const TIMELY: &str = r#"
+local Timely = Skill:extend("timely", { strength = 0 })
+function Timely:apply_changes(me, foe)
+  foe:adjust_health(-2 - (me.hp < 6 and me.field.turn % 3 or math.floor(me.next_turn_time) % 4))
+end
+return Timely"#;
+
+/// Two of these come to the same health at many times, with ties that are exact and ties that rounding settles.
+fn lasting_monster(name: &'static str) -> impl Strategy<Value = String> {
+    let speed = prop::sample::select(&[2.0, 3.0, 1.5, 2.1, 2.8, 4.2, 2.9][..]);
+    (9..14, speed, 0..2_usize, 0..LASTING_MOVES.len()).prop_map(move |(max_hp, speed, one, two)| {
+        let moves = [one, two].map(|kind| format!("{{ {}, usage_limit = 50 }}", LASTING_MOVES[kind]));
+        format!(
+            "[monsters.{name}]\nmax_hp = {max_hp}\nspeed_score = {speed}\nmoves = [{}]\n",
+            moves.join(",")
+        )
+    })
+}
+
+fn assert_solved_as_plainly(monsters: &str, turn_limit: u32, in_rounds: bool) {
+    let content = format!(
+        "{monsters}[rules.short]\ntype = 'classic'\nturn_limit = {turn_limit}\nin_rounds = {in_rounds}"
+    );
+    let mut packs = Packs::load(&[""; 0], Limits::default()).unwrap();
+    for (name, text) in [("fading.lua", FADING), ("timely.lua", TIMELY), ("small.toml", &content)] {
+        packs = packs.with(Source::new(name, text)).unwrap();
+    }
+    let packs = std::sync::Arc::new(packs);
+    let engine = Engine::new(packs.clone(), Options::default()).unwrap();
+    let terms = engine.terms(&["short"], &["cycle"]).unwrap();
+    let mut battle = engine.match_up(&engine.team("A").unwrap(), &engine.team("B").unwrap(), &terms);
+    battle.start(0).unwrap();
+    battle.decision().unwrap();
+    let truth = plain(&mut battle, in_rounds, &mut HashMap::new());
+
+    let plan = Plan { rules: vec!["short".into()], keeps_seats: true, ..Plan::default() };
+    let solution = Lab::new(packs, plan).unwrap().solve("A", "B").unwrap();
+    assert!(solution.is_exact());
+    assert!((solution.bounds()[0] - truth).abs() < 1e-6, "{:?} is not {truth}", solution.bounds());
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
     fn best_play_is_that_of_a_plain_recursion(a in small_monster("A"), b in small_monster("B"), in_rounds: bool) {
-        let content = format!("{a}{b}[rules.short]\ntype = 'classic'\nturn_limit = 12\nin_rounds = {in_rounds}");
-        let packs = Packs::load(&[""; 0], Limits::default()).unwrap();
-        let packs = packs.with(Source::new("fading.lua", FADING)).unwrap();
-        let packs = std::sync::Arc::new(packs.with(Source::new("small.toml", content)).unwrap());
-        let engine = Engine::new(packs.clone(), Options::default()).unwrap();
-        let terms = engine.terms(&["short"], &["cycle"]).unwrap();
-        let mut battle = engine.match_up(&engine.team("A").unwrap(), &engine.team("B").unwrap(), &terms);
-        battle.start(0).unwrap();
-        battle.decision().unwrap();
-        let truth = plain(&mut battle, in_rounds, &mut HashMap::new());
+        assert_solved_as_plainly(&(a + &b), 12, in_rounds);
+    }
 
-        let plan = Plan { rules: vec!["short".into()], keeps_seats: true, ..Plan::default() };
-        let solution = Lab::new(packs, plan).unwrap().solve("A", "B").unwrap();
-        prop_assert!(solution.is_exact());
-        prop_assert!((solution.bounds()[0] - truth).abs() < 1e-6, "{:?} is not {truth}", solution.bounds());
+    #[test]
+    fn merging_positions_of_different_times_changes_no_odds(
+        a in lasting_monster("A"),
+        b in lasting_monster("B"),
+        turn_limit in prop::sample::select(&[7, 100, 100][..]),
+        in_rounds in prop::bool::weighted(0.2),
+    ) {
+        assert_solved_as_plainly(&(a + &b), turn_limit, in_rounds);
     }
 }
 
