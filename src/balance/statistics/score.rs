@@ -4,8 +4,9 @@ use super::{Confidence, Estimate, Mean};
 use crate::balance::play::{Merge, Played, Record, reseat};
 use crate::battle::{Battle, Gain, Side};
 
-/// The standard deviation of a match-up's win rate over the ways that learning it can go.
-pub(super) const LEARNING_NOISE: f64 = 0.015;
+/// The standard deviation of a match-up's win rate over the ways that learning it can go. It measures
+/// 0.016 on the base roster, but some match-ups have more.
+pub(super) const LEARNING_NOISE: f64 = 0.02;
 
 /// How the battles between two contenders went. They are `Side::One` and `Side::Two` here,
 /// whichever seats they had.

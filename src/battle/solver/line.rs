@@ -1,7 +1,8 @@
 //! What a search has to tell: the odds, the first choices, the main line, and the moves that are never needed.
 
 use super::bounds::{Bounds, Prospects};
-use super::search::{Players, Search, follow, skill_bit};
+use super::needs::Players;
+use super::search::{Search, follow, skill_bit};
 use crate::battle::position::Plan;
 use crate::battle::runner::Grain;
 use crate::battle::{Battle, Entity, MonsterId, Position, Side, SkillId};

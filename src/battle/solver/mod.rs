@@ -9,5 +9,5 @@ mod table;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use line::{Analysis, FirstChoice, LineStep};
-pub(crate) use search::Players;
+pub(crate) use needs::Players;
 pub(super) use table::Key;

@@ -5,21 +5,13 @@
 use std::mem::replace;
 
 use super::bounds::{Bounds, Prospects, ROUNDING};
-use super::needs::{Levels, Margins, Needs};
+use super::needs::{Levels, Margins, Needs, Players};
 use super::table::{Entry, Key, Table};
 use crate::battle::position::Plan;
 use crate::battle::runner::{Details, Grain};
 use crate::battle::{Battle, MonsterId, Position, Side};
 use crate::diagnostic::Result;
 use crate::limits::MEGABYTE;
-
-/// Who makes the choices.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Players {
-    /// The monsters' strategies.
-    Fixed,
-    Best,
-}
 
 pub(super) struct Search<'a> {
     pub players: Players,
@@ -74,12 +66,12 @@ impl<'a> Search<'a> {
 
     /// The prospects of a position between two turns.
     pub fn prospects(&mut self, battle: &mut Battle, window: Bounds) -> Result<Prospects> {
-        let levels = Levels::of(battle);
+        let levels = Levels::of(battle, self.players);
         if let Some(outcome) = battle.outcome() {
             self.margins.narrow(&Margins::at(&levels));
             return Ok(Prospects { bounds: Bounds::of(outcome), used: 0 });
         }
-        let key = Key::of(&mut battle.position, &levels, self.players == Players::Fixed);
+        let key = Key::of(&mut battle.position, &levels, self.players);
         let known = self.table.find(key, &battle.position, &levels).copied();
         let (mut margins, mut seen) = match &known {
             Some(entry) => (entry.needs.margins(&levels), entry.needs.exact),
@@ -95,7 +87,7 @@ impl<'a> Search<'a> {
         }
 
         margins.narrow(&Margins::of_turn(&levels));
-        if battle.position.monsters.len() > 2 && !battle.setup.is_in_rounds {
+        if battle.position.monsters.len() > 2 && !battle.setup.is_in_rounds && self.players == Players::Best {
             seen |= Details::TIME;
         }
         let outer = (replace(&mut self.margins, margins), replace(&mut battle.runner.scope.seen, seen));

@@ -10,7 +10,7 @@ use std::mem::take;
 use rustc_hash::FxHashMap;
 
 use super::bounds::Prospects;
-use super::needs::{Levels, Needs};
+use super::needs::{Levels, Needs, Players};
 use crate::battle::runner::Details;
 use crate::battle::{Position, SkillId};
 
@@ -32,8 +32,9 @@ impl Key {
         key
     }
 
-    /// The key of a position without its details. It keeps the places in the cycles of moves, if they `cycle`.
-    pub(super) fn of(position: &mut Position, levels: &Levels, cycle: bool) -> Self {
+    /// The key of a position without its details. For fixed players it keeps the places in the cycles of
+    /// moves, and the time, since they seldom come to one position at two times.
+    pub(super) fn of(position: &mut Position, levels: &Levels, players: Players) -> Self {
         let count = Details::SKILLS.min(position.specs.set_up_skills as usize);
         let mut uses = [0; Details::SKILLS];
         for (skill, uses) in position.skills[..count].iter_mut().zip(&mut uses) {
@@ -42,7 +43,7 @@ impl Key {
         let mut moves = [(SkillId(0), None, 0.0); Details::MONSTERS];
         for (monster, moves) in position.monsters.iter_mut().zip(&mut moves) {
             *moves = (monster.next_skill, monster.last_skill.take(), take(&mut monster.next_turn_time));
-            if !cycle {
+            if players == Players::Best {
                 monster.next_skill = SkillId(0);
             }
         }
@@ -54,7 +55,7 @@ impl Key {
         for (monster, moves) in position.monsters.iter_mut().zip(moves) {
             (monster.next_skill, monster.last_skill, monster.next_turn_time) = moves;
         }
-        key
+        if players == Players::Fixed { key.with(Details::TIME, position) } else { key }
     }
 
     #[inline(always)]

@@ -132,7 +132,7 @@ fn tune_takes_the_learner_s_noise_for_no_change() {
 fn tune_finds_under_it_what_best_play_confirms() {
     let folder = rivals();
     let found =
-        folder.measure("tune monsters.Ann.max_hp --against Bob --target 90 --strategy quick --battles 200");
+        folder.measure("tune monsters.Ann.max_hp --against Bob --target 90 --strategy quick --battles 800");
     let best = folder.measure(&format!("solve Ann Bob --set monsters.Ann.max_hp={}", found["value"]));
     assert!(found["value"] != 12 && (number(&best["win_rate"]) - 0.9).abs() < 0.07, "{found}");
 }
