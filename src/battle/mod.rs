@@ -22,13 +22,13 @@ use entity::{EffectId, Holder};
 pub(crate) use entity::{Entity, Kind, MonsterId, SkillId};
 pub(crate) use expert::{Gain, Learnt};
 pub use position::{DrawReason, Outcome, Position};
-pub(crate) use rules::Form;
 pub use rules::{Choice, Decision};
 use runner::Runner;
 pub use runner::{Event, Fighter, Moment, SkillStatus, Status, Tally};
 use scripts::Code;
 pub(crate) use scripts::{
-    Action, Dialogue, Host, Operand, Operator, Property, Request, Scripts, Shared, Step, Test, Trace, Worth,
+    Action, Dialogue, Form, Host, Operand, Operator, Property, Request, Scripts, Shared, Step, Test, Trace,
+    Worth,
 };
 pub use scripts::{HookCost, Pace};
 use setup::Setup;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Credit, Listener, Position};
+use super::{Credit, Position};
 use crate::battle::{EffectId, EffectSpec, Holder, MonsterId, Symbol, Word};
 
 #[derive(Clone)]
@@ -33,21 +33,6 @@ impl Position {
     #[inline]
     pub(in crate::battle) fn find_effect(&self, holder: Holder, name: Symbol) -> Option<EffectId> {
         self.effects_of(holder).find(|&effect| self[effect].spec.sheet.name.symbol == name)
-    }
-
-    /// The effect that attaching `spec` would be a second of.
-    #[inline(always)]
-    pub(in crate::battle) fn find_alike(&self, holder: Holder, spec: &EffectSpec) -> Option<EffectId> {
-        // Two classes of one name, as a test may define, have different state.
-        let is_alike = |held: &EffectSpec| {
-            held.sheet.name.symbol == spec.sheet.name.symbol
-                && (held.script.class, held.is_rule, &held.affects)
-                    == (spec.script.class, false, &spec.affects)
-        };
-        let audience = holder.into();
-        let is_it =
-            |listener: &&Listener| listener.audience == audience && is_alike(&self[listener.effect].spec);
-        self.listeners.iter().find(is_it).map(|listener| listener.effect)
     }
 
     /// A slot with `spec` in it, whose other fields are for the caller to set, unless `most` are in use.

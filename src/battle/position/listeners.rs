@@ -2,7 +2,7 @@
 
 use super::{Credit, Effect, Monster, Position};
 use crate::battle::likelihood::rarely;
-use crate::battle::{EffectId, Holder, Hook, Hooks, MonsterId, ScriptId, Side};
+use crate::battle::{EffectId, EffectSpec, Holder, Hook, Hooks, MonsterId, ScriptId, Side};
 
 /// An attached effect, with all that it takes to tell whether a hook concerns it, and to run that.
 #[derive(Clone, Copy)]
@@ -76,6 +76,21 @@ impl Position {
             .iter()
             .filter(move |listener| listener.audience == audience)
             .map(|listener| listener.effect)
+    }
+
+    /// The effect that attaching `spec` would be a second of.
+    #[inline(always)]
+    pub(in crate::battle) fn find_alike(&self, holder: Holder, spec: &EffectSpec) -> Option<EffectId> {
+        // Two classes of one name, as a test may define, have different state.
+        let is_alike = |held: &EffectSpec| {
+            held.sheet.name.symbol == spec.sheet.name.symbol
+                && (held.script.class, held.is_rule, &held.affects)
+                    == (spec.script.class, false, &spec.affects)
+        };
+        let audience = holder.into();
+        let is_it =
+            |listener: &&Listener| listener.audience == audience && is_alike(&self[listener.effect].spec);
+        self.listeners.iter().find(is_it).map(|listener| listener.effect)
     }
 
     /// The effects from this serial on have been attached in this turn.

@@ -1,36 +1,11 @@
 //! Runs the hooks of the effects that something concerns.
 
+use super::{Cause, HookEvent};
 use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::{Listener, Monster};
 use crate::battle::scripts::Call;
-use crate::battle::{
-    Battle, DrawReason, EffectId, Entity, Event, Holder, Hook, Hooks, MonsterId, Side, SkillId, Symbol,
-};
+use crate::battle::{Battle, EffectId, Entity, Event, Holder, Hook, Hooks, MonsterId, Side};
 use crate::diagnostic::{Diagnostic, Result};
-
-/// Who or what is behind an event.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Cause {
-    pub source: Option<MonsterId>,
-    pub skill: Option<SkillId>,
-    pub effect: Option<EffectId>,
-}
-
-/// What set a hook off: the script's `event`.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct HookEvent {
-    /// The health at stake, the value of a stat, or the speed score that orders an action.
-    pub amount: f64,
-    pub priority: f64,
-    pub cause: Cause,
-    pub target: Option<MonsterId>,
-    pub stat: Option<Symbol>,
-    /// The draw that a judge can still avert.
-    pub reason: Option<DrawReason>,
-    pub is_reaction: bool,
-    /// No more hooks are to hear of it: one has cancelled it, or returned a value.
-    pub is_cancelled: bool,
-}
 
 impl Battle {
     /// Runs `hook` of each effect on `me`, its side and the field, until one cancels the event.

@@ -1,4 +1,4 @@
-//! Monsters outside a battle, as in the handout's testers. They stand in one that never starts, so
+//! Monsters outside a battle, as a test or a `run` script makes them. They stand in one that never starts, so
 //! that skills and effects work on them in just the same way; and they pass from one battle to another
 //! by being copied.
 
@@ -121,7 +121,7 @@ impl Battle {
         Ok(pairs)
     }
 
-    /// The handout's `prep_for_battle`, for one monster.
+    /// Makes one monster as it is at a battle's start.
     pub(crate) fn prep_for_battle(&mut self, id: MonsterId) -> Result<()> {
         if self.runner.scope.depth > 0 || self.host.battles_running.get() > 0 {
             return Err(Diagnostic::new("a hook cannot call `prep_for_battle`"));
@@ -153,7 +153,7 @@ impl Battle {
         self.call_for_review();
     }
 
-    /// One turn, as the handout has it: between loose monsters, whoever is still standing.
+    /// One turn. Between loose monsters it is played whoever is still standing.
     pub(crate) fn do_one_turn(&mut self) -> Result<()> {
         if !self.is_loose() {
             return self.step(None);

@@ -6,6 +6,7 @@ mod decision;
 mod effects;
 mod fire;
 mod health;
+mod hook_event;
 mod loose;
 mod rounds;
 mod skill;
@@ -20,5 +21,4 @@ mod verdict;
 
 pub use decision::{Choice, Decision};
 pub(super) use effects::Attachment;
-pub(super) use fire::{Cause, HookEvent};
-pub(crate) use skill::Form;
+pub(super) use hook_event::{Cause, HookEvent};

@@ -6,17 +6,12 @@ use super::HookEvent;
 use crate::battle::position::Skill;
 use crate::battle::runner::Details;
 use crate::battle::scripts::Call;
-use crate::battle::{Battle, Entity, Event, Hook, MonsterId, SkillId, SkillSpec, SkillStatus, Symbol, Value};
+use crate::battle::{
+    Battle, Entity, Event, Form, Hook, MonsterId, SkillId, SkillSpec, SkillStatus, Symbol, Value,
+};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
 use crate::rounding::whole;
-
-/// Whose method to call: that of a skill's own class, or the base class's.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Form {
-    Own,
-    Base,
-}
 
 impl Battle {
     /// The turn's skill spends a use and acts, or does nothing if it has none.

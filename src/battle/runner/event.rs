@@ -9,7 +9,7 @@ use crate::battle::{DrawReason, Side};
 
 /// A monster or a side at one moment. It displays as `C 38/40`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[allow(missing_docs, reason = "the fields are the handout's")]
+#[allow(missing_docs, reason = "the names of the fields say what they are")]
 #[non_exhaustive]
 pub struct Status {
     pub name: Rc<str>,
@@ -39,7 +39,7 @@ impl fmt::Display for Status {
 
 /// A skill at one moment. It displays as `recursion 3/4`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[allow(missing_docs, reason = "the fields are the handout's")]
+#[allow(missing_docs, reason = "the names of the fields say what they are")]
 pub struct SkillStatus {
     pub name: Rc<str>,
     pub usage_left: i32,

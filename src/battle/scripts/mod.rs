@@ -19,4 +19,4 @@ pub(crate) use fast::{Operand, Operator, Step, Test, Trace, Worth};
 pub use host::Pace;
 pub(crate) use host::{Host, Scripts};
 pub use profile::HookCost;
-pub(crate) use request::{Action, Property, Shared};
+pub(crate) use request::{Action, Form, Property, Shared};

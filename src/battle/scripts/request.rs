@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use strum::{Display, EnumString, IntoStaticStr};
 
-use crate::battle::{EffectSpec, Form, MonsterSpec, SkillSpec, StrategySpec, Symbol};
+use crate::battle::{EffectSpec, MonsterSpec, SkillSpec, StrategySpec, Symbol};
 
 /// What a request asks. Its arguments are words: but for a roll, first the entity that it concerns,
 /// and then those that are named here.
@@ -68,6 +68,13 @@ pub(crate) enum Action {
     /// The choice, the turns and the target. A copy stands in for the battle until `EndTry`.
     Try(Option<Shared<StrategySpec>>),
     EndTry,
+}
+
+/// Whose method to call: that of a skill's own class, or the base class's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    Own,
+    Base,
 }
 
 /// A spec that is equal only to itself.

@@ -129,7 +129,7 @@ test("clocks grow by repeated addition", function(t)
   t:check_expect(subject.next_turn_time, 0.30000000000000004)
 end)
 
-test("a battle that the handout's would never finish is a draw", function(t)
+test("a battle that would never finish is a draw", function(t)
   local lines = t:capture(function()
     t:check_expect(
       Battle.battle(monster(9, { skill("attack", 1, 2) }), monster(9, { skill("attack", 0, 1) })),
