@@ -34,6 +34,7 @@ struct Account {
     steps: usize,
     time: Duration,
     last_hook: (ScriptId, Hook),
+    time_by_hook: FxHashMap<(ScriptId, Hook), Duration>,
 }
 
 impl Meter {
@@ -65,6 +66,7 @@ impl Readings {
         let payer = (*self.payers.last()?)?;
         let account = self.accounts.iter_mut().find(|account| account.author == payer)?;
         account.time += elapsed;
+        *account.time_by_hook.entry(account.last_hook).or_default() += elapsed;
         Some(account)
     }
 
@@ -82,7 +84,13 @@ impl Readings {
             let last_hook = (script.id, hook);
             match self.accounts.iter_mut().find(|account| account.author == author) {
                 Some(account) => account.last_hook = last_hook,
-                None => self.accounts.push(Account { author, steps: 0, time: Duration::ZERO, last_hook }),
+                None => self.accounts.push(Account {
+                    author,
+                    steps: 0,
+                    time: Duration::ZERO,
+                    last_hook,
+                    time_by_hook: FxHashMap::default(),
+                }),
             }
         }
         self.payers.push(payer);
@@ -131,11 +139,12 @@ impl Api {
         self.sandbox.definition(&self.hook_function(&self.bridge.host.script(script), hook).ok()?)
     }
 
-    /// The submission whose scripts have taken longest, how long, and its hook that ran last.
+    /// The submission whose scripts have taken longest, how long, and the hook that took most of that.
     pub fn slowest_author(&self) -> Option<(usize, Duration, Option<Place>)> {
         let readings = self.meter.0.borrow();
         let slowest = readings.as_ref()?.accounts.iter().max_by_key(|account| account.time)?;
-        Some((slowest.author, slowest.time, self.place_of(slowest.last_hook)))
+        let hook = slowest.time_by_hook.iter().max_by_key(|(_, time)| **time);
+        Some((slowest.author, slowest.time, hook.and_then(|(&hook, _)| self.place_of(hook))))
     }
 
     /// The submission that `fault` points into; or else the one whose hook was running, or had just returned.

@@ -70,7 +70,9 @@ fn in_a_round_a_player_chooses_for_each_member_before_any_acts() {
 
 #[test]
 fn json_tells_namesakes_apart_and_lists_all_targets() {
-    let report = pack(GANG).run("battle Linter Gang --format json --seed 1").json();
+    const SWEEPER: &str = "[monsters.Sweeper]\nmax_hp = 9\nspeed_score = 1\n\
+                           moves = [{ name = 'sweep', strength = 9, usage_limit = 9, aim = 'all_foes' }]";
+    let report = pack(&format!("{GANG}\n{SWEEPER}")).run("battle Sweeper Gang --format json --seed 1").json();
     let used = report["events"].as_array().unwrap().iter().find(|event| event["type"] == "use").unwrap();
     let other = &used["other_targets"][0];
     assert_eq!(
