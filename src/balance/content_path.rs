@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use crate::diagnostic::{Diagnostic, Place, Result, did_you_mean};
 use crate::engine::Engine;
-use crate::pack::toml::write_key;
+use crate::pack::toml::{key_parts, write_key};
 use crate::pack::{Data, Node, Section, Table, Takes, name_key, overlay};
 use crate::roster::{Referent, Written};
 
@@ -32,10 +32,7 @@ pub(super) struct Step {
 
 /// A path's section and its other parts. A name that has a dot is put in quotes, as in TOML.
 pub(super) fn parse(path: &str) -> Result<(Section, String, Vec<String>)> {
-    let parts: Vec<String> = match toml_edit::Key::parse(path) {
-        Ok(keys) => keys.iter().map(|key| key.get().to_owned()).collect(),
-        Err(_) => path.split('.').map(str::to_owned).collect(),
-    };
+    let parts = key_parts(path).unwrap_or_else(|| path.split('.').map(str::to_owned).collect());
     let [heading, name, route @ ..] = &parts[..] else {
         return Err(Diagnostic::new(format!("`{path}` is not the path of a value"))
             .hint("write it like monsters.C.max_hp or skills.recursion.strength"));

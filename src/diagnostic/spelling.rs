@@ -10,7 +10,12 @@ const LONGEST: usize = 64;
 /// The known name nearest to `word`, as a question; or the choices, if they are few.
 pub(crate) fn did_you_mean(word: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Option<String> {
     let known: Vec<_> = known.into_iter().collect();
-    let names = || known.iter().map(AsRef::as_ref).filter(|name| *name != word);
+    suggest(word, &Vec::from_iter(known.iter().map(AsRef::as_ref)))
+}
+
+/// Apart, so that it is compiled once and not for each kind of list.
+fn suggest(word: &str, known: &[&str]) -> Option<String> {
+    let names = || known.iter().copied().filter(|name| *name != word);
     if let Some(name) = nearest(word, names()) {
         return Some(format!("did you mean `{name}`?"));
     }

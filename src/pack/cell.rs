@@ -1,7 +1,7 @@
 //! What one cell of a spreadsheet means, and how to write a value so that it means the same.
 
 use super::node::exact;
-use super::toml::{self, is_bare, write_quoted, write_value};
+use super::toml::{self, is_bare, write_quoted};
 use super::{Data, Node};
 use crate::diagnostic::{Diagnostic, Place, Result, Source, printable};
 
@@ -48,12 +48,12 @@ pub(crate) fn write(node: &Node, shape: Shape) -> String {
     let typed = match &node.data {
         Data::Text(text) => text.clone(),
         Data::List(items) => items.iter().flat_map(Node::text).collect::<Vec<_>>().join(", "),
-        _ => return write_value(node),
+        _ => return node.to_string(),
     };
-    let quoted = write_value(node);
+    let quoted = node.to_string();
     let reads_back = is_safe(&typed)
         && read(&typed, shape, '.', &node.place)
-            .is_ok_and(|data| write_value(&Node::new(data, &node.place)) == quoted);
+            .is_ok_and(|data| Node::new(data, &node.place).to_string() == quoted);
     if reads_back { typed } else { quoted }
 }
 

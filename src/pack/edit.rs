@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::cell::Shape;
 use super::files::{display_name, read_bytes, write_atomically};
 use super::manifest::read_documents;
-use super::toml::{write_key, write_pair, write_quoted, write_value};
+use super::toml::{write_key, write_pair, write_quoted};
 use super::{Data, Entry, Node, Pack, Packs, Section, Table, cell, extension, name_key, rows};
 use crate::diagnostic::{Diagnostic, Place, Result, Source, Splice};
 
@@ -252,7 +252,7 @@ fn set_value(old: &Node, new: &Node, splices: &mut Vec<Splice>) {
         (Data::Number(_), Data::Number(value)) if old.place.text().contains('.') => {
             splices.push((old.place.span.clone(), format!("{value:?}")));
         }
-        _ => splices.push((old.place.span.clone(), write_value(new))),
+        _ => splices.push((old.place.span.clone(), new.to_string())),
     }
 }
 

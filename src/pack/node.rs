@@ -1,7 +1,5 @@
 //! A value of content, which remembers where it was written.
 
-use std::fmt;
-
 use indexmap::IndexMap;
 
 use super::name::name_key;
@@ -183,25 +181,5 @@ impl From<&Node> for serde_json::Value {
             Data::List(items) => items.iter().collect(),
             Data::Table(table) => table.iter().map(|(key, node)| (key.as_str(), node)).collect(),
         }
-    }
-}
-
-impl From<&Node> for toml_edit::Value {
-    fn from(node: &Node) -> Self {
-        match &node.data {
-            Data::Bool(value) => (*value).into(),
-            Data::Number(value) if let Some(whole) = as_integer(*value) => whole.into(),
-            Data::Number(value) => (*value).into(),
-            Data::Text(text) => text.into(),
-            Data::List(items) => items.iter().collect(),
-            Data::Table(table) => table.iter().collect(),
-        }
-    }
-}
-
-/// As TOML writes it.
-impl fmt::Display for Node {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        toml_edit::Value::from(self).fmt(f)
     }
 }

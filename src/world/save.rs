@@ -18,7 +18,7 @@ impl Save {
         if !matches!(table.data, Data::Table(_) | Data::List(_)) {
             return Err(table.expected("a table"));
         }
-        let text = toml::write_value(table);
+        let text = table.to_string();
         if text.len() > limits.save_kilobytes.saturating_mul(1024) {
             Err(Self::too_large(limits))
         } else {

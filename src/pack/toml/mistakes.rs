@@ -42,7 +42,7 @@ pub(super) fn find(place: &Place) -> Option<Diagnostic> {
     {
         let hint = format!("write `{meant}`; or, if it parts the thousands, leave it out");
         fault(text.len() - written.len(), written.len(), "a number has no comma", &hint)
-    } else if let Some(meant) = number(word).filter(|_| word.parse::<::toml::Value>().is_err()) {
+    } else if let Some(meant) = number(word).filter(|_| ::toml::de::DeValue::parse(word).is_err()) {
         at_word("a number has a digit on each side of its point, and no extra 0 in front", &meant.to_string())
     } else if let Some(percent) = word.strip_suffix('%').and_then(number) {
         at_word("a number has no `%`", &(percent / 100.0).to_string())

@@ -2,13 +2,13 @@
 
 mod mistakes;
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use ::toml::Spanned;
 use ::toml::de::{DeTable, DeValue};
 
-use super::node::exact;
+use super::node::{as_integer, exact};
 use super::{Data, Node, Section, Table};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source, is_obeyed};
 
@@ -18,6 +18,13 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Table, Diagnostics> {
     let mut reader = Reader { source, faults: Diagnostics::default() };
     let table = reader.table(document.into_inner());
     reader.faults.or(table)
+}
+
+/// The parts of a dotted key such as `monsters."Dr. No".max_hp`, if it is one.
+pub(crate) fn key_parts(key: &str) -> Option<Vec<String>> {
+    let document = parse(&Source::new("", format!("{key} = 0"))).ok()?;
+    let parts = std::iter::successors(document.first(), |(_, node)| node.table().ok()?.first());
+    Some(parts.map(|(part, _)| part.clone()).collect())
 }
 
 fn syntax_error(source: &Arc<Source>, error: &::toml::de::Error) -> Diagnostic {
@@ -85,15 +92,20 @@ impl Reader<'_> {
     }
 }
 
-/// A value as TOML on one line, with nothing in it that a terminal would obey.
-pub(crate) fn write_value(node: &Node) -> String {
-    match &node.data {
-        Data::Text(text) => write_quoted(text),
-        Data::List(items) => format!("[{}]", items.iter().map(write_value).collect::<Vec<_>>().join(", ")),
-        Data::Table(table) if !table.is_empty() => {
-            format!("{{ {} }}", write_pairs(table).join(", "))
+/// As TOML on one line, with nothing in it that a terminal would obey.
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.data {
+            Data::Bool(value) => write!(f, "{value}"),
+            Data::Number(value) if let Some(whole) = as_integer(*value) => write!(f, "{whole}"),
+            Data::Number(value) => write!(f, "{value}{}", if value.fract() == 0.0 { ".0" } else { "" }),
+            Data::Text(text) => f.write_str(&write_quoted(text)),
+            Data::List(items) => {
+                write!(f, "[{}]", Vec::from_iter(items.iter().map(Node::to_string)).join(", "))
+            }
+            Data::Table(table) if table.is_empty() => f.write_str("{}"),
+            Data::Table(table) => write!(f, "{{ {} }}", write_pairs(table).join(", ")),
         }
-        _ => node.to_string(),
     }
 }
 
@@ -109,7 +121,7 @@ fn write_pairs(table: &Table) -> Vec<String> {
 }
 
 pub(crate) fn write_pair(key: &str, value: &Node) -> String {
-    format!("{} = {}", write_key(key), write_value(value))
+    format!("{} = {value}", write_key(key))
 }
 
 pub(crate) fn write_key(key: &str) -> String {
