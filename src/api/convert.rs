@@ -2,10 +2,10 @@
 
 use mlua::{Table, Value};
 
-use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::diagnostic::{Diagnostic, Place, Result, did_you_mean};
 use crate::limits::exceeded;
 use crate::pack::{self, Data, Node};
-use crate::sandbox::{Sandbox, number_text};
+use crate::sandbox::{Sandbox, names, number_text};
 
 /// A Lua value as content, written at `place`.
 pub(super) fn to_node(sandbox: &Sandbox, value: &Value, place: &Place) -> Result<Node> {
@@ -103,4 +103,12 @@ pub(super) fn to_lua(sandbox: &Sandbox, node: &Node, is_frozen: bool) -> Result<
 /// A Lua number, which mlua gives in one of two forms.
 pub(super) fn number(value: &Value) -> Option<f64> {
     value.as_f64().or(value.as_i64().map(|whole| whole as f64))
+}
+
+/// Refuses a name among `options` that is not `known` to what takes them.
+pub(super) fn check_options(what: &str, options: &Table, known: &[&str]) -> Result<()> {
+    let unknown = names(options).into_iter().filter(|key| !known.contains(&key.as_str())).min();
+    unknown.map_or(Ok(()), |key| {
+        Err(Diagnostic::new(format!("{what} takes no option `{key}`")).maybe_hint(did_you_mean(&key, known)))
+    })
 }

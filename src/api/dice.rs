@@ -14,7 +14,7 @@ use crate::sandbox::{Slot, Stack};
 
 /// The dice of the `run` script, test or game that is running. While scripts load there are none.
 #[derive(Default)]
-pub(crate) struct Cup {
+pub(crate) struct ScriptDice {
     dice: RefCell<Option<Dice>>,
     /// The results that a test has fixed, for rolls in battles too.
     fixed: RefCell<Option<VecDeque<Fixed>>>,
@@ -26,8 +26,8 @@ pub(super) enum Fixed {
     Bool(bool),
 }
 
-impl Cup {
-    /// Runs `work` with `dice` in the cup, and takes them out again as it leaves them.
+impl ScriptDice {
+    /// Runs `work` on `dice`, which it leaves as they then are.
     pub fn with_dice<T>(&self, dice: &mut Dice, work: impl FnOnce() -> T) -> T {
         let outer = self.dice.replace(Some(dice.clone()));
         let result = work();
@@ -43,7 +43,7 @@ impl Cup {
         (self.with_dice(&mut dice, work), dice.was_rolled)
     }
 
-    /// Lets `work` use the dice in the cup.
+    /// Lets `work` use them.
     pub fn borrow<T>(&self, work: impl FnOnce(&mut Dice) -> T) -> Result<T> {
         let none = || {
             Diagnostic::new("dice cannot be rolled here, as while a script loads").hint("roll them in a hook")
@@ -79,7 +79,7 @@ impl Api {
         self.dice.fixed.replace(results);
     }
 
-    /// Rolls the battle's dice in a battle's hook, and the cup's elsewhere.
+    /// Rolls the battle's dice in a battle's hook, and the script's own elsewhere.
     #[inline(always)]
     fn roll(&self, stack: &mut Stack, roll: Roll) -> Result<f64> {
         let listed = self.roll_in_hook(stack, roll).or_else(|| self.dice.fixed_result(roll));

@@ -11,14 +11,14 @@ use crate::diagnostic::Result;
 use crate::limits::exceeded;
 
 /// The first place where two values differ.
-pub(super) struct Difference {
+pub(super) struct Mismatch {
     /// Such as `.apple.x`; empty if the values themselves differ.
     pub path: String,
     pub actual: Value,
     pub expected: Value,
 }
 
-struct Comparison<'a> {
+struct Comparer<'a> {
     api: &'a Api,
     tolerance: f64,
     /// Pairs already under comparison, so that cycles end. The table keeps their addresses in use.
@@ -33,9 +33,9 @@ impl Api {
         actual: &Value,
         expected: &Value,
         tolerance: f64,
-    ) -> Result<Option<Difference>> {
+    ) -> Result<Option<Mismatch>> {
         let kept = self.sandbox.lua().create_table()?;
-        Comparison { api: self, tolerance, seen: FxHashSet::default(), kept }.compare(actual, expected, 0)
+        Comparer { api: self, tolerance, seen: FxHashSet::default(), kept }.compare(actual, expected, 0)
     }
 
     /// The plain data that stands for a host's object, from its metamethod `__shape`; else the value.
@@ -87,13 +87,12 @@ impl Api {
     }
 }
 
-impl Comparison<'_> {
-    fn compare(&mut self, actual: &Value, expected: &Value, depth: usize) -> Result<Option<Difference>> {
+impl Comparer<'_> {
+    fn compare(&mut self, actual: &Value, expected: &Value, depth: usize) -> Result<Option<Mismatch>> {
         let Self { api, tolerance, .. } = *self;
         api.sandbox.spend(8)?;
-        let differ = || {
-            Ok(Some(Difference { path: String::new(), actual: actual.clone(), expected: expected.clone() }))
-        };
+        let differ =
+            || Ok(Some(Mismatch { path: String::new(), actual: actual.clone(), expected: expected.clone() }));
         if let (Some(a), Some(b)) = (number(actual), number(expected)) {
             let scale = if a == 0.0 || b == 0.0 { 1.0 } else { a.abs().max(b.abs()) };
             return if a == b || (scale.is_finite() && (a - b).abs() <= tolerance * scale) {
@@ -127,12 +126,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn compare_tables(
-        &mut self,
-        actual: &Table,
-        expected: &Table,
-        depth: usize,
-    ) -> Result<Option<Difference>> {
+    fn compare_tables(&mut self, actual: &Table, expected: &Table, depth: usize) -> Result<Option<Mismatch>> {
         self.api.sandbox.reveal(actual)?;
         // First the keys of `expected`, then those that only `actual` has.
         for (table, skips_shared) in [(expected, false), (actual, true)] {
@@ -144,7 +138,7 @@ impl Comparison<'_> {
                 if let Some(inner) =
                     self.compare(&actual.raw_get(&key)?, &expected.raw_get(&key)?, depth + 1)?
                 {
-                    return Ok(Some(Difference { path: self.api.show_key(&key)? + &inner.path, ..inner }));
+                    return Ok(Some(Mismatch { path: self.api.show_key(&key)? + &inner.path, ..inner }));
                 }
             }
         }

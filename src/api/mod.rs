@@ -52,7 +52,7 @@ pub(crate) struct Api {
     /// The rounds that `Battle.knockout` gives.
     pub knockout: RefCell<Vec<Vec<battle::Bout>>>,
     /// The dice outside battles.
-    pub dice: dice::Cup,
+    pub dice: dice::ScriptDice,
     pub bridge: battle::Bridge,
     /// The methods of a test's `t`. A domain may add its own.
     checks: Table,
@@ -89,7 +89,7 @@ impl Api {
             classes: class::Classes::default(),
             modules: modules::Modules::default(),
             roster: OnceCell::new(),
-            dice: dice::Cup::default(),
+            dice: dice::ScriptDice::default(),
             tested_pack: Cell::new(None),
             printer,
             stream: Cell::new(Stream::Aside),

@@ -11,12 +11,12 @@ use super::Api;
 use super::class::{Class, Family};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::limits::exceeded;
-use crate::pack::{Folder, Form, composed};
+use crate::pack::{Folder, Storage, composed};
 use crate::sandbox::makes_class;
 
 /// A script, as one submission has loaded it or as everyone else has.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Key {
+pub(super) struct ScriptKey {
     pub submission: Option<usize>,
     /// Its pack's index.
     pub pack: usize,
@@ -26,8 +26,8 @@ pub(super) struct Key {
 
 #[derive(Default)]
 pub(super) struct Modules {
-    loaded: RefCell<FxHashMap<Key, Result<Value>>>,
-    loading: RefCell<Vec<Key>>,
+    loaded: RefCell<FxHashMap<ScriptKey, Result<Value>>>,
+    loading: RefCell<Vec<ScriptKey>>,
 }
 
 impl Modules {
@@ -41,7 +41,7 @@ impl Modules {
     }
 
     /// Makes a script that has loaded count as one that did not.
-    pub fn fail(&self, key: Key, fault: Diagnostic) {
+    pub fn fail(&self, key: ScriptKey, fault: Diagnostic) {
         self.loaded.borrow_mut().insert(key, Err(fault));
     }
 }
@@ -71,7 +71,7 @@ impl Api {
 
     /// Whether the pack at `index` is the copy of the base in the binary, which is known to be sound.
     pub(super) fn is_built_in(&self, index: usize) -> bool {
-        self.packs.list.get(index).is_some_and(|pack| pack.folder.form == Form::BuiltIn)
+        self.packs.list.get(index).is_some_and(|pack| pack.folder.storage == Storage::BuiltIn)
     }
 
     fn is_built_in_game(&self, pack: usize, script: &str) -> bool {
@@ -106,7 +106,7 @@ impl Api {
     /// What a script of the pack at index `pack` returns. It runs once for each submission, and once for none.
     pub(super) fn module(&self, submission: Option<usize>, pack: usize, name: &str) -> Result<Value> {
         let source = &self.packs_for(submission).list[pack].folder.scripts[name];
-        let key = Key { submission, pack, name: name.to_owned() };
+        let key = ScriptKey { submission, pack, name: name.to_owned() };
         let Modules { loaded, loading } = &self.modules;
         if let Some(module) = loaded.borrow().get(&key) {
             return module.clone();

@@ -8,7 +8,7 @@ use mlua::{Table, Value};
 
 use super::Api;
 use super::class::{Class, Family};
-use super::modules::Key;
+use super::modules::ScriptKey;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::pack::{Section, last_part, name_key};
 use crate::roster::Roster;
@@ -38,8 +38,10 @@ impl Api {
             if let (Err(fault), Some(place)) = (self.sandbox.job(|| self.freeze(&class)), &class.place) {
                 self.classes.forget_submitted(&place.source);
                 for (name, _) in scripts.iter().filter(|(_, source)| Arc::ptr_eq(source, &place.source)) {
-                    self.modules
-                        .fail(Key { submission: Some(number), pack, name: name.clone() }, fault.clone());
+                    self.modules.fail(
+                        ScriptKey { submission: Some(number), pack, name: name.clone() },
+                        fault.clone(),
+                    );
                 }
                 faults.push(fault);
             }

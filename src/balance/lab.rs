@@ -121,7 +121,7 @@ impl Lab {
         let engine = self.workers.engine(&version.packs)?;
         let terms = engine.terms(&self.plan.rules, &self.plan.strategies)?;
         let mut conditions =
-            Conditions { set: version.origin.assignments.clone(), ..Conditions::of(&terms, self.plan.seed) };
+            Conditions { set: version.origin.new_values.clone(), ..Conditions::of(&terms, self.plan.seed) };
         let teams = contenders.iter().map(|contender| contender.team(&engine)).collect::<Result<Vec<_>>>()?;
         conditions.weak_play = teams.iter().any(|team| is_played_weakly(team, &terms));
         for team in teams.iter().filter(|_| self.plan.strategies.is_empty()) {

@@ -4,12 +4,12 @@
 //! `play/` runs battles, `statistics/` sums them up, and a [`Lab`] holds the two together. Each other
 //! file adds one question to the lab.
 
-mod assignment;
 mod best;
 mod comparison;
 mod content_path;
 mod field;
 mod lab;
+mod new_value;
 mod odds;
 mod play;
 mod single_battles;
@@ -21,15 +21,15 @@ mod verdict;
 mod version;
 mod worth;
 
-pub(crate) use assignment::{Assignment, split_path};
 pub(crate) use best::{Best, Candidate, Selection};
 pub(crate) use comparison::{Comparison, Difference};
 pub(crate) use lab::Conditions;
 pub use lab::Lab;
+pub(crate) use new_value::{NewValue, split_path};
 pub use odds::{Example, MoveUse, Odds};
 pub use play::Plan;
 pub(crate) use play::{Rerun, reseat};
-pub(crate) use single_battles::{BattleRow, Turn};
+pub(crate) use single_battles::{BattleRow, Showing, ShownTurn};
 pub use solution::Solution;
 pub(crate) use statistics::Performance;
 pub use statistics::{Estimate, Score};

@@ -2,8 +2,8 @@
 
 use super::play::{MatchUpRun, Merge, Played, Record, reseat};
 use super::{Lab, Rerun};
-use crate::battle::{Moment, Side};
-use crate::diagnostic::Diagnostics;
+use crate::battle::{Battle, Moment, Side};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits::exceeded;
 
 /// How one battle ended. Its sides are the contenders, whichever seats they had.
@@ -56,10 +56,43 @@ impl Merge for Rows {
 }
 
 /// What happened in one turn, or before the first.
-pub(crate) struct Turn {
+pub(crate) struct ShownTurn {
     pub events: Vec<Moment>,
     /// Each contender's `hp` and `max_hp` after it.
     pub health: [[i64; 2]; 2],
+}
+
+/// One battle turn by turn, for a page to show.
+pub(crate) struct Showing {
+    /// The contender that has the first seat.
+    pub first: Side,
+    pub turns: Vec<ShownTurn>,
+    /// The fault that ended it, if one did.
+    pub fault: Option<Diagnostic>,
+}
+
+impl Showing {
+    /// Plays a battle that keeps its events.
+    pub fn of(mut battle: Battle, first: Side, seed: u64) -> Self {
+        let (mut turns, mut outcome) = (Vec::new(), battle.start(seed));
+        loop {
+            let health =
+                Side::BOTH.map(|side| battle.status(reseat(side, first))).map(|now| [now.hp, now.max_hp]);
+            let events = battle.events().to_vec();
+            battle.forget_events();
+            turns.extend((!events.is_empty()).then_some(ShownTurn { events, health }));
+            if outcome.is_err() || battle.outcome().is_some() {
+                return Self { first, turns, fault: outcome.err() };
+            }
+            outcome = battle.step(None);
+        }
+    }
+
+    /// Keeps so many turns from its start and from its end. It says where it has left any out.
+    pub fn shorten(&mut self, [from_start, from_end]: [usize; 2]) -> Option<usize> {
+        let gap = from_start..self.turns.len().saturating_sub(from_end);
+        (!gap.is_empty()).then(|| drop(self.turns.drain(gap))).map(|()| from_start)
+    }
 }
 
 impl Lab {
@@ -77,22 +110,13 @@ impl Lab {
     }
 
     /// Plays a battle again turn by turn. In it, the contender `first` has the first seat.
-    pub(crate) fn turns_of(&self, rerun: &Rerun, first: Side) -> Result<Vec<Turn>, Diagnostics> {
+    pub(crate) fn show(&self, rerun: &Rerun, first: Side) -> Result<Showing, Diagnostics> {
         let seated = self.contenders(&rerun.names)?;
         let sides = Side::BOTH.map(|side| &seated[reseat(side, first) as usize]);
         let run = MatchUpRun { version: &self.version, sides };
-        let mut battle = run.battle(&*self.engine()?, &self.plan, first, true)?;
-        battle.start(rerun.seed.unwrap_or(0))?;
-        let (mut turns, mut seen) = (Vec::new(), 0);
-        loop {
-            let health =
-                Side::BOTH.map(|side| battle.status(reseat(side, first))).map(|now| [now.hp, now.max_hp]);
-            let events = battle.events()[std::mem::replace(&mut seen, battle.events().len())..].to_vec();
-            turns.extend((!events.is_empty()).then_some(Turn { events, health }));
-            if battle.outcome().is_some() {
-                return Ok(turns);
-            }
-            battle.step(None)?;
-        }
+        let engine = self.engine()?;
+        let mut showing =
+            Showing::of(run.battle(&engine, &self.plan, first, true)?, first, rerun.seed.unwrap_or(0));
+        showing.fault.take().map_or(Ok(showing), |fault| Err(fault.into()))
     }
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Assignment;
-use super::assignment::changes;
+use super::NewValue;
+use super::new_value::changes;
 use crate::battle::Learnt;
 use crate::diagnostic::Diagnostics;
 use crate::engine::{Engine, Options};
@@ -24,7 +24,7 @@ pub(crate) struct Origin {
     pub packs: Vec<PathBuf>,
     pub limits: Vec<(String, usize)>,
     /// Each as `PATH=VALUE`.
-    pub assignments: Vec<String>,
+    pub new_values: Vec<String>,
 }
 
 impl Version {
@@ -33,17 +33,17 @@ impl Version {
     }
 
     /// These packs as they would be if their files had these values.
-    pub fn with(&self, assignments: &[Assignment]) -> Self {
+    pub fn with(&self, new_values: &[NewValue]) -> Self {
         let mut origin = self.origin.clone();
-        origin.assignments.extend(assignments.iter().map(|assignment| assignment.text().to_owned()));
-        Self::new(self.packs.changed(&changes(assignments)), origin)
+        origin.new_values.extend(new_values.iter().map(|new_value| new_value.text().to_owned()));
+        Self::new(self.packs.changed(&changes(new_values)), origin)
     }
 
     /// The same for values as they are typed. A path may lead through a value that comes before it.
-    pub fn with_typed(self, assignments: &[String]) -> Result<Self, Diagnostics> {
-        assignments.iter().try_fold(self, |version, text| {
+    pub fn with_typed(self, new_values: &[String]) -> Result<Self, Diagnostics> {
+        new_values.iter().try_fold(self, |version, text| {
             let engine = Engine::new(version.packs.clone(), Options::default())?;
-            Ok(version.with(&[Assignment::read(&engine, text)?]))
+            Ok(version.with(&[NewValue::read(&engine, text)?]))
         })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::admission::Entrant;
-use super::pairing::{Faults, Pairing, Venue};
+use super::pairing::{ContestSetup, Faults, Pairing};
 use super::threads::share_out;
 use crate::balance::{Conditions, Plan, Tournament};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
@@ -13,7 +13,7 @@ use crate::engine::Engine;
 use crate::pack::{Packs, name_key};
 
 pub(crate) struct Contest {
-    pub(super) venue: Venue,
+    pub(super) setup: ContestSetup,
     /// By `pair_number`.
     pub(super) pairings: Vec<Pairing>,
     pub conditions: Conditions,
@@ -61,10 +61,10 @@ impl Contest {
             admitted.map_or_else(|refusal| excluded.push(refusal), |entrant| entrants.push(entrant));
         }
         teachers.submissions = entrants.iter().map(|entrant| entrant.home.clone()).collect();
-        let venue = Venue { packs: Arc::new(teachers), plan, entrants };
-        let pairings = play_all(&venue, on_progress)?;
+        let setup = ContestSetup { packs: Arc::new(teachers), plan, entrants };
+        let pairings = play_all(&setup, on_progress)?;
 
-        let count = venue.entrants.len();
+        let count = setup.entrants.len();
         let mut too_slow = vec![None; count];
         for (pair, pairing) in pairs(count).zip(&pairings) {
             if let Some((side, fault)) = &pairing.too_slow {
@@ -72,7 +72,7 @@ impl Contest {
             }
         }
         excluded.extend(
-            venue
+            setup
                 .entrants
                 .iter()
                 .zip(&too_slow)
@@ -89,29 +89,29 @@ impl Contest {
             scores.push(pairing.score);
         }
         let sides =
-            ranked.iter().map(|&number| &venue.entrants[number]).map(|one| (one.name.as_str(), one.max_hp));
+            ranked.iter().map(|&number| &setup.entrants[number]).map(|one| (one.name.as_str(), one.max_hp));
         let tournament = (ranked.len() > 1).then(|| Tournament::of_scores(sides, scores, conditions.clone()));
-        Ok(Self { venue, pairings, conditions, ranked, tournament, excluded, forfeits, voided })
+        Ok(Self { setup, pairings, conditions, ranked, tournament, excluded, forfeits, voided })
     }
 
     /// The champion of the entrant that has this number in the tournament, and the battles that it has forfeited.
     pub fn entrant(&self, number: usize) -> (&str, &Faults) {
-        (&self.venue.entrants[self.ranked[number]].champion, &self.forfeits[self.ranked[number]])
+        (&self.setup.entrants[self.ranked[number]].champion, &self.forfeits[self.ranked[number]])
     }
 }
 
-fn play_all(venue: &Venue, on_progress: impl Fn(f64) + Sync) -> Result<Vec<Pairing>> {
-    let pairs: Vec<_> = pairs(venue.entrants.len()).collect();
+fn play_all(setup: &ContestSetup, on_progress: impl Fn(f64) + Sync) -> Result<Vec<Pairing>> {
+    let pairs: Vec<_> = pairs(setup.entrants.len()).collect();
     let (is_out, done): (Vec<_>, _) =
-        (venue.entrants.iter().map(|_| AtomicBool::new(false)).collect(), AtomicUsize::new(0));
+        (setup.entrants.iter().map(|_| AtomicBool::new(false)).collect(), AtomicUsize::new(0));
     let play = |kept: &mut Option<Engine>, &pair: &[usize; 2]| {
         on_progress(done.fetch_add(1, Relaxed) as f64 / pairs.len() as f64);
         if pair.iter().any(|&number| is_out[number].load(Relaxed)) {
             return Ok(Pairing::default());
         }
-        let pairing = venue.play(venue.engine(kept)?, pair)?;
+        let pairing = setup.play(setup.engine(kept)?, pair)?;
         pairing.too_slow.iter().for_each(|(side, _)| is_out[pair[*side]].store(true, Relaxed));
         Ok(pairing)
     };
-    share_out(&pairs, venue.plan.threads, play)?.into_iter().collect()
+    share_out(&pairs, setup.plan.threads, play)?.into_iter().collect()
 }

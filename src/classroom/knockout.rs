@@ -1,9 +1,9 @@
 //! The battles of a contest that are worth watching: a knockout among the best, and each entrant's best win.
 
 use super::contest::{Contest, pair_number};
-use crate::balance::{Standing, Tournament, reseat};
-use crate::battle::{Battle, Moment, Side, Team};
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::balance::{Showing, Standing, Tournament, reseat};
+use crate::battle::{Battle, Side, Team};
+use crate::diagnostic::{Diagnostics, Result};
 use crate::engine::Engine;
 use crate::engine::classroom::Bout;
 
@@ -12,16 +12,6 @@ const FINALISTS: usize = 8;
 
 /// Two entrants by their places in the standings, from 0. The first has the better of their match-up.
 pub(crate) type Meeting = [usize; 2];
-
-/// One battle of a meeting, played again.
-pub(crate) struct Showing {
-    /// Which of the two has the first seat.
-    pub first: Side,
-    /// The events of each turn, and each one's `hp` and `max_hp` after it.
-    pub turns: Vec<(Vec<Moment>, [[i64; 2]; 2])>,
-    /// The fault that ended it, if one did.
-    pub fault: Option<Diagnostic>,
-}
 
 impl Contest {
     pub fn standings(&self) -> &[Standing] {
@@ -82,13 +72,13 @@ impl Contest {
     /// Which of the two has the first seat in the first battle that the first of them won, and its seed.
     pub fn battle_of(&self, meeting: Meeting) -> (Side, u64) {
         let (pair, side) = self.pair(meeting);
-        let (first, seed) = self.venue.seeds(pair)(self.first_win(meeting).map_or(0, |(_, index)| index));
+        let (first, seed) = self.setup.seeds(pair)(self.first_win(meeting).map_or(0, |(_, index)| index));
         (reseat(first, side), seed)
     }
 
     /// An engine in which a game can show the knockout.
     pub fn engine_for_game(&self) -> Result<Engine, Diagnostics> {
-        let engine = Engine::for_class(self.venue.packs.clone())?;
+        let engine = Engine::for_class(self.setup.packs.clone())?;
         let bouts = |round: Vec<_>| round.into_iter().map(|meeting| self.bout(&engine, meeting)).collect();
         engine.set_knockout(self.knockout().into_iter().map(bouts).collect::<Result<_>>()?);
         Ok(engine)
@@ -102,7 +92,7 @@ impl Contest {
         first: Side,
         prepare: impl Fn(&mut Team, usize),
     ) -> Result<Battle> {
-        let (numbers, plan) = (self.numbers(meeting), &self.venue.plan);
+        let (numbers, plan) = (self.numbers(meeting), &self.setup.plan);
         let mut teams = engine.champions(numbers)?;
         teams.iter_mut().zip(numbers).for_each(|(team, number)| prepare(team, number));
         let terms = engine.terms(&plan.rules, &plan.strategies)?;
@@ -110,17 +100,17 @@ impl Contest {
     }
 
     fn bout(&self, engine: &Engine, meeting: Meeting) -> Result<Bout> {
-        let (venue, numbers, (first, seed)) = (&self.venue, self.numbers(meeting), self.battle_of(meeting));
+        let (setup, numbers, (first, seed)) = (&self.setup, self.numbers(meeting), self.battle_of(meeting));
         let battle = self.staged(engine, meeting, first, |team, number| {
-            engine.rename(team, &venue.entrants[number].name);
+            engine.rename(team, &setup.entrants[number].name);
             engine.lend_pictures(team, number);
         })?;
         // A script that goes by names might play another battle under these.
         let is_won = self.first_win(meeting).is_some_and(|(is_forfeit, _)| !is_forfeit)
             && battle.clone().play(seed).is_ok_and(|outcome| outcome.winner() == Some(first));
         Ok(Bout {
-            names: numbers.map(|number| venue.entrants[number].name.clone()),
-            champions: numbers.map(|number| venue.entrants[number].champion.clone()),
+            names: numbers.map(|number| setup.entrants[number].name.clone()),
+            champions: numbers.map(|number| setup.entrants[number].champion.clone()),
             win_rate: self.win_rate(meeting),
             battle: is_won.then_some((battle, seed)),
         })
@@ -129,30 +119,18 @@ impl Contest {
     /// Plays that battle of each meeting again, turn by turn.
     pub fn show(&self, meetings: &[Meeting]) -> Result<Vec<Showing>> {
         let mut kept = None;
-        meetings.iter().map(|&meeting| self.show_one(self.venue.engine(&mut kept)?, meeting)).collect()
+        meetings.iter().map(|&meeting| self.show_one(self.setup.engine(&mut kept)?, meeting)).collect()
     }
 
     fn show_one(&self, engine: &Engine, meeting: Meeting) -> Result<Showing> {
         let (first, seed) = self.battle_of(meeting);
-        let [one, two] = self.numbers(meeting).map(|number| &self.venue.entrants[number]);
-        let mut battle = self.staged(engine, meeting, first, |team, number| {
+        let [one, two] = self.numbers(meeting).map(|number| &self.setup.entrants[number]);
+        let battle = self.staged(engine, meeting, first, |team, number| {
             if one.champion == two.champion {
-                engine.rename(team, &self.venue.entrants[number].name);
+                engine.rename(team, &self.setup.entrants[number].name);
             }
         })?;
         engine.start_meter();
-        let (mut turns, mut seen, mut outcome) = (Vec::new(), 0, battle.start(seed));
-        loop {
-            let health =
-                Side::BOTH.map(|side| battle.status(reseat(side, first))).map(|now| [now.hp, now.max_hp]);
-            turns.push((
-                battle.events()[std::mem::replace(&mut seen, battle.events().len())..].to_vec(),
-                health,
-            ));
-            if outcome.is_err() || battle.outcome().is_some() {
-                return Ok(Showing { first, turns, fault: outcome.err() });
-            }
-            outcome = battle.step(None);
-        }
+        Ok(Showing::of(battle, first, seed))
     }
 }

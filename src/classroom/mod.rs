@@ -9,4 +9,3 @@ mod threads;
 
 pub(crate) use contest::Contest;
 pub(crate) use grade::{Grades, Mark};
-pub(crate) use knockout::Showing;

@@ -19,7 +19,7 @@ const FIRST_BATTLES: u32 = 4;
 const WARM_UP: Duration = Duration::from_millis(250);
 
 /// All that the threads of a contest share.
-pub(super) struct Venue {
+pub(super) struct ContestSetup {
     /// The teacher's, with each entrant as the submission of its number.
     pub packs: Arc<Packs>,
     pub plan: Plan,
@@ -53,7 +53,7 @@ pub(super) struct Pairing {
     pub wins: [Option<(bool, u32)>; 2],
 }
 
-impl Venue {
+impl ContestSetup {
     /// A thread's engine, which is made afresh when it has loaded too much.
     pub fn engine<'a>(&self, kept: &'a mut Option<Engine>) -> Result<&'a Engine> {
         let engine = kept.take().filter(|engine| !engine.is_full_of_submissions());

@@ -24,8 +24,8 @@ pub(super) struct Context {
     #[arg(long = "limit", value_name = "NAME=N", global = true, value_parser = parse_limit)]
     pub limits: Vec<(String, usize)>,
     /// Change one value of the content for this run only, such as monsters.C.max_hp=50
-    #[arg(long = "set", value_name = "PATH=VALUE", global = true, value_parser = parse_assignment)]
-    pub assignments: Vec<String>,
+    #[arg(long = "set", value_name = "PATH=VALUE", global = true, value_parser = parse_new_value)]
+    pub new_values: Vec<String>,
     /// The packs behind the program, which then loads no others.
     #[arg(skip)]
     pub bundle: Option<Bundle>,
@@ -63,8 +63,8 @@ impl Context {
     /// `packs`, with the values of each `--set`.
     pub fn version_of(&self, packs: Packs) -> Result<Version, Diagnostics> {
         let origin =
-            Origin { packs: self.packs.clone(), limits: self.limits.clone(), assignments: Vec::new() };
-        Version::new(packs, origin).with_typed(&self.assignments)
+            Origin { packs: self.packs.clone(), limits: self.limits.clone(), new_values: Vec::new() };
+        Version::new(packs, origin).with_typed(&self.new_values)
     }
 
     pub fn engine(&self) -> Result<Engine, Diagnostics> {
@@ -108,7 +108,7 @@ pub(super) fn engine_options() -> Options {
     Options { printer: Rc::new(output::script_line), ..Options::default() }
 }
 
-fn parse_assignment(text: &str) -> Result<String, &'static str> {
+fn parse_new_value(text: &str) -> Result<String, &'static str> {
     split_path(text)
         .filter(|(_, value)| !value.is_empty())
         .map(|_| text.to_owned())

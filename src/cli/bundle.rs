@@ -29,7 +29,7 @@ pub struct MakeBundle {
 
 impl MakeBundle {
     pub fn run(self, context: &Context) -> Outcome {
-        if !context.assignments.is_empty() {
+        if !context.new_values.is_empty() {
             return Err(Failure::Usage("a bundle holds files, so write what `--set` gives in one".into()));
         }
         let (file, limits) = (context.output_file(Some(&self.output), FileKind::BUNDLE)?, context.limits());

@@ -3,7 +3,7 @@
 use super::{Context, Failure, Format, Outcome, output};
 use crate::diagnostic::printable;
 use crate::engine::check::Checkup;
-use crate::report::check::Findings;
+use crate::report::check::CheckReport;
 use crate::report::json;
 
 /// Load everything, try each script briefly, and report all faults at once
@@ -22,7 +22,7 @@ impl Check {
         let checkup = Checkup::of(&context.pack_paths(), context.limits(), |packs| {
             Ok(context.version_of(packs)?.packs)
         });
-        let findings = Findings::of(&checkup);
+        let findings = CheckReport::of(&checkup);
         if let Some((engine, root)) = checkup.engine.as_ref().zip(super::enclosing_pack()) {
             // A pack that cannot be written to can still be checked.
             let _ = engine.refresh_editor_files(&root);

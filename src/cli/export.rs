@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::{Context, FileKind, Mark, Outcome, output};
+use super::{Context, FileKind, Outcome, Signature, output};
 use crate::pack::{Entry, Section, extension};
 use crate::report::export::{csv, toml};
 
@@ -64,5 +64,8 @@ fn file_kind(kind: Option<Kind>, is_csv: bool) -> FileKind {
         Some(Kind::Skills) => ("an export of skills", &["skills"]),
         None => ("an export of monsters and skills", &["monsters", "skills"]),
     };
-    FileKind { name, mark: if is_csv { Mark::Rows(sections) } else { Mark::TomlKeys(sections) } }
+    FileKind {
+        name,
+        signature: if is_csv { Signature::Rows(sections) } else { Signature::TomlKeys(sections) },
+    }
 }

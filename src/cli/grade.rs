@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Context, Failure, FileKind, Mark, Outcome, output};
+use super::{Context, Failure, FileKind, Outcome, Signature, output};
 use crate::classroom::Grades;
 use crate::diagnostic::Diagnostics;
 use crate::pack::Submission;
@@ -11,7 +11,7 @@ use crate::report::json;
 use crate::report::marks::{FEEDBACK_START, junit};
 
 const FEEDBACK: FileKind =
-    FileKind { name: "a file of feedback", mark: Mark::Start(&[FEEDBACK_START.as_bytes()]) };
+    FileKind { name: "a file of feedback", signature: Signature::Start(&[FEEDBACK_START.as_bytes()]) };
 
 /// Mark each submission in an inbox with your pack's tests
 #[derive(clap::Args)]

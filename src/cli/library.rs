@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::{Context, Failure, Format, Outcome, TableFormat, output};
 use crate::diagnostic::{Diagnostic, printable};
-use crate::engine::library::{Desk, Line};
+use crate::engine::library::{Desk, LoanWithStatus};
 use crate::library::{DateOrder, NewLoan, Wanted, WrittenDay};
 use crate::pack::files::display_name;
-use crate::report::library::{Record, Statement, receipt};
+use crate::report::library::{LoanJson, Statement, receipt};
 use crate::{Engine, report};
 
 /// Keep a ledger of library loans, and work out their fines
@@ -145,7 +145,7 @@ impl Report {
         if !skipped.is_empty() {
             output::aside(&format!("Columns not used: {}", printable(&skipped.join(", "))));
         }
-        lines.retain(|(_, standing)| standing.is_overdue || !self.overdue);
+        lines.retain(|(_, status)| status.is_overdue || !self.overdue);
         let statement = Statement { today, lines };
         match self.format {
             TableFormat::Text => output::result(&statement.text()),
@@ -159,10 +159,10 @@ impl Report {
     }
 }
 
-fn confirm(line: &Line, format: Format) -> Outcome {
+fn confirm(line: &LoanWithStatus, format: Format) -> Outcome {
     match format {
         Format::Text => output::line(&receipt(line)),
-        Format::Json => output::result(&report::json(&Record::new(line))),
+        Format::Json => output::result(&report::json(&LoanJson::new(line))),
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantNames;
 
 use super::{Context, Format, Outcome, output};
-use crate::engine::catalogue::Kind;
+use crate::engine::catalogue::ItemKind;
 use crate::report::{self, catalogue};
 
 /// List the monsters, skills, games and all else that the packs define
@@ -12,8 +12,8 @@ use crate::report::{self, catalogue};
 #[command(after_help = "Example:\n  codemon list monsters")]
 pub struct List {
     /// List only this kind
-    #[arg(ignore_case = true, value_parser = PossibleValuesParser::new(Kind::VARIANTS).try_map(|name| name.parse::<Kind>()))]
-    kind: Option<Kind>,
+    #[arg(ignore_case = true, value_parser = PossibleValuesParser::new(ItemKind::VARIANTS).try_map(|name| name.parse::<ItemKind>()))]
+    kind: Option<ItemKind>,
     /// Leave out the base pack's, if there is another pack
     #[arg(long)]
     own: bool,

@@ -30,7 +30,7 @@ use std::process::ExitCode;
 use arguments::{Context, Format, TableFormat, TermsArgs, enclosing_pack, engine_options};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::{Failure, Outcome};
-use output_file::{FileKind, Mark};
+use output_file::{FileKind, Signature};
 
 /// Monster battles, small games and lending libraries: rules in Lua, numbers in TOML.
 #[derive(Parser)]

@@ -19,11 +19,11 @@ use crate::world::{Replay, Save};
 pub(super) struct FileKind {
     /// As in "a PNG image".
     pub name: &'static str,
-    pub mark: Mark,
+    pub signature: Signature,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Mark {
+pub(super) enum Signature {
     /// It starts with one of these, in any letter case.
     Start(&'static [&'static [u8]]),
     /// It is TOML, with no other keys at its top than these.
@@ -35,23 +35,27 @@ pub(super) enum Mark {
 }
 
 impl FileKind {
-    pub const PAGE: Self = Self { name: "a web page", mark: Mark::Start(&[b"<!doctype html", b"<html"]) };
-    pub const BATTLE_ROWS: Self = Self { name: "a list of battles", mark: Mark::Start(&[ROWS_START]) };
-    pub const PNG: Self = Self { name: "a PNG image", mark: Mark::Start(&[b"\x89PNG"]) };
-    pub const GIF: Self = Self { name: "a GIF", mark: Mark::Start(&[b"GIF87a", b"GIF89a"]) };
-    pub const REPLAY: Self = Self { name: "a replay", mark: Mark::TomlKeys(Replay::KEYS) };
-    pub const SAVE: Self = Self { name: "a saved game", mark: Mark::TomlKeys(Save::KEYS) };
-    pub const WAV: Self = Self { name: "a WAV", mark: Mark::Wav };
-    pub const BUNDLE: Self = Self { name: "a bundled game", mark: Mark::Bundle };
+    pub const PAGE: Self =
+        Self { name: "a web page", signature: Signature::Start(&[b"<!doctype html", b"<html"]) };
+    pub const BATTLE_ROWS: Self =
+        Self { name: "a list of battles", signature: Signature::Start(&[ROWS_START]) };
+    pub const PNG: Self = Self { name: "a PNG image", signature: Signature::Start(&[b"\x89PNG"]) };
+    pub const GIF: Self = Self { name: "a GIF", signature: Signature::Start(&[b"GIF87a", b"GIF89a"]) };
+    pub const REPLAY: Self = Self { name: "a replay", signature: Signature::TomlKeys(Replay::KEYS) };
+    pub const SAVE: Self = Self { name: "a saved game", signature: Signature::TomlKeys(Save::KEYS) };
+    pub const WAV: Self = Self { name: "a WAV", signature: Signature::Wav };
+    pub const BUNDLE: Self = Self { name: "a bundled game", signature: Signature::Bundle };
 
     fn is_kind_of(self, path: &Path, limits: &Limits) -> bool {
         let source = || read_source(path, limits).ok();
-        let (tables, keys) = match self.mark {
-            Mark::Start(starts) => return starts.iter().any(|start| starts_with(path, start)),
-            Mark::Wav => return hound::WavReader::open(path).is_ok(),
-            Mark::Bundle => return Bundle::behind(path).is_ok_and(|bundle| bundle.is_some()),
-            Mark::TomlKeys(keys) => (source().and_then(|text| Some(vec![toml::parse(&text).ok()?])), keys),
-            Mark::Rows(keys) => (source().and_then(|text| rows::read(&text, limits, &mut 0).ok()), keys),
+        let (tables, keys) = match self.signature {
+            Signature::Start(starts) => return starts.iter().any(|start| starts_with(path, start)),
+            Signature::Wav => return hound::WavReader::open(path).is_ok(),
+            Signature::Bundle => return Bundle::behind(path).is_ok_and(|bundle| bundle.is_some()),
+            Signature::TomlKeys(keys) => {
+                (source().and_then(|text| Some(vec![toml::parse(&text).ok()?])), keys)
+            }
+            Signature::Rows(keys) => (source().and_then(|text| rows::read(&text, limits, &mut 0).ok()), keys),
         };
         let mut found = tables.iter().flatten().flat_map(|table| table.keys()).peekable();
         found.peek().is_some() && found.all(|key| keys.contains(&key.as_str()))

@@ -15,7 +15,7 @@ use crate::pack::{self, Data, Entry, Node, Section, name_key};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, Serialize)]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Kind {
+pub(crate) enum ItemKind {
     Monsters,
     Teams,
     Skills,
@@ -31,22 +31,22 @@ pub(crate) enum Kind {
 }
 
 /// Each kind of entry, and the section that has it.
-const SECTIONS: [(Kind, Section); 10] = [
-    (Kind::Monsters, Section::Monsters),
-    (Kind::Teams, Section::Teams),
-    (Kind::Skills, Section::Skills),
-    (Kind::Effects, Section::Effects),
-    (Kind::Rules, Section::Rules),
-    (Kind::Strategies, Section::Strategies),
-    (Kind::Stats, Section::Stats),
-    (Kind::Data, Section::Data),
-    (Kind::Games, Section::Games),
-    (Kind::BookTypes, Section::BookTypes),
+const SECTIONS: [(ItemKind, Section); 10] = [
+    (ItemKind::Monsters, Section::Monsters),
+    (ItemKind::Teams, Section::Teams),
+    (ItemKind::Skills, Section::Skills),
+    (ItemKind::Effects, Section::Effects),
+    (ItemKind::Rules, Section::Rules),
+    (ItemKind::Strategies, Section::Strategies),
+    (ItemKind::Stats, Section::Stats),
+    (ItemKind::Data, Section::Data),
+    (ItemKind::Games, Section::Games),
+    (ItemKind::BookTypes, Section::BookTypes),
 ];
 
 #[derive(Serialize)]
 pub(crate) struct Item {
-    pub kind: Kind,
+    pub kind: ItemKind,
     pub name: String,
     pub summary: String,
     /// Whether the summary is only its values, for want of a description.
@@ -101,12 +101,12 @@ impl Engine {
             }
             // These classes can be used by their own name, with no entry.
             let kind = match kind {
-                Kind::Skills => Kind::SkillTypes,
-                Kind::Effects | Kind::Rules | Kind::Strategies | Kind::BookTypes => kind,
+                ItemKind::Skills => ItemKind::SkillTypes,
+                ItemKind::Effects | ItemKind::Rules | ItemKind::Strategies | ItemKind::BookTypes => kind,
                 _ => continue,
             };
             let is_hidden =
-                |class: &Class| kind != Kind::SkillTypes && content.get(section, &class.name).is_some();
+                |class: &Class| kind != ItemKind::SkillTypes && content.get(section, &class.name).is_some();
             items.extend(
                 classes
                     .iter()
@@ -116,7 +116,7 @@ impl Engine {
         }
         for (index, pack) in self.packs().list.iter().enumerate() {
             items.extend(pack.folder.programs.iter().map(|(name, source)| Item {
-                kind: Kind::Scripts,
+                kind: ItemKind::Scripts,
                 name: name.clone(),
                 summary: summary(source.text.lines().next().unwrap_or_default()).to_owned(),
                 is_outline: false,
@@ -160,21 +160,22 @@ impl Engine {
         pack.is_some_and(|pack| self.packs().own().contains(&pack))
     }
 
-    fn describe_entry(&self, kind: Kind, entry: &Entry, class: Option<&Class>) -> Item {
+    fn describe_entry(&self, kind: ItemKind, entry: &Entry, class: Option<&Class>) -> Item {
         let mut table = self.completed(entry);
         for (key, default) in class.iter().flat_map(|class| &class.params) {
             table.entry(key.clone()).or_insert_with(|| default.clone());
         }
         table.shift_remove("description");
         let of_unloaded_game = || {
-            let name = name_key(entry.table.get("type").filter(|_| kind == Kind::Games)?.text().ok()?);
+            let name = name_key(entry.table.get("type").filter(|_| kind == ItemKind::Games)?.text().ok()?);
             Some(summary(
                 self.packs().list[0].folder.scripts.get(&format!("games/{name}"))?.text.lines().next()?,
             ))
         };
         let of_class = class.map(|class| &*class.summary).or_else(of_unloaded_game);
-        let summary =
-            entry.description().or(of_class.filter(|summary| kind != Kind::Skills && !summary.is_empty()));
+        let summary = entry
+            .description()
+            .or(of_class.filter(|summary| kind != ItemKind::Skills && !summary.is_empty()));
         Item {
             kind,
             name: entry.name.clone(),
@@ -188,7 +189,7 @@ impl Engine {
     }
 }
 
-fn describe_class(kind: Kind, class: &Class, is_own: bool) -> Item {
+fn describe_class(kind: ItemKind, class: &Class, is_own: bool) -> Item {
     let (name, summary) = (class.name.clone(), class.summary.clone());
     Item {
         kind,

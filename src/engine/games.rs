@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use super::Engine;
-use crate::api::world::{Devices, Ending, GameSettings, RunningWorld, take_pictures};
+use crate::api::world::{GameSettings, RunningWorld, take_pictures};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::pack::files::{cannot, folder_of, write_atomically};
-use crate::random::{Dice, named_seed};
 use crate::render::{Frame, Picture};
 use crate::sound::Playlist;
 use crate::world::{Input, Key, Replay, Save};
@@ -26,16 +25,8 @@ use crate::world::{Input, Key, Replay, Save};
 /// ```
 pub struct Game {
     world: RunningWorld,
-    settings: Rc<GameSettings>,
-    dice: Dice,
-    /// `draw` has dice of its own, so that editing it cannot change what happens.
-    drawing_dice: Dice,
-    ticks: u64,
-    ending: Option<Ending>,
     scale: f64,
     frame: Option<Frame>,
-    /// `draw` runs exactly once for each state, seen or not, in case it changes anything.
-    is_drawn: bool,
 }
 
 impl Engine {
@@ -60,21 +51,7 @@ impl Engine {
 
     /// Starts a game whose `load` gives `save`.
     pub(crate) fn resume_game(&self, name: &str, seed: u64, save: Option<Save>) -> Result<Game, Diagnostics> {
-        let (settings, mut dice) = (Rc::new(self.game_settings(name)?), Dice::new(seed));
-        let devices = Devices { save: save.map(Rc::new), ..Devices::default() };
-        let world = RunningWorld::start(&self.api, settings.clone(), devices, &mut dice)?;
-        let (ending, drawing_dice) = (world.ending()?, Dice::new(named_seed(seed, "draw")));
-        Ok(Game {
-            world,
-            settings,
-            dice,
-            drawing_dice,
-            ticks: 0,
-            ending,
-            scale: 1.0,
-            frame: None,
-            is_drawn: false,
-        })
+        Ok(Game { world: RunningWorld::start(&self.api, name, seed, save)?, scale: 1.0, frame: None })
     }
 
     /// Writes the pictures that the last test asked to have stored.
@@ -103,71 +80,60 @@ impl Engine {
 impl Game {
     /// Tells the game what the player has done. After the end, it does nothing.
     pub fn send(&mut self, input: Input) -> Result<()> {
-        self.step(|world, dice| world.send(input, dice)).map(drop)
+        self.world.step(Some(input)).map_err(|fault| self.dated(fault))
     }
 
     /// Plays one tick. After the end, it does nothing.
     pub fn tick(&mut self) -> Result<()> {
-        self.step(RunningWorld::tick).map(|was_played| self.ticks += u64::from(was_played))
-    }
-
-    fn step(&mut self, step: impl FnOnce(&mut RunningWorld, &mut Dice) -> Result<()>) -> Result<bool> {
-        if self.has_ended() {
-            return Ok(false);
-        }
-        if !std::mem::take(&mut self.is_drawn) {
-            self.world.draw(&mut None, &mut self.drawing_dice).map_err(|fault| self.dated(fault))?;
-        }
-        step(&mut self.world, &mut self.dice).map_err(|fault| self.dated(fault))?;
-        self.ending = self.world.ending()?;
-        Ok(true)
+        self.world.step(None).map_err(|fault| self.dated(fault))
     }
 
     /// How the game looks now.
     pub fn picture(&mut self) -> Result<&Picture> {
         // The last picture can be drawn again at a new scale, since nothing follows from it.
         let is_outgrown = self.frame.as_ref().is_none_or(|frame| frame.scale != self.scale);
-        if !std::mem::replace(&mut self.is_drawn, true) || (is_outgrown && self.has_ended()) {
+        if !self.world.is_drawn || (is_outgrown && self.has_ended()) {
             if is_outgrown {
-                self.frame = Some(Frame::new(self.settings.size, self.scale, self.settings.is_pixel_art)?);
+                self.frame =
+                    Some(Frame::new(self.world.settings.size, self.scale, self.world.settings.is_pixel_art)?);
             }
-            self.world.draw(&mut self.frame, &mut self.drawing_dice).map_err(|fault| self.dated(fault))?;
+            self.world.draw(&mut self.frame).map_err(|fault| self.dated(fault))?;
         }
         self.frame.as_mut().map(Frame::picture).ok_or_else(|| Diagnostic::new("the game has no picture"))
     }
 
     fn dated(&self, fault: Diagnostic) -> Diagnostic {
-        fault.note(format!("at tick {}", self.ticks))
+        fault.note(format!("at tick {}", self.world.ticks))
     }
 
     /// How many ticks have been played.
     pub fn ticks(&self) -> u64 {
-        self.ticks
+        self.world.ticks
     }
 
     /// Whether `stop_when` has ended it.
     pub fn has_ended(&self) -> bool {
-        self.ending.is_some()
+        self.world.ending.is_some()
     }
 
     /// The message that it ended with.
     pub fn message(&self) -> Option<&str> {
-        self.ending.as_ref()?.message.as_deref()
+        self.world.ending.as_ref()?.message.as_deref()
     }
 
     /// What its window is called.
     pub fn title(&self) -> &str {
-        &self.settings.title
+        &self.world.settings.title
     }
 
     /// The canvas's width and height.
     pub fn size(&self) -> [u32; 2] {
-        self.settings.size.map(|side| side as u32)
+        self.world.settings.size.map(|side| side as u32)
     }
 
     /// How long a tick lasts for a player.
     pub fn tick_seconds(&self) -> f64 {
-        self.settings.tick_seconds
+        self.world.settings.tick_seconds
     }
 
     /// Draws later pictures with `scale` pixels to each of the canvas's along a side, from 1/16 to 16.
@@ -176,12 +142,12 @@ impl Game {
     }
 
     pub(crate) fn settings(&self) -> &GameSettings {
-        &self.settings
+        &self.world.settings
     }
 
     /// What it has asked to be heard. Its music stops at its end.
     pub(crate) fn playlist(&mut self) -> &mut Playlist {
-        self.world.devices.playlist.music.take_if(|_| self.ending.is_some());
+        self.world.devices.playlist.music.take_if(|_| self.world.ending.is_some());
         &mut self.world.devices.playlist
     }
 
@@ -200,7 +166,7 @@ impl Game {
     }
 
     pub(crate) fn has_rolled_dice(&self) -> bool {
-        self.dice.was_rolled || self.drawing_dice.was_rolled
+        self.world.has_rolled_dice()
     }
 
     #[cfg(feature = "window")]
@@ -211,7 +177,7 @@ impl Game {
     /// Sends what `replay` has for the present tick, from its event `next` on.
     pub(crate) fn send_due(&mut self, replay: &Replay, next: &mut usize) -> Result<()> {
         while let Some(&(_, input)) =
-            replay.events.get(*next).filter(|(tick, _)| *tick <= self.ticks && !self.has_ended())
+            replay.events.get(*next).filter(|(tick, _)| *tick <= self.world.ticks && !self.has_ended())
         {
             *next += 1;
             self.send(input)?;

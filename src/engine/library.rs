@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Engine;
 use crate::api::library::Assessor;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
-use crate::library::{DateOrder, Day, Ledger, Loan, NewLoan, Standing, Wanted, WrittenDay, is_sheet};
+use crate::library::{DateOrder, Day, Ledger, Loan, LoanStatus, NewLoan, Wanted, WrittenDay, is_sheet};
 use crate::pack::files::{Lock, cannot, display_name, folder_of, read_source, write_atomically};
 use crate::pack::{name_key, toml};
 
@@ -15,7 +15,7 @@ use crate::pack::{name_key, toml};
 const LOANS_PER_JOB: usize = 10_000;
 
 /// A loan, and how it stands.
-pub(crate) type Line = (Loan, Standing);
+pub(crate) type LoanWithStatus = (Loan, LoanStatus);
 
 /// The library's front desk, for one ledger.
 pub(crate) struct Desk<'a> {
@@ -26,21 +26,21 @@ pub(crate) struct Desk<'a> {
 
 impl Desk<'_> {
     /// Every loan, and the columns that were skipped.
-    pub fn report(&self, today: Day) -> Result<(Vec<Line>, Vec<String>), Diagnostics> {
+    pub fn report(&self, today: Day) -> Result<(Vec<LoanWithStatus>, Vec<String>), Diagnostics> {
         let Ledger { loans, skipped, .. } = self.open()?;
-        let standings = self.engine.standings(&loans, today)?;
-        Ok((loans.into_iter().zip(standings).collect(), skipped))
+        let statuses = self.engine.statuses(&loans, today)?;
+        Ok((loans.into_iter().zip(statuses).collect(), skipped))
     }
 
     /// Records a loan and the day that it is due, in a new ledger if there is none.
-    pub fn borrow(&self, mut new: NewLoan) -> Result<Line, Diagnostics> {
+    pub fn borrow(&self, mut new: NewLoan) -> Result<LoanWithStatus, Diagnostics> {
         let loan = self.read(Source::new("<the new loan>", new.toml()))?.loans.remove(0);
-        let standing = self.engine.standing(&loan, new.taken.day)?;
-        new.due = Some(new.taken.with(standing.day_due));
+        let status = self.engine.status(&loan, new.taken.day)?;
+        new.due = Some(new.taken.with(status.day_due));
         let _lock = self.lock()?;
         let ledger = if self.is_new() { self.read(Source::new("", ""))? } else { self.open()? };
         self.save(&ledger.with_loan(&new))?;
-        Ok((loan, standing))
+        Ok((loan, status))
     }
 
     fn is_new(&self) -> bool {
@@ -65,7 +65,7 @@ impl Desk<'_> {
     }
 
     /// Records a return, and its fine.
-    pub fn take_back(&self, wanted: &Wanted, today: WrittenDay) -> Result<Line, Diagnostics> {
+    pub fn take_back(&self, wanted: &Wanted, today: WrittenDay) -> Result<LoanWithStatus, Diagnostics> {
         self.check_exists()?;
         let _lock = self.lock()?;
         let mut ledger = self.open()?;
@@ -73,9 +73,9 @@ impl Desk<'_> {
         let mut loan = ledger.loans.swap_remove(index);
         let day = loan.check_return(loan.taken.with(today.day)).map_err(|fault| fault.at(&loan.place))?;
         loan.returned = Some(day);
-        let standing = self.engine.standing(&loan, day.day)?;
-        self.save(&ledger.with_return(index, day, standing.fine))?;
-        Ok((loan, standing))
+        let status = self.engine.status(&loan, day.day)?;
+        self.save(&ledger.with_return(index, day, status.fine))?;
+        Ok((loan, status))
     }
 
     fn check_exists(&self) -> Result<()> {
@@ -109,20 +109,20 @@ impl Desk<'_> {
 }
 
 impl Engine {
-    fn standing(&self, loan: &Loan, today: Day) -> Result<Standing> {
-        Assessor::new(&self.api).standing(loan, today)
+    fn status(&self, loan: &Loan, today: Day) -> Result<LoanStatus> {
+        Assessor::new(&self.api).status(loan, today)
     }
 
     /// How each loan stands. A faulty script is reported once, for its first loan.
-    fn standings(&self, loans: &[Loan], today: Day) -> Result<Vec<Standing>, Diagnostics> {
+    fn statuses(&self, loans: &[Loan], today: Day) -> Result<Vec<LoanStatus>, Diagnostics> {
         let (sandbox, mut assessor) = (&self.api.sandbox, Assessor::new(&self.api));
-        let (mut standings, mut faults, mut faulty) = (Vec::new(), Diagnostics::default(), Vec::new());
+        let (mut statuses, mut faults, mut faulty) = (Vec::new(), Diagnostics::default(), Vec::new());
         for loans in loans.chunks(LOANS_PER_JOB) {
             sandbox.job(|| {
                 for loan in loans.iter().take_while(|_| sandbox.overrun().is_none()) {
                     if !faulty.contains(&&loan.book_type.name) {
-                        match faults.keep(assessor.standing(loan, today)) {
-                            Some(standing) => standings.push(standing),
+                        match faults.keep(assessor.status(loan, today)) {
+                            Some(status) => statuses.push(status),
                             None => faulty.push(&loan.book_type.name),
                         }
                     }
@@ -132,7 +132,7 @@ impl Engine {
                 break;
             }
         }
-        faults.or(standings)
+        faults.or(statuses)
     }
 
     /// Lends a book of each type on each day of a week, and asks how it stands early and late.
@@ -151,7 +151,7 @@ impl Engine {
                 let loan = Loan::sample(book_type.clone(), day(weekday.into()), &place);
                 let due = f64::from(weekday) + f64::from(book_type.loan_days);
                 let days = [weekday.into(), due, due + 1.0, due + 2.0, due + 7.0, due + 45.0, due + 400.0];
-                days.into_iter().try_for_each(|today| self.standing(&loan, day(today)).map(drop))
+                days.into_iter().try_for_each(|today| self.status(&loan, day(today)).map(drop))
             };
             faults.keep(self.api.sandbox.job(|| (0..7).try_for_each(try_loan)));
         }

@@ -99,7 +99,7 @@ pub(crate) fn compute_fine(book: &mut impl Book, today: Day) -> Result<Cents> {
 
 /// How a loan stands on one day.
 #[derive(Clone, Copy)]
-pub(crate) struct Standing {
+pub(crate) struct LoanStatus {
     pub day_due: Day,
     /// Of a book that is back, when it came back.
     pub days_overdue: i32,

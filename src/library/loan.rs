@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Book, BookType, Cents, DateOrder, Day, Standing, WrittenDay, book};
+use super::{Book, BookType, Cents, DateOrder, Day, LoanStatus, WrittenDay, book};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::pack::{Fields, Node};
 
@@ -82,10 +82,10 @@ impl Loan {
     }
 
     /// How it stands on `today`, by the methods of `book`.
-    pub fn standing(&self, book: &mut impl Book, today: Day) -> Result<Standing> {
+    pub fn status(&self, book: &mut impl Book, today: Day) -> Result<LoanStatus> {
         let returned = self.returned.map(|returned| returned.day).filter(|&returned| returned <= today);
         let day = returned.unwrap_or(today);
-        Ok(Standing {
+        Ok(LoanStatus {
             day_due: book.day_due()?,
             days_overdue: book.days_overdue(day)?,
             is_overdue: returned.is_none() && book.is_overdue(day)?,

@@ -7,7 +7,7 @@ mod loan;
 mod reader;
 mod record;
 
-pub(crate) use book::{Book, BookType, Cents, Standing};
+pub(crate) use book::{Book, BookType, Cents, LoanStatus};
 pub(crate) use day::{DateOrder, Day, WrittenDay};
 pub(crate) use ledger::{Ledger, Wanted};
 pub(crate) use loan::{DEFAULT_TYPE, Loan};

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{BookType, Cents, DEFAULT_TYPE, DateOrder, Ledger, Loan, WrittenDay};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source, is_near_miss};
-use crate::pack::cell::Shape;
+use crate::pack::cell::CellType;
 use crate::pack::{Data, Fields, Node, Spreadsheet, Table, extension, toml};
 
 const KEYS: [&str; 9] =
@@ -100,11 +100,11 @@ impl Reader<'_> {
         let mut sheet = Spreadsheet::open(source, &KEYS, &["title", "day_taken"])?;
         self.skipped = other_columns(&sheet)?;
         sheet.keep_only(&KEYS);
-        let shape = |key: &str, _: &Table| match key {
-            "day_taken" | "day_due" | "day_returned" | "fine_cents" => Shape::Any,
-            _ => Shape::Text,
+        let cell_type = |key: &str, _: &Table| match key {
+            "day_taken" | "day_due" | "day_returned" | "fine_cents" => CellType::Any,
+            _ => CellType::Text,
         };
-        for row in sheet.rows(shape) {
+        for row in sheet.rows(cell_type) {
             if let Some((table, place)) = self.faults.keep(row) {
                 self.add(&table, &place);
             }

@@ -94,7 +94,7 @@ impl Pack {
 
     /// Its name; or for a single file, the file's own without its folders.
     pub fn short_name(&self) -> &str {
-        let is_file = self.folder.form == super::Form::SingleFile;
+        let is_file = self.folder.storage == super::Storage::SingleFile;
         self.name.rsplit(['/', '\\']).next().filter(|_| is_file).unwrap_or(&self.name)
     }
 }

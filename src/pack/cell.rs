@@ -5,9 +5,9 @@ use super::toml::{self, is_bare, write_quoted};
 use super::{Data, Node};
 use crate::diagnostic::{Diagnostic, Place, Result, Source, printable};
 
-/// What a column holds. A cell of any shape may also be written as TOML.
+/// What a column holds. A cell of any type may also be written as TOML.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Shape {
+pub(crate) enum CellType {
     /// Text, even if it looks like a number or starts with a bracket.
     Text,
     /// Names, between commas or semicolons.
@@ -22,21 +22,23 @@ pub(super) fn decimal_mark(separator: char) -> char {
 }
 
 /// The value of a cell that is not empty, in a sheet whose fractions usually have `decimal_mark`.
-pub(crate) fn read(text: &str, shape: Shape, decimal_mark: char, place: &Place) -> Result<Data> {
+pub(crate) fn read(text: &str, cell_type: CellType, decimal_mark: char, place: &Place) -> Result<Data> {
     let text = unmarked(text);
     let plain = |text: &str| Data::Text(text.to_owned());
-    Ok(match shape {
-        Shape::Text => read_quoted(text).map_or_else(|| plain(text), Data::Text),
-        Shape::List if text.starts_with('[') => read_toml(text, place)?,
-        Shape::List if text.starts_with('"') || text.contains('{') => read_toml(&format!("[{text}]"), place)?,
-        Shape::List => {
+    Ok(match cell_type {
+        CellType::Text => read_quoted(text).map_or_else(|| plain(text), Data::Text),
+        CellType::List if text.starts_with('[') => read_toml(text, place)?,
+        CellType::List if text.starts_with('"') || text.contains('{') => {
+            read_toml(&format!("[{text}]"), place)?
+        }
+        CellType::List => {
             let names = text.split([',', ';', '\n']).map(str::trim).filter(|name| !name.is_empty());
             Data::List(names.map(|name| Node::new(plain(name), place)).collect())
         }
-        Shape::Any if text.starts_with(['[', '{']) => read_toml(text, place)?,
-        Shape::Any if text.eq_ignore_ascii_case("true") => Data::Bool(true),
-        Shape::Any if text.eq_ignore_ascii_case("false") => Data::Bool(false),
-        Shape::Any => match read_number(text, decimal_mark).map_err(|fault| fault.at(place))? {
+        CellType::Any if text.starts_with(['[', '{']) => read_toml(text, place)?,
+        CellType::Any if text.eq_ignore_ascii_case("true") => Data::Bool(true),
+        CellType::Any if text.eq_ignore_ascii_case("false") => Data::Bool(false),
+        CellType::Any => match read_number(text, decimal_mark).map_err(|fault| fault.at(place))? {
             Some(number) => Data::Number(number),
             None => read_quoted(text).map_or_else(|| plain(text), Data::Text),
         },
@@ -44,7 +46,7 @@ pub(crate) fn read(text: &str, shape: Shape, decimal_mark: char, place: &Place) 
 }
 
 /// A value as people would type it, if that reads back the same; else as TOML.
-pub(crate) fn write(node: &Node, shape: Shape) -> String {
+pub(crate) fn write(node: &Node, cell_type: CellType) -> String {
     let typed = match &node.data {
         Data::Text(text) => text.clone(),
         Data::List(items) => items.iter().flat_map(Node::text).collect::<Vec<_>>().join(", "),
@@ -52,7 +54,7 @@ pub(crate) fn write(node: &Node, shape: Shape) -> String {
     };
     let quoted = node.to_string();
     let reads_back = is_safe(&typed)
-        && read(&typed, shape, '.', &node.place)
+        && read(&typed, cell_type, '.', &node.place)
             .is_ok_and(|data| Node::new(data, &node.place).to_string() == quoted);
     if reads_back { typed } else { quoted }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::cell::Shape;
+use super::cell::CellType;
 use super::files::{display_name, read_bytes, write_atomically};
 use super::manifest::read_documents;
 use super::toml::{write_key, write_pair, write_quoted};
@@ -217,7 +217,7 @@ fn cell_text(pack: &Pack, old: &Node, change: &Change) -> String {
     let Place { source, span } = &old.place;
     let around = [source.text[span.end..].chars().next(), source.text[..span.start].chars().next_back()];
     let separator = around.into_iter().flatten().find(|sign| !matches!(sign, '\r' | '\n')).unwrap_or(',');
-    let mut text = cell::write(&change.value, rows::shape(Some(change.section), &change.key));
+    let mut text = cell::write(&change.value, rows::cell_type(Some(change.section), &change.key));
     if change.value.number().is_ok() {
         let rows = rows::SECTIONS.iter().flat_map(|section| entries(&pack.documents, *section));
         let cells = rows.flat_map(|(_, row)| row.table()).flat_map(Table::values);
@@ -230,7 +230,7 @@ fn cell_text(pack: &Pack, old: &Node, change: &Change) -> String {
         let usual_mark = cell::decimal_mark(separator);
         text = text.replace('.', &own_mark.unwrap_or(usual_mark).to_string());
         // A fourth decimal shows that the mark does not set off thousands.
-        if cell::read(&text, Shape::Any, usual_mark, &old.place).is_err() {
+        if cell::read(&text, CellType::Any, usual_mark, &old.place).is_err() {
             text.push('0');
         }
     }

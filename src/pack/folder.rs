@@ -15,7 +15,7 @@ pub(crate) const MANIFEST: &str = "content/pack.toml";
 
 /// How a pack is kept.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Form {
+pub(crate) enum Storage {
     /// The copy of the base that is in the program.
     BuiltIn,
     /// A folder, or a zip of one.
@@ -27,7 +27,7 @@ pub(crate) enum Form {
 /// A pack's files. Each map's key is the path below its folder, with `/` between the parts.
 #[derive(Clone, Default)]
 pub(crate) struct Folder {
-    pub form: Form,
+    pub storage: Storage,
     /// Its folder on disk, if it has one.
     pub root: Option<PathBuf>,
     pub manifest: Option<Arc<Source>>,
@@ -48,7 +48,7 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub fn embedded() -> Result<Self, Diagnostics> {
-        Self { form: Form::BuiltIn, ..Self::default() }.with_all(
+        Self { storage: Storage::BuiltIn, ..Self::default() }.with_all(
             listing::embedded(),
             "base",
             &Limits::default(),
@@ -115,7 +115,7 @@ impl Folder {
 
     /// A pack of one file, whose name says what it is.
     pub fn single(source: Arc<Source>) -> Result<Self> {
-        let mut folder = Self { form: Form::SingleFile, ..Self::default() };
+        let mut folder = Self { storage: Storage::SingleFile, ..Self::default() };
         let path = Path::new(&source.name);
         match extension(path).as_str() {
             "toml" | "csv" => folder.content.push(source),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::keys::PackKeys;
-use super::{Fields, Folder, Form, Keys, Node, Table, extension, name_key, rows, toml};
+use super::{Fields, Folder, Keys, Node, Storage, Table, extension, name_key, rows, toml};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Source};
 use crate::limits::Limits;
 
@@ -40,7 +40,7 @@ impl Pack {
         let documents = folder.content.iter().filter_map(read).flatten().collect();
         Self {
             name,
-            is_open: folder.form == Form::BuiltIn,
+            is_open: folder.storage == Storage::BuiltIn,
             folder,
             manifest,
             path: None,
@@ -69,7 +69,7 @@ impl Pack {
         place: Option<&Place>,
         first: Option<&Place>,
     ) -> Result<(), Diagnostic> {
-        if self.folder.form == Form::SingleFile
+        if self.folder.storage == Storage::SingleFile
             || self.is_submission
             || earlier.is_open
             || self.builds_on(earlier)
@@ -105,7 +105,7 @@ pub(super) fn read_documents(
 pub(super) fn add(list: &mut Vec<Arc<Pack>>, mut pack: Pack) -> Result<(), Diagnostic> {
     let is_same = |earlier: &Pack| pack.path.is_some() && earlier.path == pack.path;
     let is_namesake = |earlier: &Pack| {
-        pack.folder.form != Form::SingleFile && name_key(&earlier.name) == name_key(&pack.name)
+        pack.folder.storage != Storage::SingleFile && name_key(&earlier.name) == name_key(&pack.name)
     };
     let Some(earlier) = list.iter_mut().find(|earlier| is_same(earlier) || is_namesake(earlier)) else {
         list.push(Arc::new(pack));

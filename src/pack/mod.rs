@@ -33,12 +33,12 @@ pub(crate) use assignment::last_part;
 pub(crate) use choices::{Aim, Stacking};
 pub(crate) use content::{Content, Entry};
 pub(crate) use fields::Fields;
-pub(crate) use folder::{Folder, Form, MANIFEST, extension, is_loaded_from};
+pub(crate) use folder::{Folder, MANIFEST, Storage, extension, is_loaded_from};
 pub(crate) use inbox::Submission;
 pub(crate) use key::{Key, Keys, Takes};
 pub(crate) use manifest::Pack;
 pub(crate) use name::{composed, name_key};
-pub(crate) use node::{Data, Node, Table, as_integer, overlay};
+pub(crate) use node::{Data, Node, Table, json_number, overlay};
 pub(crate) use section::Section;
 pub(crate) use spreadsheet::Spreadsheet;
 

@@ -168,15 +168,19 @@ pub(super) fn exact(whole: Option<i128>, text: &str) -> Result<f64> {
 }
 
 /// A number that is written with no `.0`.
-pub(crate) fn as_integer(value: f64) -> Option<i64> {
+pub(super) fn as_integer(value: f64) -> Option<i64> {
     (value.fract() == 0.0 && value.abs() < 1e15).then_some(value as i64)
+}
+
+pub(crate) fn json_number(value: f64) -> serde_json::Value {
+    as_integer(value).map_or(value.into(), Into::into)
 }
 
 impl From<&Node> for serde_json::Value {
     fn from(node: &Node) -> Self {
         match &node.data {
             Data::Bool(value) => (*value).into(),
-            Data::Number(value) => as_integer(*value).map_or((*value).into(), Self::from),
+            Data::Number(value) => json_number(*value),
             Data::Text(text) => text.as_str().into(),
             Data::List(items) => items.iter().collect(),
             Data::Table(table) => table.iter().map(|(key, node)| (key.as_str(), node)).collect(),

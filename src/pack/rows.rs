@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::cell::{self, Shape};
+use super::cell::{self, CellType};
 use super::{Data, Key, Node, Section, Spreadsheet, Table, Takes};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
 use crate::limits::{Limits, MEGABYTE, exceeded};
@@ -22,11 +22,11 @@ fn known_keys() -> Vec<&'static str> {
 }
 
 /// What the column `key` holds. In a skill, a monster's key would be some script's param.
-pub(crate) fn shape(section: Option<Section>, key: &str) -> Shape {
+pub(crate) fn cell_type(section: Option<Section>, key: &str) -> CellType {
     match section.unwrap_or(Section::Monsters).key(key).map(|key| key.takes) {
-        Some(Takes::Several(_)) => Shape::List,
-        _ if TEXTS.contains(&key) => Shape::Text,
-        _ => Shape::Any,
+        Some(Takes::Several(_)) => CellType::List,
+        _ if TEXTS.contains(&key) => CellType::Text,
+        _ => CellType::Any,
     }
 }
 
@@ -52,7 +52,7 @@ pub(crate) fn read(
         }),
     };
     let (mut documents, mut faults) = (Vec::new(), Diagnostics::default());
-    for row in sheet.rows(|key, row| shape(section_of(row).ok(), key)) {
+    for row in sheet.rows(|key, row| cell_type(section_of(row).ok(), key)) {
         if let Some((row, place)) = faults.keep(row) {
             *used += ROW_BYTES + row.values().map(Node::size).sum::<usize>();
             if *used > limits.memory_megabytes.saturating_mul(MEGABYTE) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use csv::StringRecord;
 
-use super::cell::{self, Shape};
+use super::cell::{self, CellType};
 use super::{Node, Table};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Source};
 
@@ -96,24 +96,24 @@ impl Spreadsheet {
             .for_each(|column| column.is_skipped |= !wanted.contains(&column.key.as_str()));
     }
 
-    /// Each row that has anything in it, as a table without its empty cells. `shape` says what a
+    /// Each row that has anything in it, as a table without its empty cells. `cell_type` says what a
     /// key's cells hold, given those to their left.
     pub fn rows(
         &self,
-        shape: impl Fn(&str, &Table) -> Shape,
+        cell_type: impl Fn(&str, &Table) -> CellType,
     ) -> impl Iterator<Item = Result<(Table, Place), Diagnostics>> {
         // The text is UTF-8 and in memory, so reading it cannot fail.
         let records = reader(&self.source, self.separator).into_records().map_while(Result::ok);
         let filled = records.skip(self.skipped).filter(|row| !is_blank(row) && *row != self.headings);
         filled
-            .map(move |record| self.row(&record, &shape))
+            .map(move |record| self.row(&record, &cell_type))
             .filter(|row| !row.as_ref().is_ok_and(|(table, _)| table.is_empty()))
     }
 
     fn row(
         &self,
         record: &StringRecord,
-        shape: impl Fn(&str, &Table) -> Shape,
+        cell_type: impl Fn(&str, &Table) -> CellType,
     ) -> Result<(Table, Place), Diagnostics> {
         let (mut table, mut faults) = (Table::new(), Diagnostics::default());
         let start = start_of(&self.source, record);
@@ -133,7 +133,7 @@ impl Spreadsheet {
                 return Err(Diagnostic::new("this cell is under no heading").at(&place).hint(hint).into());
             };
             let decimal_mark = cell::decimal_mark(self.separator.into());
-            let data = faults.keep(cell::read(text, shape(key, &table), decimal_mark, &place));
+            let data = faults.keep(cell::read(text, cell_type(key, &table), decimal_mark, &place));
             table.extend(data.map(|data| {
                 (key.clone(), Node { data, place, key_place: key_place.clone(), is_partial: false })
             }));

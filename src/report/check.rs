@@ -9,16 +9,16 @@ use crate::engine::check::Checkup;
 use crate::pack::Section;
 
 #[derive(Serialize)]
-pub(crate) struct Findings<'a> {
+pub(crate) struct CheckReport<'a> {
     pub errors: usize,
     warnings: usize,
-    diagnostics: Vec<Finding<'a>>,
+    diagnostics: Vec<DiagnosticJson<'a>>,
     #[serde(skip)]
     engine: Option<&'a Engine>,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Finding<'a> {
+pub(crate) struct DiagnosticJson<'a> {
     severity: &'static str,
     message: &'a str,
     file: Option<&'a str>,
@@ -28,7 +28,7 @@ pub(crate) struct Finding<'a> {
     notes: &'a [String],
 }
 
-impl<'a> From<&'a Diagnostic> for Finding<'a> {
+impl<'a> From<&'a Diagnostic> for DiagnosticJson<'a> {
     fn from(fault: &'a Diagnostic) -> Self {
         Self {
             severity: if fault.is_warning() { "warning" } else { "error" },
@@ -42,10 +42,10 @@ impl<'a> From<&'a Diagnostic> for Finding<'a> {
     }
 }
 
-impl<'a> Findings<'a> {
+impl<'a> CheckReport<'a> {
     pub fn of(Checkup { faults, engine }: &'a Checkup) -> Self {
         let warnings = faults.iter().filter(|fault| fault.is_warning()).count();
-        let diagnostics = faults.iter().map(Finding::from).collect();
+        let diagnostics = faults.iter().map(DiagnosticJson::from).collect();
         Self { errors: faults.len() - warnings, warnings, diagnostics, engine: engine.as_ref() }
     }
 

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::{Cell, Table};
-use crate::pack::cell::{self, Shape};
+use crate::pack::cell::{self, CellType};
 use crate::pack::toml::{write_key, write_pair};
 use crate::pack::{Data, Entry, Node, rows};
 
@@ -24,11 +24,11 @@ pub(crate) fn csv(entries: &[Entry], is_mixed: bool) -> String {
         let section = is_mixed.then(|| entry.section.to_string().into());
         let values = keys.iter().map(|key| match entry.table.get(*key) {
             Some(node) if matches!(node.data, Data::Number(_)) => Cell::number(node),
-            Some(node) => cell::write(node, rows::shape(Some(entry.section), key)).into(),
+            Some(node) => cell::write(node, rows::cell_type(Some(entry.section), key)).into(),
             None => "".into(),
         });
         let name = Node::of_text(&entry.name, &entry.place);
-        table.push(section.into_iter().chain([cell::write(&name, Shape::Text).into()]).chain(values));
+        table.push(section.into_iter().chain([cell::write(&name, CellType::Text).into()]).chain(values));
     }
     table.csv()
 }

@@ -8,6 +8,7 @@ use super::{Cell, Table, count};
 use crate::api::testing::TestResult;
 use crate::classroom::{Grades, Mark};
 use crate::diagnostic::{Diagnostic, printable, printable_lines};
+use crate::pack::json_number;
 
 /// How a file of feedback starts.
 pub(crate) const FEEDBACK_START: &str = "Feedback for ";
@@ -18,11 +19,6 @@ pub(crate) fn one_line(fault: &Diagnostic) -> String {
     format!("{}{:.300}", place.unwrap_or_default(), fault.message())
 }
 
-/// Points, as a whole number where they are one.
-fn number(points: f64) -> Value {
-    crate::pack::as_integer(points).map_or(points.into(), Value::from)
-}
-
 impl Mark {
     pub fn json(&self) -> Value {
         let test = |test: &TestResult| {
@@ -30,15 +26,15 @@ impl Mark {
                 "file": test.file,
                 "name": test.name,
                 "passed": test.failure.is_none(),
-                "points": number(test.points()),
-                "max_points": number(test.max_points),
+                "points": json_number(test.points()),
+                "max_points": json_number(test.max_points),
                 "failure": test.failure.as_ref().map(Diagnostic::to_string),
             })
         };
         json!({
             "name": self.name,
-            "points": number(self.points()),
-            "max_points": number(self.max_points()),
+            "points": json_number(self.points()),
+            "max_points": json_number(self.max_points()),
             "passed": self.tests.len() - self.failures(),
             "failed": self.failures(),
             "tests": self.tests.iter().map(test).collect::<Vec<_>>(),

@@ -8,7 +8,7 @@ use super::{Sandbox, Slot, Stack};
 use crate::diagnostic::{Diagnostic, Place, Result};
 
 /// A function that was running when an error was raised.
-pub(super) struct Frame {
+pub(super) struct Caller {
     pub place: Place,
     pub function: Option<String>,
     /// How many frames it has below it, and itself.
@@ -18,7 +18,7 @@ pub(super) struct Frame {
     pub nil_field: Option<NilField>,
 }
 
-impl Frame {
+impl Caller {
     pub const MOST: usize = 8;
 
     /// Finds the nil that the error at position 1 complains of, while the function's variables are still there.
@@ -82,7 +82,7 @@ impl Sandbox {
     }
 
     /// The diagnostic for the value of an error, raised while `trace` was running.
-    pub(super) fn diagnose(&self, value: &Value, trace: &[Frame]) -> Diagnostic {
+    pub(super) fn diagnose(&self, value: &Value, trace: &[Caller]) -> Diagnostic {
         let (mut fault, is_from_host) = self.read_error(value);
         if let Some(innermost) = trace.first() {
             fault = innermost
@@ -91,11 +91,11 @@ impl Sandbox {
                 .fold(fault.at(&innermost.place), |fault, nil| nil.explain(fault, is_from_host));
         }
         let is_only_the_place =
-            |frame: &Frame| fault.place().is_some_and(|place| place.to_string() == frame.place.to_string());
+            |frame: &Caller| fault.place().is_some_and(|place| place.to_string() == frame.place.to_string());
         if matches!(trace, [only] if only.function.is_none() && is_only_the_place(only)) {
             return fault;
         }
-        for Frame { place, function, .. } in trace {
+        for Caller { place, function, .. } in trace {
             let note = match function {
                 Some(name) => format!("in `{name}` at {place}"),
                 None => format!("at {place}"),

@@ -29,7 +29,7 @@ pub(crate) use budget::Account;
 pub(crate) use bytecode::{Bytecode, Constant, Prototype};
 pub(crate) use globals::names;
 pub(crate) use opcode::Opcode;
-pub(crate) use raw::{Glimpse, Lender, Pinned, STRIDE, Slot, Stack, TableView, View};
+pub(crate) use raw::{Glimpse, Lender, Pinned, STRIDE, Slot, Stack, TableView};
 pub(crate) use syntax::{ASSIGN, ITERATE};
 pub(crate) use syntax::{Mention, ParsedScript, Usage, makes_class, tokens};
 
@@ -60,7 +60,7 @@ pub(crate) struct Sandbox {
     /// Of those, the bytecode that has been asked for.
     bytecodes: RefCell<FxHashMap<String, Rc<Bytecode>>>,
     raised: RefCell<Option<(String, Diagnostic)>>,
-    trace: RefCell<Vec<errors::Frame>>,
+    trace: RefCell<Vec<errors::Caller>>,
     frozen: RefCell<FxHashSet<*const c_void>>,
     /// The locals that frozen functions have captured, by name.
     frozen_locals: RefCell<FxHashMap<Vec<u8>, Vec<raw::Upvalue>>>,

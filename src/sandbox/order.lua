@@ -136,7 +136,7 @@ function globals.next(object, key)
   return entry(object, traversal.keys[skip_removed(object, traversal.keys, traversal.places[key] + 1) or 0])
 end
 
--- The functions that syntax/rewrite.rs puts into scripts.
+-- The functions that syntax/reader puts into scripts.
 
 local ordered_next = globals.next
 

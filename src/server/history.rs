@@ -10,12 +10,12 @@ use crate::random::derive_seed;
 /// A choice, written as `2:9f3a`: its index, and a check on what it was and what came of it.
 /// A bare number is an index with no check.
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct PastChoice {
     pub index: usize,
     pub check: Option<u16>,
 }
 
-impl Entry {
+impl PastChoice {
     /// For the choice of this name, after which the battle stood so in this turn.
     pub fn new(index: usize, name: &str, turn: u32, fighters: &[Vec<Fighter>; 2]) -> Self {
         let health = fighters.iter().flatten().map(|fighter| fighter.status.hp.unsigned_abs());
@@ -24,7 +24,7 @@ impl Entry {
     }
 }
 
-impl Serialize for Entry {
+impl Serialize for PastChoice {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.check {
             Some(check) => serializer.collect_str(&format_args!("{}:{check:04x}", self.index)),
@@ -33,7 +33,7 @@ impl Serialize for Entry {
     }
 }
 
-impl<'de> Deserialize<'de> for Entry {
+impl<'de> Deserialize<'de> for PastChoice {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
         let bare = || Some(Self { index: value.as_u64()?.try_into().ok()?, check: None });

@@ -8,7 +8,7 @@ mod view;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use history::Entry;
+use history::PastChoice;
 use open_battle::OpenBattle;
 use rpc::{Code, Error, Params, Reply, bad_params};
 use rustc_hash::FxHashMap;
@@ -95,7 +95,7 @@ impl Server {
         });
         let seed = params.optional("seed", "a whole number of 0 or more")?.unwrap_or_else(fresh_seed);
         let players = read_players(&mut params)?;
-        let history: Option<Vec<Entry>> =
+        let history: Option<Vec<PastChoice>> =
             params.optional("history", "the `history` of a view, or a list of choices")?;
         let keeps_events = params.optional("events", "true or false")?.unwrap_or(true);
 

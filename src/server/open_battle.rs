@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::history::Entry;
+use super::history::PastChoice;
 use super::rpc::{Code, Error};
 use super::view::View;
 use crate::battle::{Battle, Choice, Decision, Fighter, Side};
@@ -19,7 +19,7 @@ pub(super) struct OpenBattle {
     fighters: [Vec<Fighter>; 2],
     decision: Option<Decision>,
     offers: Vec<Offer>,
-    history: Vec<Entry>,
+    history: Vec<PastChoice>,
     /// How many of those have been played. The rest are hidden until their round is.
     played: usize,
 }
@@ -32,7 +32,7 @@ impl OpenBattle {
     }
 
     /// Makes the choices of an earlier battle again.
-    pub fn resume(&mut self, history: &[Entry]) -> Result<(), Error> {
+    pub fn resume(&mut self, history: &[PastChoice]) -> Result<(), Error> {
         for (entry, number) in history.iter().zip(1..) {
             let misfit = |cause: &str| {
                 let fault = Diagnostic::new(format!("choice {number} of this history does not fit: {cause}"));
@@ -64,10 +64,10 @@ impl OpenBattle {
     }
 
     /// Makes a choice that has passed `check_choice`.
-    pub fn choose(&mut self, index: usize) -> Result<Entry> {
+    pub fn choose(&mut self, index: usize) -> Result<PastChoice> {
         let (offer, turn) = (self.offers.swap_remove(index), self.battle.turn());
         self.play_on(Some(offer.choice))?;
-        let entry = Entry::new(index, &offer.name(), self.battle.turn(), &self.fighters);
+        let entry = PastChoice::new(index, &offer.name(), self.battle.turn(), &self.fighters);
         self.history.push(entry);
         if self.battle.turn() > turn || self.decision.is_none() {
             self.played = self.history.len();

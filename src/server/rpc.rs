@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, did_you_mean};
-use crate::report::check::Finding;
+use crate::report::check::DiagnosticJson;
 use crate::report::compact_json;
 
 /// The first four are the specification's.
@@ -138,8 +138,7 @@ fn write_response(id: &Value, reply: Reply, end: &str, write: &mut impl FnMut(&s
     let (key, value) = match reply {
         Ok(result) => (r#","result":"#, result),
         Err(Error(code, fault)) => {
-            let error =
-                json!({ "code": code as i32, "message": fault.message(), "data": Finding::from(&fault) });
+            let error = json!({ "code": code as i32, "message": fault.message(), "data": DiagnosticJson::from(&fault) });
             (r#","error":"#, compact_json(&error))
         }
     };

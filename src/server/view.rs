@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::history::Entry;
+use super::history::PastChoice;
 use crate::battle::{Battle, Choice, Decision, Fighter, Moment, Outcome, Side, Status};
 use crate::report::offer::Offer;
 
@@ -17,7 +17,7 @@ pub(super) struct View<'a> {
     outcome: Option<&'static str>,
     winner: Option<&'a str>,
     winning_side: Option<Side>,
-    history: &'a [Entry],
+    history: &'a [PastChoice],
     decision: Option<Pending<'a>>,
 }
 
@@ -57,7 +57,7 @@ impl<'a> View<'a> {
         battle: &'a Battle,
         fighters: &'a [Vec<Fighter>; 2],
         pending: Option<(Decision, &'a [Offer])>,
-        history: &'a [Entry],
+        history: &'a [PastChoice],
     ) -> Self {
         let winning_side = battle.outcome().and_then(Outcome::winner);
         let monster = |fighter: &'a Fighter| Monster {

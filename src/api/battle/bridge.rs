@@ -14,7 +14,7 @@ use crate::api::{Api, Stream};
 use crate::battle::{Battle, Dialogue, Hook, Host, Kind, Pace, Script, ScriptId, Scripts, Trace, Word};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::Roll;
-use crate::sandbox::{Account, Lender, Pinned, Sandbox, Stack, View};
+use crate::sandbox::{Account, Lender, Pinned, Sandbox, Stack};
 
 /// Where a running script finds its battle.
 pub(crate) struct Bridge {
@@ -212,7 +212,7 @@ impl Api {
                 .try_for_each(|&word| self.push_word(stack, word))?;
             stack.call(1)?;
             // Whoever called the hook refuses what is missing.
-            let result = |position| self.word(&View::new(stack, position)).unwrap_or(Word::MISSING);
+            let result = |position| self.word(stack, position).unwrap_or(Word::MISSING);
             let results = if hook.has_result() { [result(1), result(2)] } else { [Word::NIL; 2] };
             stack.truncate(0);
             Ok(results)

@@ -23,7 +23,7 @@ macro_rules! hooks_of {
     }};
 }
 
-pub(crate) static SKILL: Family = Family {
+static SKILL: Family = Family {
     name: "Skill",
     noun: "skill type",
     base_type: Some("attack"),
@@ -34,7 +34,7 @@ pub(crate) static SKILL: Family = Family {
     is_pure: true,
 };
 
-pub(crate) static EFFECT: Family = Family {
+static EFFECT: Family = Family {
     name: "Effect",
     noun: "effect",
     base_type: None,
@@ -45,7 +45,7 @@ pub(crate) static EFFECT: Family = Family {
     is_pure: true,
 };
 
-pub(crate) static RULES: Family = Family {
+static RULES: Family = Family {
     name: "Rules",
     noun: "rule",
     base_type: Some("classic"),
@@ -56,7 +56,7 @@ pub(crate) static RULES: Family = Family {
     is_pure: true,
 };
 
-pub(crate) static STRATEGY: Family = Family {
+static STRATEGY: Family = Family {
     name: "Strategy",
     noun: "strategy",
     base_type: Some("cycle"),

@@ -7,7 +7,7 @@ use mlua::{RegistryKey, Table};
 use rustc_hash::FxHashMap;
 use strum::EnumCount;
 
-use super::held::HeldBattle;
+use super::held::{Held, HeldBattle};
 use crate::battle::{Entity, Kind, Word};
 use crate::diagnostic::Result;
 use crate::sandbox::{Pinned, Sandbox, Slot, Stack, weak_table};
@@ -18,14 +18,7 @@ pub(super) enum Handle {
     /// What else a frozen hook gets: an entity of whichever battle is running it.
     InHook(Entity),
     /// What other scripts get, and may keep. It follows a monster from battle to battle.
-    Held(Held),
-}
-
-pub(super) struct Held {
-    serial: u64,
-    pub spot: RefCell<(Rc<HeldBattle>, Entity)>,
-    /// Whether it is a skill that no monster has taken over yet.
-    pub is_unowned: Cell<bool>,
+    Held(Rc<Held>),
 }
 
 impl Handle {
@@ -111,13 +104,8 @@ impl Handles {
     }
 
     pub(super) fn push_held(&self, stack: &mut Stack, battle: &Rc<HeldBattle>, entity: Entity) {
-        let spot = || RefCell::new((battle.clone(), entity));
-        let handle = battle.handle(entity, || {
-            Handle::Held(Held { serial: self.next_serial(), spot: spot(), is_unowned: Cell::new(false) })
-        });
-        if let Handle::Held(Held { serial, .. }) = *handle {
-            self.push_cached(stack, serial as f64, || handle);
-        }
+        let held = battle.held(entity, || self.next_serial());
+        self.push_cached(stack, held.serial as f64, || Rc::new(Handle::Held(held)));
     }
 
     /// Pushes the value that has this number, which is made from `handle` if there is none.

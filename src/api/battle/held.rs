@@ -1,14 +1,13 @@
 //! A battle that scripts hold handles into, and how those follow a monster to another.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::{Rc, Weak};
 
 use mlua::Value;
 use rustc_hash::FxHashMap;
 
-use super::handle::Handle;
 use crate::api::Api;
-use crate::battle::{Battle, Entity, Kind, MonsterId, MonsterSpec};
+use crate::battle::{Battle, Entity, Kind, MonsterId};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sandbox::Account;
 
@@ -17,10 +16,18 @@ pub(crate) struct HeldBattle {
     pub(super) serial: u64,
     /// The identities of the monsters and skills that began in another battle.
     origins: RefCell<FxHashMap<Entity, (u64, u64)>>,
-    handles: RefCell<FxHashMap<Entity, Weak<Handle>>>,
+    handles: RefCell<FxHashMap<Entity, Weak<Held>>>,
     /// Whether its seed came from the script's own dice.
     has_drawn_seed: bool,
     memory: Account,
+}
+
+/// An entity of a held battle that a script has a handle to.
+pub(super) struct Held {
+    pub serial: u64,
+    pub spot: RefCell<(Rc<HeldBattle>, Entity)>,
+    /// Whether it is a skill that no monster has taken over yet.
+    pub is_unowned: Cell<bool>,
 }
 
 /// A monster of a held battle.
@@ -40,11 +47,6 @@ impl HeldBattle {
             has_drawn_seed,
             memory: api.sandbox.account(),
         })
-    }
-
-    pub(super) fn loose(api: &Api, pair: [Rc<MonsterSpec>; 2]) -> Rc<Self> {
-        let seed = api.dice.borrow(|dice| dice.next_seed()).unwrap_or(0);
-        Self::new(api, Battle::loose(api.bridge.host.clone(), pair, seed), true)
     }
 
     pub(super) fn copy(&self, api: &Api) -> Result<Rc<Self>> {
@@ -100,14 +102,15 @@ impl HeldBattle {
         self.origins.borrow().get(&entity).copied().unwrap_or(own)
     }
 
-    /// The one handle to `entity`.
-    pub(super) fn handle(&self, entity: Entity, make: impl FnOnce() -> Handle) -> Rc<Handle> {
+    /// What the one handle to `entity` holds.
+    pub(super) fn held(self: &Rc<Self>, entity: Entity, serial: impl FnOnce() -> u64) -> Rc<Held> {
         let mut handles = self.handles.borrow_mut();
         handles.get(&entity).and_then(Weak::upgrade).unwrap_or_else(|| {
             if handles.len() == handles.capacity() {
                 handles.retain(|_, handle| handle.strong_count() > 0);
             }
-            let handle = Rc::new(make());
+            let spot = RefCell::new((self.clone(), entity));
+            let handle = Rc::new(Held { serial: serial(), spot, is_unowned: Cell::new(false) });
             handles.insert(entity, Rc::downgrade(&handle));
             handle
         })
@@ -129,63 +132,8 @@ impl HeldBattle {
             else {
                 continue;
             };
-            handle.held().into_iter().for_each(|held| drop(held.spot.replace((self.clone(), new))));
+            handle.spot.replace((self.clone(), new));
             self.handles.borrow_mut().insert(new, Rc::downgrade(&handle));
         }
     }
-
-    /// Makes the monster that `place` gives stand as that of another battle does, and takes its handles.
-    pub(super) fn take_monster(
-        self: &Rc<Self>,
-        api: &Api,
-        (source, from): &Seat,
-        place: impl FnOnce(&mut Battle) -> MonsterId,
-    ) -> Result<()> {
-        let pairs = self.change(api, |battle| {
-            let to = place(battle);
-            battle.copy_monster(&*source.read()?, *from, to)
-        })?;
-        self.take_handles(source, &pairs);
-        Ok(())
-    }
-}
-
-/// The monster that a handle stands for, or whose skill it does.
-pub(super) fn seat(handle: &Handle) -> Option<Seat> {
-    match handle.spot()? {
-        (battle, Entity::Monster(monster)) => Some((battle, monster)),
-        (battle, Entity::Skill(skill)) => {
-            let owner = battle.read().ok()?[skill].owner;
-            Some((battle, owner))
-        }
-        _ => None,
-    }
-}
-
-pub(super) fn spec_at((battle, monster): &Seat) -> Result<Rc<MonsterSpec>> {
-    Ok(battle.read()?.position().monster_spec(*monster).clone())
-}
-
-/// Lets two monsters face each other outside any battle, as they stand.
-pub(super) fn face_off(api: &Api, pair: [&Seat; 2]) -> Result<Rc<HeldBattle>> {
-    let battle = HeldBattle::loose(api, [spec_at(pair[0])?, spec_at(pair[1])?]);
-    (0..).zip(pair).try_for_each(|(index, seat)| battle.take_monster(api, seat, |_| MonsterId(index)))?;
-    Ok(battle)
-}
-
-/// Brings together a skill and the two monsters that it is to be used between.
-pub(super) fn gather(api: &Api, skill: Option<&Handle>, me: &Handle, foe: &Handle) -> Result<()> {
-    let (Some(first), Some(second)) = (seat(me), seat(foe)) else { return Ok(()) };
-    let stranger =
-        |battle: &Rc<HeldBattle>| skill.and_then(seat).filter(|owner| !Rc::ptr_eq(&owner.0, battle));
-    // A fresh start is cheap, and keeps the owners of skills from piling up.
-    let is_crowded = |held: &Rc<HeldBattle>| {
-        stranger(held).is_some()
-            && held.read().is_ok_and(|battle| battle.is_loose() && battle.has_outsiders())
-    };
-    let is_apart = !Rc::ptr_eq(&first.0, &second.0) || (first.1 != second.1 && is_crowded(&first.0));
-    let battle = if is_apart { face_off(api, [&first, &second])? } else { first.0 };
-    let Some(owner) = stranger(&battle) else { return Ok(()) };
-    let spec = spec_at(&owner)?;
-    battle.take_monster(api, &owner, |battle| battle.add_outsider(&spec))
 }

@@ -12,7 +12,7 @@ use crate::api::Api;
 use crate::api::class::Class;
 use crate::battle::{Action, Form, Kind, Property, Value, Word};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean, nearest};
-use crate::sandbox::{Pinned, Slot, Stack, View, names};
+use crate::sandbox::{Pinned, Slot, Stack, names};
 
 const KEY: &str = "the name of a member";
 
@@ -146,7 +146,7 @@ impl Api {
     }
 
     fn assign(&self, stack: &mut Stack, this: Word, kind: Kind) -> Result<()> {
-        let (name, value) = (text(stack, 2, KEY)?, self.word(&View::new(stack, 3))?);
+        let (name, value) = (text(stack, 2, KEY)?, self.word(stack, 3)?);
         let action = Member::assignment(self.member_at_key(stack, this, kind), || self.symbol(name))?;
         if self.ask(stack, &action, &[this, value])? != Word::MISSING {
             return Ok(());

@@ -18,7 +18,7 @@ const MOST_PROVOCATIONS: u32 = 20;
 pub(crate) struct Meter(RefCell<Option<Readings>>);
 
 struct Readings {
-    accounts: Vec<Account>,
+    bills: Vec<Bill>,
     /// Who pays for each hook that is running.
     payers: Vec<Option<usize>>,
     /// How often each script's `self` has been set off within the outermost.
@@ -29,7 +29,7 @@ struct Readings {
     culprit: Option<(usize, bool)>,
 }
 
-struct Account {
+struct Bill {
     author: usize,
     steps: usize,
     time: Duration,
@@ -42,32 +42,32 @@ impl Meter {
     pub fn start(&self) {
         let mut readings = self.0.borrow_mut();
         let readings = readings.get_or_insert_with(|| Readings {
-            accounts: Vec::new(),
+            bills: Vec::new(),
             payers: Vec::new(),
             provocations: FxHashMap::default(),
             since: Instant::now(),
             last_author: None,
             culprit: None,
         });
-        readings.accounts.iter_mut().for_each(|account| account.steps = 0);
+        readings.bills.iter_mut().for_each(|bill| bill.steps = 0);
         (readings.last_author, readings.culprit) = (None, None);
     }
 
     pub fn forget_times(&self) {
-        self.0.borrow_mut().iter_mut().for_each(|readings| readings.accounts.clear());
+        self.0.borrow_mut().iter_mut().for_each(|readings| readings.bills.clear());
     }
 }
 
 impl Readings {
-    /// Charges the time since the last call to the hook that is running, and returns its account.
-    fn charge_time(&mut self) -> Option<&mut Account> {
+    /// Charges the time since the last call to the hook that is running, and returns its bill.
+    fn charge_time(&mut self) -> Option<&mut Bill> {
         let now = Instant::now();
         let elapsed = now - std::mem::replace(&mut self.since, now);
         let payer = (*self.payers.last()?)?;
-        let account = self.accounts.iter_mut().find(|account| account.author == payer)?;
-        account.time += elapsed;
-        *account.time_by_hook.entry(account.last_hook).or_default() += elapsed;
-        Some(account)
+        let bill = self.bills.iter_mut().find(|bill| bill.author == payer)?;
+        bill.time += elapsed;
+        *bill.time_by_hook.entry(bill.last_hook).or_default() += elapsed;
+        Some(bill)
     }
 
     fn enter(&mut self, script: &Script, hook: Hook, this: Entity) {
@@ -82,9 +82,9 @@ impl Readings {
         }
         if let Some(author) = script.author {
             let last_hook = (script.id, hook);
-            match self.accounts.iter_mut().find(|account| account.author == author) {
-                Some(account) => account.last_hook = last_hook,
-                None => self.accounts.push(Account {
+            match self.bills.iter_mut().find(|bill| bill.author == author) {
+                Some(bill) => bill.last_hook = last_hook,
+                None => self.bills.push(Bill {
                     author,
                     steps: 0,
                     time: Duration::ZERO,
@@ -114,9 +114,9 @@ impl Api {
         let result = self.as_author(script.author, run);
         let (mut readings, limits) = (self.meter.0.borrow_mut(), &self.sandbox.limits);
         let Some(readings) = readings.as_mut() else { return result };
-        let overdrawn = readings.charge_time().and_then(|account| {
-            account.steps += self.sandbox.hook_steps_taken() + 1;
-            (account.steps > limits.contest_steps).then_some((account.author, account.last_hook))
+        let overdrawn = readings.charge_time().and_then(|bill| {
+            bill.steps += self.sandbox.hook_steps_taken() + 1;
+            (bill.steps > limits.contest_steps).then_some((bill.author, bill.last_hook))
         });
         let result = result.and_then(|value| {
             let Some((author, last_hook)) = overdrawn else { return Ok(value) };
@@ -142,7 +142,7 @@ impl Api {
     /// The submission whose scripts have taken longest, how long, and the hook that took most of that.
     pub fn slowest_author(&self) -> Option<(usize, Duration, Option<Place>)> {
         let readings = self.meter.0.borrow();
-        let slowest = readings.as_ref()?.accounts.iter().max_by_key(|account| account.time)?;
+        let slowest = readings.as_ref()?.bills.iter().max_by_key(|bill| bill.time)?;
         let hook = slowest.time_by_hook.iter().max_by_key(|(_, time)| **time);
         Some((slowest.author, slowest.time, hook.and_then(|(&hook, _)| self.place_of(hook))))
     }
@@ -150,16 +150,16 @@ impl Api {
     /// The submission that `fault` points into; or else the one whose hook was running, or had just returned.
     pub fn author_of(&self, fault: &Diagnostic) -> Option<usize> {
         let readings = self.meter.0.borrow();
-        let Readings { accounts, culprit, last_author, .. } = readings.as_ref()?;
+        let Readings { bills, culprit, last_author, .. } = readings.as_ref()?;
         let holds_it = |&author: &usize| {
             let pack = self.packs.submissions[author].list.last();
             pack.zip(fault.place()).is_some_and(|(pack, place)| pack.folder.holds(&place.source))
         };
         match *culprit {
             Some((culprit, true)) => Some(culprit),
-            _ => accounts
+            _ => bills
                 .iter()
-                .map(|account| account.author)
+                .map(|bill| bill.author)
                 .find(holds_it)
                 .or(culprit.map(|(culprit, _)| culprit))
                 .or(*last_author),

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use mlua::Function;
 
 use super::handle::Handle;
-use super::held::gather;
 use super::members::{Method, methods};
 use super::requests::{expected, text, utf8};
 use super::trace::Builtin;
 use crate::api::Api;
+use crate::api::convert::check_options;
 use crate::battle::{Action, Form, Kind, Shared, Word};
-use crate::diagnostic::{Diagnostic, Result, did_you_mean};
-use crate::sandbox::{Slot, Stack, View, names};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::sandbox::{Slot, Stack};
 
 /// The keys of the options of `try`.
 pub(super) const TRY_OPTIONS: [&str; 3] = ["turns", "target", "strategy"];
@@ -47,10 +47,10 @@ impl Api {
             self.bring_together(stack, handle, method)?;
         }
         self.with_handle(handle, true, |this| {
-            let word = |position| self.word(&View::new(stack, position));
             let answer = match method {
                 _ if let Some((action, count)) = method.plain_request(form) => {
-                    let argument = |index| if index <= count { word(index + 1) } else { Ok(Word::NIL) };
+                    let argument =
+                        |index| if index <= count { self.word(stack, index + 1) } else { Ok(Word::NIL) };
                     self.ask(stack, &action, &[this, argument(1)?, argument(2)?][..=count])?
                 }
                 Method::Try => return self.try_move(stack, this),
@@ -81,10 +81,10 @@ impl Api {
             |position, kind| stack.object::<Handle>(position).filter(|handle| handle.kind() == kind);
         match (method, of_kind(2, Kind::Monster), of_kind(3, Kind::Monster)) {
             (Method::UseSkill | Method::ApplyChanges, Some(me), Some(foe)) => {
-                gather(self, Some(this), &me, &foe)
+                self.gather(Some(this), &me, &foe)
             }
             (Method::Cast, _, foe) => {
-                gather(self, of_kind(2, Kind::Skill).as_deref(), this, foe.as_deref().unwrap_or(this))
+                self.gather(of_kind(2, Kind::Skill).as_deref(), this, foe.as_deref().unwrap_or(this))
             }
             _ => Ok(()),
         }
@@ -97,13 +97,12 @@ impl Api {
         (this, kind): (Word, Kind),
         method: Method,
     ) -> Result<(Action, Vec<Word>)> {
-        let word = |stack: &Stack, position| self.word(&View::new(stack, position));
         Ok(match method {
             Method::Cast if let Slot::Text(name) = stack.get(2) => (
                 Action::Cast(Some(Shared(self.listed_skill(utf8(name)?)?))),
-                vec![this, Word::NIL, word(stack, 3)?],
+                vec![this, Word::NIL, self.word(stack, 3)?],
             ),
-            Method::Cast => (Action::Cast(None), vec![this, word(stack, 2)?, word(stack, 3)?]),
+            Method::Cast => (Action::Cast(None), vec![this, self.word(stack, 2)?, self.word(stack, 3)?]),
             Method::Summon => (
                 Action::Summon(Shared(self.reader().monster(text(stack, 2, "the name of a monster")?)?)),
                 vec![this],
@@ -114,7 +113,9 @@ impl Api {
                 (Action::Attach(Shared(spec)), [this].into_iter().chain(numbers).collect())
             }
             Method::Detach if kind == Kind::Effect => (Action::Detach, vec![this]),
-            Method::Detach if stack.object::<Handle>(2).is_some() => (Action::Detach, vec![word(stack, 2)?]),
+            Method::Detach if stack.object::<Handle>(2).is_some() => {
+                (Action::Detach, vec![self.word(stack, 2)?])
+            }
             // The effect must exist: a misspelt one would otherwise just never be found.
             Method::Detach => (Action::DetachAll(self.effect_name(&stack.value(2)?, false)?), vec![this]),
             _ => (Action::Find(self.effect_name(&stack.value(2)?, kind == Kind::Field)?), vec![this]),
@@ -126,25 +127,20 @@ impl Api {
         if stack.get(3) != Slot::Function {
             return Err(expected(stack, 3, "a function that looks at the result"));
         }
-        let word = |stack: &Stack, position| self.word(&View::new(stack, position));
-        let (mut turns, mut target, mut strategy) = (word(stack, 4)?, Word::NIL, None);
+        let (mut turns, mut target, mut strategy) = (self.word(stack, 4)?, Word::NIL, None);
         if let Some(options) = (stack.get(4) == Slot::Table).then(|| stack.value(4)).transpose()? {
-            let keys = options.as_table().map(names).unwrap_or_default();
-            if let Some(key) = keys.iter().filter(|key| !TRY_OPTIONS.contains(&key.as_str())).min() {
-                return Err(Diagnostic::new(format!("`try` takes no option `{key}`"))
-                    .maybe_hint(did_you_mean(key, TRY_OPTIONS)));
-            }
+            options.as_table().map_or(Ok(()), |options| check_options("`try`", options, &TRY_OPTIONS))?;
             stack.truncate(4);
             for key in TRY_OPTIONS {
                 stack.push_text(key);
                 stack.look_up(4);
             }
-            (turns, target) = (word(stack, 5)?, word(stack, 6)?);
+            (turns, target) = (self.word(stack, 5)?, self.word(stack, 6)?);
             if stack.get(7) != Slot::Nil {
                 strategy = Some(Shared(self.named_strategy(text(stack, 7, "the name of a strategy")?)?));
             }
         }
-        self.ask(stack, &Action::Try(strategy), &[this, word(stack, 2)?, turns, target])?;
+        self.ask(stack, &Action::Try(strategy), &[this, self.word(stack, 2)?, turns, target])?;
         stack.truncate(3);
         let outcome = stack.call(3);
         outcome.and(self.ask(stack, &Action::EndTry, &[]))?;

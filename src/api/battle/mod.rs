@@ -6,6 +6,7 @@ mod constructors;
 mod families;
 mod handle;
 mod held;
+mod loose;
 mod members;
 mod metamethods;
 mod meter;

@@ -7,7 +7,7 @@ use crate::api::Api;
 use crate::battle::{Action, Battle, Dialogue, Entity, Symbol, Value, Word};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::Roll;
-use crate::sandbox::{Slot, Stack, View};
+use crate::sandbox::{Slot, Stack};
 
 impl Api {
     /// Lets `work` at the battle that is lent.
@@ -61,13 +61,13 @@ impl Api {
 
     /// A script's value as a request takes it. The battle refuses a table or a function by its type alone.
     #[inline]
-    pub(super) fn word(&self, value: &View) -> Result<Word> {
-        Ok(match value.get() {
+    pub(super) fn word(&self, stack: &Stack, position: usize) -> Result<Word> {
+        Ok(match stack.get(position) {
             Slot::Nil => Word::NIL,
             Slot::Bool(value) => value.into(),
             Slot::Number(number) => Word::number(number),
             Slot::Text(text) => self.symbol(utf8(text)?)?.into(),
-            _ if let Some(handle) = value.object::<Handle>() => self.handle_word(&handle)?,
+            _ if let Some(handle) = stack.object::<Handle>(position) => self.handle_word(&handle)?,
             Slot::Table => Value::Table(u32::MAX).into(),
             Slot::Function | Slot::Userdata | Slot::Other => Value::Object(u32::MAX).into(),
         })

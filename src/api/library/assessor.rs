@@ -8,7 +8,7 @@ use crate::api::Api;
 use crate::api::class::Class;
 use crate::api::convert::to_lua;
 use crate::diagnostic::Result;
-use crate::library::{BookType, Day, Loan, Standing};
+use crate::library::{BookType, Day, Loan, LoanStatus};
 
 pub(crate) struct Assessor<'a> {
     api: &'a Api,
@@ -23,14 +23,13 @@ impl<'a> Assessor<'a> {
     }
 
     /// How `loan` stands on `today`, by its script if it has one.
-    pub fn standing(&mut self, loan: &Loan, today: Day) -> Result<Standing> {
+    pub fn status(&mut self, loan: &Loan, today: Day) -> Result<LoanStatus> {
         let Some(script) = self.api.classes.get(loan.book_type.class).filter(|class| class.parent.is_some())
         else {
-            return loan.standing(&mut &*loan, today).map_err(|fault| fault.at(&loan.place));
+            return loan.status(&mut &*loan, today).map_err(|fault| fault.at(&loan.place));
         };
         let sandbox = &*self.api.sandbox;
-        let ask =
-            || Scripted::with(sandbox, &self.book_of(loan, &script)?, |book| loan.standing(book, today));
+        let ask = || Scripted::with(sandbox, &self.book_of(loan, &script)?, |book| loan.status(book, today));
         sandbox.job(ask).map_err(|fault| match (fault.place(), &script.place) {
             (None, Some(script)) => fault.at(&loan.place).related(script, "the script of its type"),
             _ => fault.related(&loan.place, "for this loan"),

@@ -35,7 +35,7 @@ fn set(games: &GameApi, stack: &mut Stack, corner: [f64; 2]) -> usize {
         stack.push_number(coordinate);
         stack.set_own_field(1, key);
     }
-    games.easel.borrow_mut().iter_mut().for_each(|easel| easel.camera = corner);
+    games.drawing.borrow_mut().iter_mut().for_each(|drawing| drawing.camera = corner);
     0
 }
 

@@ -6,7 +6,7 @@ use mlua::Table;
 
 use super::arguments::{field, length, needs_colon, optional, point, wrong};
 use super::figures::{SIZED, TRACED};
-use super::game_api::{Easel, GameApi};
+use super::game_api::{Drawing, GameApi};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::render::{Frame, Image, Renderer, View};
 use crate::sandbox::{Slot, Stack};
@@ -107,27 +107,27 @@ impl GameApi {
         stack.seal(canvas);
     }
 
-    /// Lets `draw` use a canvas of this size on `easel`, and gives the frame back.
+    /// Lets `draw` use a canvas of this size on `drawing`, and gives the frame back.
     pub fn with_canvas(
         &self,
-        easel: Easel,
+        drawing: Drawing,
         size: [f64; 2],
         draw: impl FnOnce(Table) -> Result<()>,
     ) -> (Option<Frame>, Result<()>) {
-        if self.easel.borrow().is_some() {
+        if self.drawing.borrow().is_some() {
             return (
-                easel.frame,
+                drawing.frame,
                 Err(Diagnostic::new("a world's picture cannot be taken while one is being drawn")),
             );
         }
-        self.easel.replace(Some(easel));
+        self.drawing.replace(Some(drawing));
         let canvases = self.api.sandbox.with_stack((), |stack| {
             self.push_canvas(stack, CanvasView { view: View::PLAIN, scrolls: false }, size, None);
             self.push_canvas(stack, CanvasView { view: View::PLAIN, scrolls: true }, size, Some(1));
             Ok(())
         });
         let outcome = canvases.and_then(|(_, canvas): (Table, Table)| draw(canvas));
-        (self.easel.take().and_then(|easel| easel.frame), outcome)
+        (self.drawing.take().and_then(|drawing| drawing.frame), outcome)
     }
 
     /// Makes what is drawn next go where the canvas at `position` puts it.
@@ -138,7 +138,7 @@ impl GameApi {
 
     #[inline]
     pub fn set_view(&self, view: View, scrolls: bool) {
-        if let Some(Easel { frame: Some(frame), camera, .. }) = &mut *self.easel.borrow_mut() {
+        if let Some(Drawing { frame: Some(frame), camera, .. }) = &mut *self.drawing.borrow_mut() {
             let shift = |axis: usize| match (scrolls, frame.is_pixel_art) {
                 (false, _) => 0.0,
                 (true, false) => camera[axis],
@@ -150,8 +150,8 @@ impl GameApi {
 
     #[inline(always)]
     pub fn on_frame(&self, draw: impl FnOnce(&mut Renderer, &mut Frame) -> Result<()>) -> Result<()> {
-        match &mut *self.easel.borrow_mut() {
-            Some(Easel { frame: Some(frame), .. }) => draw(&mut self.renderer.borrow_mut(), frame),
+        match &mut *self.drawing.borrow_mut() {
+            Some(Drawing { frame: Some(frame), .. }) => draw(&mut self.renderer.borrow_mut(), frame),
             Some(_) => Ok(()),
             None => Err(Diagnostic::new("the canvas can be used only while `draw` runs")),
         }

@@ -28,7 +28,7 @@ pub(super) struct GameApi {
     pub field_names: [*const c_void; ObjectField::VARIANTS.len()],
     _kept_names: MultiValue,
     /// What the canvas draws on, while a `draw` runs.
-    pub easel: RefCell<Option<Easel>>,
+    pub drawing: RefCell<Option<Drawing>>,
     pub missing_glyphs: RefCell<Vec<(char, Place)>>,
     pub devices: RefCell<Devices>,
     /// The files that have been opened, by their paths, and the memory of the sounds.
@@ -68,7 +68,7 @@ pub(super) enum ObjectField {
     Draw,
 }
 
-pub(super) struct Easel {
+pub(super) struct Drawing {
     /// With none, nobody will see it: everything is checked, and nothing is drawn.
     pub frame: Option<Frame>,
     pub camera: [f64; 2],
@@ -95,7 +95,7 @@ impl GameApi {
             colors: RefCell::default(),
             field_names,
             _kept_names,
-            easel: RefCell::default(),
+            drawing: RefCell::default(),
             index: Index::new(api)?,
             playing: RefCell::default(),
             picture_count: Cell::new(0),

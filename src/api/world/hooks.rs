@@ -8,7 +8,7 @@ use mlua::{FromLuaMulti, IntoLuaMulti, MultiValue, Table, Value};
 use super::arguments::field;
 use super::camera;
 use super::families::{STATUS, WORLD};
-use super::game_api::{Easel, GameApi};
+use super::game_api::{Drawing, GameApi};
 use super::status::{Ending, WorldStatus};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::render::{Color, Figure, Frame, Image, Ink, Lettering, Shape, Text, Typeface, View};
@@ -73,13 +73,14 @@ impl GameApi {
             ))
         })?;
         let number = |key| world.raw_get::<f64>(key).unwrap_or_default();
-        let easel = Easel { frame: frame.take(), camera, seconds: number("tick") * number("tick_seconds") };
+        let drawing =
+            Drawing { frame: frame.take(), camera, seconds: number("tick") * number("tick_seconds") };
         let centred = |image: &Image| {
             self.set_view(View::PLAIN, false);
             self.stamp(image, &image.at(size[0] / 2.0, size[1] / 2.0), 1.0)
         };
         let outcome;
-        (*frame, outcome) = self.with_canvas(easel, size, |canvas| {
+        (*frame, outcome) = self.with_canvas(drawing, size, |canvas| {
             self.on_frame(|renderer, frame| renderer.clear(frame, background))?;
             if let Some(last) = &image {
                 return centred(last);

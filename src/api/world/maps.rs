@@ -146,7 +146,7 @@ fn draw(games: &GameApi, stack: &mut Stack) -> Result<usize> {
         .aim(stack, 2)
         .map_err(|_| Diagnostic::new("`draw` needs the canvas").hint("write `map:draw(canvas)`"))?;
     let (map, seconds) =
-        (held.map.borrow(), games.easel.borrow().as_ref().map_or(0.0, |easel| easel.seconds));
+        (held.map.borrow(), games.drawing.borrow().as_ref().map_or(0.0, |drawing| drawing.seconds));
     let (layers, is_named) = (layers(stack, 3, &map)?, stack.get(3) != Slot::Nil);
     games.on_frame(|renderer, frame| {
         for layer in

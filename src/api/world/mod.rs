@@ -19,7 +19,6 @@ mod maps;
 mod object_list;
 mod objects;
 mod pictures;
-mod replays;
 mod running;
 mod saves;
 mod settings;
@@ -35,7 +34,6 @@ use std::rc::Rc;
 pub(crate) use pictures::take_pictures;
 pub(crate) use running::RunningWorld;
 pub(crate) use settings::{GameSettings, check_content};
-pub(crate) use status::{Devices, Ending};
 
 use super::Api;
 use crate::diagnostic::{Place, Result};

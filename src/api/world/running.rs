@@ -8,49 +8,68 @@ use super::game_api::GameApi;
 use super::settings::GameSettings;
 use super::status::{Devices, Ending};
 use crate::api::Api;
-use crate::diagnostic::Result;
-use crate::random::Dice;
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::random::{Dice, named_seed};
 use crate::render::Frame;
-use crate::world::Input;
+use crate::world::{Input, Save};
 
-/// Each call is one job of the sandbox, and rolls the dice that it is given.
+/// Each call is one job of the sandbox.
 pub(crate) struct RunningWorld {
     games: Rc<GameApi>,
-    settings: Rc<GameSettings>,
-    world: Table,
+    pub settings: Rc<GameSettings>,
+    pub(super) world: Table,
     pub devices: Devices,
+    /// The game's, and those of `draw`, so that editing that cannot change what happens.
+    dice: [Dice; 2],
+    pub ticks: u64,
+    pub ending: Option<Ending>,
+    /// `draw` runs exactly once for each state, seen or not, in case it changes anything.
+    pub is_drawn: bool,
     /// A game can outlive its engine.
     _lua: Lua,
 }
 
 impl RunningWorld {
-    pub fn start(api: &Api, settings: Rc<GameSettings>, devices: Devices, dice: &mut Dice) -> Result<Self> {
-        let (games, lua) = (GameApi::of(api)?, api.sandbox.lua());
-        let mut running =
-            Self { games, settings: settings.clone(), world: lua.create_table()?, devices, _lua: lua };
-        running.world = running.run(dice, |games, _| games.start_game(&settings, None))?;
+    /// Starts the game `name`, whose `load` gives `save`.
+    pub fn start(api: &Api, name: &str, seed: u64, save: Option<Save>) -> Result<Self, Diagnostics> {
+        let (settings, lua) = (Rc::new(GameSettings::find(api, name)?), api.sandbox.lua());
+        let mut running = Self {
+            games: GameApi::of(api)?,
+            settings: settings.clone(),
+            world: lua.create_table().map_err(Diagnostic::from)?,
+            devices: Devices { save: save.map(Rc::new), ..Devices::default() },
+            dice: [seed, named_seed(seed, "draw")].map(Dice::new),
+            ticks: 0,
+            ending: None,
+            is_drawn: false,
+            _lua: lua,
+        };
+        running.change(|games, _| games.start_game(&settings, None))?;
         Ok(running)
     }
 
-    pub fn send(&mut self, input: Input, dice: &mut Dice) -> Result<()> {
-        self.run(dice, |games, world| games.send(world, input)).map(|world| self.world = world)
+    /// Sends `input`; or with none, plays a tick. After the end, it does nothing.
+    pub fn step(&mut self, input: Option<Input>) -> Result<()> {
+        if self.ending.is_some() {
+            return Ok(());
+        } else if !self.is_drawn {
+            self.draw(&mut None)?;
+        }
+        self.is_drawn = false;
+        match input {
+            Some(input) => self.change(|games, world| games.send(world, input)),
+            None => self.change(GameApi::tick).map(|()| self.ticks += 1),
+        }
     }
 
-    pub fn tick(&mut self, dice: &mut Dice) -> Result<()> {
-        self.run(dice, GameApi::tick).map(|world| self.world = world)
-    }
-
-    pub fn draw(&mut self, frame: &mut Option<Frame>, dice: &mut Dice) -> Result<()> {
+    pub fn draw(&mut self, frame: &mut Option<Frame>) -> Result<()> {
         let size = self.settings.size;
-        self.run(dice, |games, world| games.draw(&world, size, frame))
+        self.is_drawn = true;
+        self.run(true, |games, world| games.draw(&world, size, frame))
     }
 
-    pub(super) fn into_table(self) -> Table {
-        self.world
-    }
-
-    pub fn ending(&self) -> Result<Option<Ending>> {
-        Ok(self.games.status(&self.world)?.ending)
+    pub fn has_rolled_dice(&self) -> bool {
+        self.dice.iter().any(|dice| dice.was_rolled)
     }
 
     #[cfg(feature = "window")]
@@ -65,8 +84,14 @@ impl RunningWorld {
         self.settings.class.lineage().last().is_some_and(|base| hook(&base.table) != hook(&self.world))
     }
 
-    fn run<T>(&mut self, dice: &mut Dice, work: impl FnOnce(&GameApi, Table) -> Result<T>) -> Result<T> {
-        let games = &*self.games;
+    fn change(&mut self, hooks: impl FnOnce(&GameApi, Table) -> Result<Table>) -> Result<()> {
+        self.world = self.run(false, hooks)?;
+        self.ending = self.games.status(&self.world)?.ending;
+        Ok(())
+    }
+
+    fn run<T>(&mut self, is_drawing: bool, work: impl FnOnce(&GameApi, Table) -> Result<T>) -> Result<T> {
+        let (games, dice) = (&*self.games, &mut self.dice[usize::from(is_drawing)]);
         std::mem::swap(&mut self.devices, &mut games.devices.borrow_mut());
         let result = games
             .api

@@ -14,14 +14,14 @@ use crate::sandbox::{Account, Slot, Stack};
 use crate::sound::{Recording, Sound, Tone, Wave, hertz_of};
 
 /// A script's sound. It keeps its parts, so that they count against the scripts' memory for as long as it does.
-struct Held {
+struct HeldSound {
     sound: Sound,
-    _parts: Vec<Rc<Held>>,
+    _parts: Vec<Rc<HeldSound>>,
     _memory: Account,
 }
 
 /// Each is given the sounds that it reads, to keep.
-type Make = fn(&GameApi, &mut Stack, &mut Vec<Rc<Held>>) -> Result<Sound>;
+type Make = fn(&GameApi, &mut Stack, &mut Vec<Rc<HeldSound>>) -> Result<Sound>;
 
 const MAKERS: [(&str, Make); 13] = [
     ("file", |games, stack, parts| games.sound(stack, 1, parts)),
@@ -80,7 +80,7 @@ pub(super) fn install(games: &Rc<GameApi>) -> Result<()> {
             // A melody's notes are parts that no script holds.
             let bytes = sound.bytes() * if name == "melody" { 8 } else { 2 };
             stack.sandbox.spend(bytes / 8).and(stack.sandbox.hold(&_memory, bytes))?;
-            stack.push_object(Rc::new(Held { sound, _parts: parts, _memory }), &games.sound_metatable);
+            stack.push_object(Rc::new(HeldSound { sound, _parts: parts, _memory }), &games.sound_metatable);
             Ok(1)
         })?;
         library.raw_set(name, function)?;
@@ -91,7 +91,7 @@ pub(super) fn install(games: &Rc<GameApi>) -> Result<()> {
         }
         _ => Ok(0),
     };
-    let fingerprint = |stack: &Stack, at| stack.peek::<Held>(at).map(|held| held.sound.fingerprint());
+    let fingerprint = |stack: &Stack, at| stack.peek::<HeldSound>(at).map(|held| held.sound.fingerprint());
     let metatable = games.define_type(
         "Sound",
         library,
@@ -140,7 +140,7 @@ fn wave(slot: Slot) -> Result<Wave> {
 }
 
 /// Each word is one beat: a note, `-` to hold the last, `.` to rest. `|` only marks a bar.
-fn melody(_: &GameApi, stack: &mut Stack, _: &mut Vec<Rc<Held>>) -> Result<Sound> {
+fn melody(_: &GameApi, stack: &mut Stack, _: &mut Vec<Rc<HeldSound>>) -> Result<Sound> {
     const MOST_BYTES: usize = 100_000;
     let (beat, wave) = (length(stack.get(2), "seconds")?, wave(stack.get(3))?);
     let notes = match stack.get(1) {
@@ -169,8 +169,8 @@ fn melody(_: &GameApi, stack: &mut Stack, _: &mut Vec<Rc<Held>>) -> Result<Sound
 
 impl GameApi {
     /// A sound, or the name of a file.
-    fn sound(&self, stack: &Stack, position: usize, parts: &mut Vec<Rc<Held>>) -> Result<Sound> {
-        match (stack.get(position), stack.object::<Held>(position)) {
+    fn sound(&self, stack: &Stack, position: usize, parts: &mut Vec<Rc<HeldSound>>) -> Result<Sound> {
+        match (stack.get(position), stack.object::<HeldSound>(position)) {
             (Slot::Text(name), _) => self.sound_file(&String::from_utf8_lossy(name)),
             (_, Some(held)) => Ok(parts.push_mut(held).sound.clone()),
             (other, None) => Err(wrong("sound", "a Sound or the name of a file", other)),
@@ -178,7 +178,7 @@ impl GameApi {
     }
 
     /// The arguments, or the items of the only one.
-    fn all_sounds(&self, stack: &mut Stack, parts: &mut Vec<Rc<Held>>) -> Result<Vec<Sound>> {
+    fn all_sounds(&self, stack: &mut Stack, parts: &mut Vec<Rc<HeldSound>>) -> Result<Vec<Sound>> {
         if (stack.top(), stack.get(1)) != (1, Slot::Table) {
             return (1..=stack.top()).map(|position| self.sound(stack, position, parts)).collect();
         }

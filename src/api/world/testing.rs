@@ -6,11 +6,13 @@ use mlua::{Table, Value};
 
 use super::arguments::{needs_colon, number, wrong};
 use super::game_api::GameApi;
+use super::running::RunningWorld;
 use super::settings::GameSettings;
-use crate::diagnostic::Result;
+use crate::api::Api;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::render::Image;
 use crate::sandbox::Slot;
-use crate::world::{Input, Key};
+use crate::world::{Input, Key, Replay};
 
 /// A method's name, and the input that it makes of its argument.
 type Sender<T> = (&'static str, fn(T) -> Vec<Input>);
@@ -84,13 +86,31 @@ pub(super) fn install(games: &Rc<GameApi>, methods: &Table) -> Result<()> {
     games.add_function(methods, "picture", |games, world| {
         games.image_value(Image::snapshot(games.picture_of(&Value::Table(games.world(world)?))?))
     })?;
-    games.api.add_check("play", |api, (game, replay): (String, String)| {
-        super::replays::play(api, &game, &replay)
-    })?;
+    games.api.add_check("play", |api, (game, replay): (String, String)| play(api, &game, &replay))?;
     let shared = games.clone();
     games.api.add_check("check_picture", move |_, (subject, name): (Value, String)| {
         shared.check_picture(&subject, &name)
     })
+}
+
+/// The world of `game` after the replay in the file `name`, as in `play --headless`.
+fn play(api: &Api, game: &str, name: &str) -> Result<Table> {
+    let (limits, pack) =
+        (&api.sandbox.limits, api.tested_pack.get().and_then(|index| api.packs.list.get(index)));
+    let missing = || Diagnostic::new(format!("the pack's `tests` folder has no replay `{name}`"));
+    let file = pack.and_then(|pack| pack.folder.test_file(name)).ok_or_else(missing)?;
+    let replay = Replay::parse(&file.source(limits)?, limits)?;
+    let mut running = RunningWorld::start(api, game, replay.seed, replay.save.clone().flatten())?;
+    let mut events = replay.events.iter().peekable();
+    while running.ending.is_none() {
+        let input = events.next_if(|(due, _)| *due <= running.ticks).map(|&(_, input)| input);
+        if input.is_none() && running.ticks >= replay.last_tick(limits) {
+            break;
+        }
+        api.sandbox.spend(100)?;
+        running.step(input).map_err(|fault| fault.note(format!("at tick {} of `{name}`", running.ticks)))?;
+    }
+    Ok(running.world)
 }
 
 impl GameApi {

@@ -52,9 +52,9 @@ impl MatchUpRun<'_> {
                 Lineup::Members { names, .. } => ("teams", "members", names),
             };
             let list = names.iter().map(|name| write_quoted(name)).collect::<Vec<_>>().join(",");
-            origin.assignments.push(format!("{section}.{}.{key}=[{list}]", write_key(name)));
+            origin.new_values.push(format!("{section}.{}.{key}=[{list}]", write_key(name)));
             if let Lineup::Members { active: active @ 2.., .. } = lineup {
-                origin.assignments.push(format!("teams.{}.active={active}", write_key(name)));
+                origin.new_values.push(format!("teams.{}.active={active}", write_key(name)));
             }
         }
         let names = [first, first.other()].map(|side| self.sides[side].name.clone());

@@ -4,7 +4,7 @@ use super::Tunable;
 use crate::diagnostic::Result;
 
 /// The values that have been tried.
-pub(super) struct Line {
+pub(super) struct LineSearch {
     start: f64,
     /// In order of value: by how much each is past the target, unless it is of no use.
     misses: Vec<(f64, Option<f64>)>,
@@ -19,9 +19,9 @@ pub(super) struct Effort {
     pub enough: f64,
 }
 
-impl Line {
+impl LineSearch {
     /// Scans from half to twice `start`, widens until the target lies between two values, and closes in.
-    pub fn search(
+    pub fn run(
         number: &Tunable,
         start: f64,
         effort: Effort,

@@ -111,7 +111,7 @@ impl Lab {
         self.workers.expect(&self.plan, MOST_TOURNAMENTS / 3 * field.pairs().len());
         let play = |values: &[f64], plan: &Plan, learnt: &Arc<Learnt>| {
             let values: Vec<_> = numbers.iter().zip(values.iter().copied()).collect();
-            let version = self.version.with(&self.version.assignments_for(&values));
+            let version = self.version.with(&self.version.new_values_for(&values));
             self.play_field(&Version { learnt: learnt.clone(), ..version }, plan, &field)
         };
         let start = |number| MovingStat { number, position: number.value, gain: 0.08, last_excess: 0.0 };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::line::{Effort, Line};
+use super::line::{Effort, LineSearch};
 use super::{Point, Tunable};
 use crate::balance::play::Contender;
 use crate::balance::{Conditions, Lab, Performance, Plan};
@@ -139,9 +139,9 @@ impl Search<'_> {
         effort: Effort,
         miss: fn(&Goal, &Performance) -> f64,
         complete: impl Fn(&mut Self, &[f64]) -> Result<Point>,
-    ) -> Result<(Point, Line)> {
+    ) -> Result<(Point, LineSearch)> {
         let (goal, at) = (self.goal, |value| [&from[..index], &[value], &from[index + 1..]].concat());
-        let line = Line::search(&goal.numbers[index], from[index], effort, |value| {
+        let line = LineSearch::run(&goal.numbers[index], from[index], effort, |value| {
             let point = complete(self, &at(value))?;
             Ok((!self.is_drawn(&point)).then(|| miss(goal, &point.result)))
         })?;

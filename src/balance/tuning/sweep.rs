@@ -84,9 +84,9 @@ impl Lab {
         plan: &Plan,
         learnt: Arc<Learnt>,
     ) -> Result<Point> {
-        let assignments: Vec<_> =
+        let new_values: Vec<_> =
             numbers.iter().zip(&values).map(|(number, &value)| number.assign(value)).collect();
-        let (version, sides) = (Version { learnt, ..self.version.with(&assignments) }, |foe: usize| {
+        let (version, sides) = (Version { learnt, ..self.version.with(&new_values) }, |foe: usize| {
             [&contenders[0], &contenders[foe + 1]]
         });
         Ok(Point {

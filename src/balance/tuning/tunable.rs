@@ -1,8 +1,8 @@
 //! A number of the content, and the values that it can take.
 
-use crate::balance::assignment::changes;
 use crate::balance::content_path::{ContentPath, Step};
-use crate::balance::{Assignment, Lab, Version};
+use crate::balance::new_value::changes;
+use crate::balance::{Lab, NewValue, Version};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::engine::Engine;
 use crate::pack::edit::Change;
@@ -32,8 +32,8 @@ impl Tunable {
         Ok(Self { path, value, step, range: None, bounds })
     }
 
-    pub(super) fn assign(&self, value: f64) -> Assignment {
-        Assignment::of(&self.path, value)
+    pub(super) fn assign(&self, value: f64) -> NewValue {
+        NewValue::of(&self.path, value)
     }
 
     pub(super) fn bounds(&self) -> [f64; 2] {
@@ -86,12 +86,12 @@ fn scale(Step { name, node, takes, .. }: &Step, value: f64) -> (f64, [f64; 2]) {
 impl Version {
     /// What gives each number its value. One that is to stay as it is gets a value too, if it would
     /// otherwise inherit another's.
-    pub(super) fn assignments_for(&self, values: &[(&Tunable, f64)]) -> Vec<Assignment> {
+    pub(super) fn new_values_for(&self, values: &[(&Tunable, f64)]) -> Vec<NewValue> {
         let (moved, kept): (Vec<_>, Vec<_>) =
             values.iter().partition(|(number, value)| number.value != *value);
         let assign = |&(number, value): &(&Tunable, f64)| number.assign(value);
-        let mut assignments: Vec<_> = moved.into_iter().map(assign).collect();
-        let changed = (!kept.is_empty()).then(|| self.with(&assignments));
+        let mut new_values: Vec<_> = moved.into_iter().map(assign).collect();
+        let changed = (!kept.is_empty()).then(|| self.with(&new_values));
         let is_dragged = |(Tunable { path, .. }, _): &&(&Tunable, f64)| {
             let shown = |version: &Version| {
                 version
@@ -104,13 +104,13 @@ impl Version {
             };
             changed.as_ref().is_some_and(|changed| shown(changed) != shown(self))
         };
-        assignments.extend(kept.into_iter().filter(is_dragged).map(assign));
-        assignments
+        new_values.extend(kept.into_iter().filter(is_dragged).map(assign));
+        new_values
     }
 
     /// The changes to the files that give each number its value.
     pub fn changes_for(&self, values: &[(&Tunable, f64)]) -> Vec<Change> {
-        changes(&self.assignments_for(values))
+        changes(&self.new_values_for(values))
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Compare {
 impl Compare {
     pub fn run(&self, context: &Context) -> Outcome {
         // A pack against itself asks what `--set` changes.
-        let unset = Context { assignments: Vec::new(), ..context.clone() };
+        let unset = Context { new_values: Vec::new(), ..context.clone() };
         let old = version(if self.old == self.new { &unset } else { context }, &self.old)?;
         let new = version(context, &self.new)?;
         let names = self.field.names(&self.names, &[&old.packs, &new.packs])?;

@@ -65,7 +65,7 @@ pub struct Tune {
 
 impl Tune {
     pub fn run(&self, context: &Context) -> Outcome {
-        if self.write && !context.assignments.is_empty() {
+        if self.write && !context.new_values.is_empty() {
             return Err(Failure::Usage(
                 "--write cannot go with --set, whose values your files do not have".to_owned(),
             ));

@@ -89,7 +89,7 @@ struct Summary<'a> {
 }
 
 /// One run of the command, with its files checked.
-struct Sitting<'a> {
+struct PlayRun<'a> {
     name: &'a str,
     options: &'a PlayOptions,
     context: &'a Context,
@@ -127,12 +127,8 @@ impl PlayOptions {
         let warnings = engine.game_lints().into_iter().chain(changed_content(&replay, &engine));
         warnings.for_each(|warning| output::aside(&warning.render(true)));
         interrupt::catch();
-        let sitting = Sitting { name, options: self, context, outputs, save_file };
-        if self.headless {
-            sitting.play_headless(&engine, replay)
-        } else {
-            sitting.play_in_window(engine, replay)
-        }?;
+        let run = PlayRun { name, options: self, context, outputs, save_file };
+        if self.headless { run.play_headless(&engine, replay) } else { run.play_in_window(engine, replay) }?;
         if interrupt::has_come() { Err(Failure::Interrupted) } else { Ok(()) }
     }
 
@@ -173,7 +169,7 @@ fn changed_content(replay: &Replay, engine: &Engine) -> Option<Diagnostic> {
     changes.peek().is_some().then(|| changes.fold(warning, Diagnostic::note))
 }
 
-impl Sitting<'_> {
+impl PlayRun<'_> {
     fn play_headless(&self, engine: &Engine, mut replay: Replay) -> Result<(), Diagnostics> {
         replay.ticks = self.options.ticks.or(replay.ticks);
         if self.options.ticks.is_none() {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::Sitting;
+use super::PlayRun;
 use crate::cli::{interrupt, output};
 use crate::diagnostic::Diagnostics;
 use crate::pack::watch::Watcher;
@@ -11,7 +11,7 @@ use crate::window::{Launcher, LiveGame, show};
 use crate::world::Replay;
 use crate::{Engine, Options};
 
-impl Sitting<'_> {
+impl PlayRun<'_> {
     pub(super) fn play_in_window(&self, engine: Engine, replay: Replay) -> Result<(), Diagnostics> {
         let (context, options) = (self.context, self.options);
         let watcher = Watcher::new(context.pack_paths(), &context.limits());

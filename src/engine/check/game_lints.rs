@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::api::class::Class;
 use crate::diagnostic::{Diagnostic, Place, did_you_mean};
 use crate::engine::Engine;
-use crate::pack::Form;
+use crate::pack::Storage;
 use crate::sandbox::{Mention, ParsedScript, Usage, names, tokens};
 use crate::world::Key;
 
@@ -43,7 +43,7 @@ impl Engine {
         let used: FxHashSet<_> = uses.chain(strings).collect();
         // The built-in scripts are not parsed, so nothing is known to call their methods.
         let is_built_in = |class: &Class| {
-            class.pack.is_some_and(|pack| self.packs().list[pack].folder.form == Form::BuiltIn)
+            class.pack.is_some_and(|pack| self.packs().list[pack].folder.storage == Storage::BuiltIn)
         };
         let classes = self.api.classes.all();
         let classes = classes

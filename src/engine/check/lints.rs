@@ -12,12 +12,12 @@ use crate::sandbox::{Mention, ParsedScript, Usage, names};
 
 /// What one skill has been seen to do.
 #[derive(Default)]
-pub(super) struct Deeds {
+pub(super) struct SkillRecord {
     heals_foe: bool,
     does_more: bool,
 }
 
-impl Deeds {
+impl SkillRecord {
     pub fn note(&mut self, name: &str, events: &[Moment], side: Side) {
         let mut is_acting = false;
         for moment in events {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::lints::Deeds;
+use super::lints::SkillRecord;
 use super::sparring::Sparring;
 use crate::api::class::Class;
 use crate::battle::{EffectSpec, Hooks, MonsterSpec, Script, SkillSpec, StrategySpec, Terms};
@@ -215,9 +215,9 @@ fn try_skill(
     }
     // After a heavy blow it meets a foe that is nearly down, and on which healing shows.
     monster.moves.push(sparring.attack(80));
-    let (name, mut deeds) = (&*skill.sheet.name.text, Deeds::default());
-    sparring.spar(monster, &sparring.terms, seeds, |events, side| deeds.note(name, events, side))?;
-    deeds.lint(engine, name, class).map_or(Ok(()), Err)
+    let (name, mut record) = (&*skill.sheet.name.text, SkillRecord::default());
+    sparring.spar(monster, &sparring.terms, seeds, |events, side| record.note(name, events, side))?;
+    record.lint(engine, name, class).map_or(Ok(()), Err)
 }
 
 /// An effect that no monster starts with. One that asks who holds it may be meant for a side or the field.

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::Engine;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::pack::Form;
+use crate::pack::Storage;
 use crate::pack::files::{cannot, display_name, write_atomically};
 
 /// The folder in a pack that holds all that is generated, and nothing else.
@@ -70,7 +70,7 @@ impl Engine {
         // This takes the place of the base pack's own.
         files.insert("lua/types/stats.lua".to_owned(), self.stats_stub());
         let base = &self.packs().list[0].folder;
-        if base.form == Form::BuiltIn {
+        if base.storage == Storage::BuiltIn {
             files.extend(stubs::as_library(&base.scripts));
         }
         files.insert("content.schema.json".to_owned(), format!("{:#}\n", schema::content(self)));

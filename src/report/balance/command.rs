@@ -16,8 +16,8 @@ impl Rerun {
         let terms = [("--seed", seed), ("--rules", rules.join(",")), ("--strategy", strategies.join(","))];
         let packs = origin.packs.iter().map(|path| ("--pack", path.display().to_string()));
         let limits = origin.limits.iter().map(|(name, value)| ("--limit", format!("{name}={value}")));
-        let assignments = origin.assignments.iter().map(|text| ("--set", text.clone()));
-        let options = terms.into_iter().chain(packs).chain(limits).chain(assignments);
+        let new_values = origin.new_values.iter().map(|text| ("--set", text.clone()));
+        let options = terms.into_iter().chain(packs).chain(limits).chain(new_values);
         options.filter(|(_, value)| !value.is_empty()).flat_map(|(name, value)| [name.to_owned(), value])
     }
 }

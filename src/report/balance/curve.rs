@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::fields::{ESTIMATE_COLUMNS, Rate, estimate_cells, figure, merged, number};
+use super::fields::{ESTIMATE_COLUMNS, Rate, estimate_cells, figure, merged};
 use super::words;
 use crate::balance::Point;
+use crate::pack::json_number;
 use crate::report::{Cell, Table};
 
 pub(super) struct Curve<'a> {
@@ -15,7 +16,7 @@ pub(super) struct Curve<'a> {
 }
 
 pub(super) fn point_json(Point { values, result }: &Point) -> Value {
-    let values: Vec<_> = values.iter().copied().map(number).collect();
+    let values: Vec<_> = values.iter().copied().map(json_number).collect();
     let rest = json!({ "mean_turns": result.mean_turns, "draw_rate": result.draw_rate });
     merged(merged(json!({ "value": values[0], "values": values }), Rate::from(result.win_rate)), rest)
 }

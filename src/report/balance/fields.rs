@@ -4,7 +4,6 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::balance::{Conditions, Estimate, Score};
-use crate::pack::as_integer;
 use crate::report::{self, Cell};
 
 /// The fields that a win rate has in JSON.
@@ -58,11 +57,6 @@ pub const ESTIMATE_COLUMNS: [&str; 4] = ["win_rate", "low", "high", "exact"];
 pub fn estimate_cells(estimate: Estimate) -> [Cell; 4] {
     let [low, high] = estimate.interval;
     [figure(estimate.value), figure(low), figure(high), estimate.is_exact.to_string().into()]
-}
-
-/// A number of content: one that is whole has no `.0`.
-pub fn number(value: f64) -> Value {
-    as_integer(value).map_or(value.into(), Value::from)
 }
 
 /// One object with the fields of both.

@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
-use super::fields::{Rate, document, estimate_cells, figure, merged, number};
+use super::fields::{Rate, document, estimate_cells, figure, merged};
 use super::words::{self, Text, count, list, percent};
 use super::{FAIR, Report};
 use crate::balance::{Rebalance, Verdict};
+use crate::pack::json_number;
 use crate::report::{Cell, Table};
 
 impl Rebalance {
@@ -51,8 +52,8 @@ impl Report for Rebalance {
         let monsters = self.monsters.iter().map(|monster| {
             let fields = json!({
                 "name": monster.number.path.name(),
-                "old_value": number(monster.number.value),
-                "value": number(monster.value),
+                "old_value": json_number(monster.number.value),
+                "value": json_number(monster.value),
                 "old_win_rate": monster.before.value,
             });
             merged(fields, Rate::from(monster.after))

@@ -4,9 +4,10 @@ use serde_json::json;
 
 use super::Report;
 use super::curve::{Curve, point_json};
-use super::fields::{document, number};
+use super::fields::document;
 use super::words::{self, Text};
 use crate::balance::{Point, Sweep};
+use crate::pack::json_number;
 use crate::report::Table;
 
 impl Sweep {
@@ -51,7 +52,7 @@ impl Report for Sweep {
         let fields = json!({
             "names": self.names,
             "path": self.number.path.to_string(),
-            "old_value": number(self.number.value),
+            "old_value": json_number(self.number.value),
             "heirs": self.heirs,
             "curve": self.curve.iter().map(point_json).collect::<Vec<_>>(),
         });

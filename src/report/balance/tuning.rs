@@ -4,9 +4,10 @@ use serde_json::json;
 
 use super::Report;
 use super::curve::{Curve, point_json};
-use super::fields::{document, merged, number};
+use super::fields::{document, merged};
 use super::words::{self, Text, list, percent};
 use crate::balance::{Finding, Goal, Point, Tuning};
+use crate::pack::json_number;
 use crate::report::{Cell, Table};
 
 impl Tuning {
@@ -148,10 +149,10 @@ impl Report for Tuning {
             "name": subject,
             "foes": foes,
             "target": win_rate,
-            "target_turns": turns.map(number),
+            "target_turns": turns.map(json_number),
             "finding": finding,
-            "old_value": number(numbers[0].value),
-            "old_values": numbers.iter().map(|one| number(one.value)).collect::<Vec<_>>(),
+            "old_value": json_number(numbers[0].value),
+            "old_values": numbers.iter().map(|one| json_number(one.value)).collect::<Vec<_>>(),
         });
         let curve: Vec<_> = self.curve.iter().map(point_json).collect();
         let rest = json!({ "heirs": self.heirs, "tipping_point": tipping_point, "curve": curve });

@@ -179,6 +179,6 @@ pub fn ask_expert(strategies: &[String], option: &str) -> String {
 }
 
 /// " Set: monsters.C.max_hp=50.", if anything is.
-pub fn set(assignments: &[String]) -> String {
-    if assignments.is_empty() { String::new() } else { format!(" Set: {}.", assignments.join(", ")) }
+pub fn set(new_values: &[String]) -> String {
+    if new_values.is_empty() { String::new() } else { format!(" Set: {}.", new_values.join(", ")) }
 }

@@ -10,7 +10,7 @@ use mlua::{IntoLua, RegistryKey, ffi};
 use super::stack::{OBJECT_TAG, Stack, drop_object};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::sandbox::Sandbox;
-use crate::sandbox::errors::Frame;
+use crate::sandbox::errors::Caller;
 
 /// What the raw layer keeps for one VM.
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Sandbox {
     pub(in crate::sandbox) fn attach(self: &Rc<Self>) -> Result<()> {
         let lua = self.lua();
         let on_error = self.native(|stack| {
-            let mut trace: Vec<_> = stack.frames().take(Frame::MOST).collect();
+            let mut trace: Vec<_> = stack.frames().take(Caller::MOST).collect();
             trace.iter_mut().take(1).for_each(|innermost| innermost.look_for_nil(stack));
             stack.sandbox.trace.replace(trace);
             Ok(1)
@@ -111,23 +111,6 @@ impl Sandbox {
         // SAFETY: the stack only shrinks, to where it was.
         unsafe { ffi::lua_settop(stack.state, top as c_int) };
         result
-    }
-}
-
-/// One value of a stack.
-pub(crate) struct View<'a>(&'a Stack<'a>, usize);
-
-impl<'a> View<'a> {
-    pub fn new(stack: &'a Stack<'a>, position: usize) -> Self {
-        Self(stack, position)
-    }
-
-    pub fn get(&self) -> super::Slot<'_> {
-        self.0.get(self.1)
-    }
-
-    pub fn object<T: std::any::Any>(&self) -> Option<Rc<T>> {
-        self.0.object(self.1)
     }
 }
 
@@ -216,7 +199,7 @@ impl Stack<'_> {
     }
 
     /// The scripts' functions that are running, innermost first.
-    fn frames(&self) -> impl Iterator<Item = Frame> {
+    fn frames(&self) -> impl Iterator<Item = Caller> {
         // SAFETY: this only counts the state's frames.
         let depth = unsafe { ffi::lua_stackdepth(self.state) };
         (0..depth).filter_map(move |level| {
@@ -230,7 +213,7 @@ impl Stack<'_> {
             };
             let place =
                 self.sandbox.place(source.to_str().ok()?.strip_prefix('=')?, line.try_into().ok()?)?;
-            Some(Frame {
+            Some(Caller {
                 place,
                 function: name.map(|name| name.to_string_lossy().into()),
                 depth: depth - level,

@@ -20,7 +20,7 @@ struct LuaTable {
     _last_free: c_int,
     metatable: *const c_void,
     items: *const Tagged,
-    nodes: *const Field,
+    nodes: *const HashEntry,
 }
 
 #[repr(C)]
@@ -41,7 +41,7 @@ struct Tagged {
 
 /// One place in a table's hash part, which may be empty.
 #[repr(C)]
-pub(crate) struct Field {
+pub(crate) struct HashEntry {
     value: Tagged,
     key: Tagged,
 }
@@ -54,7 +54,7 @@ pub(crate) enum Glimpse {
     Address(*const c_void),
 }
 
-impl Field {
+impl HashEntry {
     /// The address of its name, and its value, unless it is empty or its key is no string.
     #[inline(always)]
     pub fn named(&self) -> Option<(*const c_void, Glimpse)> {
@@ -100,7 +100,7 @@ impl<'a> TableView<'a> {
 
     /// Each place of its hash part.
     #[inline(always)]
-    pub fn fields(self) -> &'a [Field] {
+    pub fn fields(self) -> &'a [HashEntry] {
         // SAFETY: the table is alive, and `nodes` always has 2 to the power of `log2_nodes` places.
         unsafe { std::slice::from_raw_parts((*self.0).nodes, 1 << (*self.0).log2_nodes) }
     }

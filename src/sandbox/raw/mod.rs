@@ -14,8 +14,8 @@ mod stack;
 mod table;
 mod upvalue;
 
+pub(crate) use call::Pinned;
 pub(super) use call::Raw;
-pub(crate) use call::{Pinned, View};
 pub(crate) use fields::{Glimpse, STRIDE, TableView};
 pub(crate) use lender::Lender;
 pub(crate) use stack::{Slot, Stack};

@@ -10,12 +10,12 @@ use mlua::{
     AnyUserData, Function, IntoLua, Lua, MetaMethod, Table, UserData, UserDataMethods, UserDataRef, Value,
 };
 
-use super::held::{HeldBattle, face_off};
+use super::held::HeldBattle;
 use crate::api::Api;
 use crate::battle::{Battle, Dialogue, Entity, Moment, Outcome, Side, Word};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean, printable};
 use crate::pack::Section;
-use crate::sandbox::{Stack, View};
+use crate::sandbox::Stack;
 
 pub(crate) const BATTLE_FIELDS: [&str; 9] =
     ["turn", "outcome", "winner", "events", "seed", "one", "two", "actor", "field"];
@@ -108,7 +108,7 @@ impl BattleObject {
             return Ok([Word::NIL; 2]);
         }
         let api = &self.api;
-        let read = |stack: &mut Stack| Ok([api.word(&View::new(stack, 1))?, api.word(&View::new(stack, 2))?]);
+        let read = |stack: &mut Stack| Ok([api.word(stack, 1)?, api.word(stack, 2)?]);
         Dialogue::outside(battle, |battle, dialogue| {
             api.bridge.lend(battle, dialogue, || api.sandbox.run_on_stack(chosen, read))
         })
@@ -165,7 +165,7 @@ impl Api {
                 Side::BOTH.map(|side| battle.position().lead(side)) == [one.1, two.1]
                     && battle.outcome().is_none()
             });
-        let held = if is_ready { one.0 } else { face_off(self, [&one, &two])? };
+        let held = if is_ready { one.0 } else { self.face_off([&one, &two])? };
         self.narrated(&held, Battle::do_one_turn)?;
         held.enter(self, |battle| {
             // No one can ask for the events of loose monsters once they have been printed.

@@ -6,12 +6,12 @@ use mlua::{Table, Value};
 
 use super::BattleObject;
 use crate::api::Api;
-use crate::api::battle::held::{HeldBattle, Seat, seat, spec_at};
-use crate::api::convert::number;
+use crate::api::battle::held::{HeldBattle, Seat};
+use crate::api::battle::loose::{seat, spec_at};
+use crate::api::convert::{check_options, number};
 use crate::battle::{Battle, Kind, MonsterId, MonsterSpec, Team, Terms};
-use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::roster::check_has_moves;
-use crate::sandbox::names;
 
 /// A side, and where those of its members are that a script has handles to.
 struct Entrant {
@@ -63,11 +63,7 @@ impl Api {
 
     /// Puts the rules and the strategy in `terms`, and returns the seed and whether to carry.
     fn read_options(&self, options: &Table, terms: &mut Terms) -> Result<(Option<u64>, bool)> {
-        const KEYS: [&str; 4] = ["carry", "rules", "seed", "strategy"];
-        if let Some(key) = names(options).into_iter().filter(|key| !KEYS.contains(&key.as_str())).min() {
-            return Err(Diagnostic::new(format!("a battle takes no option `{key}`"))
-                .maybe_hint(did_you_mean(&key, KEYS)));
-        }
+        check_options("a battle", options, &["carry", "rules", "seed", "strategy"])?;
         let (rules, strategy) =
             (options.raw_get::<Option<Value>>("rules")?, options.raw_get::<Option<Value>>("strategy")?);
         if rules.is_some() || strategy.is_some() {

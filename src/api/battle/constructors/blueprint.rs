@@ -6,8 +6,7 @@ use mlua::{Table, UserData, Value};
 
 use super::take_name;
 use crate::api::Api;
-use crate::api::battle::families::{EFFECT, RULES, STRATEGY};
-use crate::api::class::{Class, Family};
+use crate::api::class::Class;
 use crate::api::convert::{to_node, to_table};
 use crate::battle::{EffectSpec, Script, StrategySpec, Symbol, Word};
 use crate::diagnostic::{Diagnostic, Place, Result};
@@ -30,7 +29,7 @@ impl Blueprint {
         let mut table = to_table(&api.sandbox, &fields, &place)?;
         let blueprint = Self { class: class.clone(), name: take_name(&mut table, &class.name)?, table };
         // Read now, so that a wrong key is reported where it is written.
-        if class.family.name == STRATEGY.name {
+        if class.section == Some(Section::Strategies) {
             blueprint.strategy(api, &place).map(drop)?
         } else {
             blueprint.effect(api, &place).map(drop)?
@@ -39,8 +38,8 @@ impl Blueprint {
         Ok(Value::UserData(api.sandbox.lua().create_userdata(blueprint)?))
     }
 
-    /// What a script means by a name, a class or a blueprint of this family.
-    fn of(api: &Api, value: &Value, family: &'static Family, section: Section) -> Result<Self> {
+    /// What a script means by a name, a class or a blueprint of this section.
+    fn of(api: &Api, value: &Value, section: Section) -> Result<Self> {
         let found = match value {
             Value::String(name) => {
                 let found = api.reader().look_up(section, &name.to_string_lossy())?;
@@ -58,8 +57,8 @@ impl Blueprint {
             Value::UserData(object) => object.borrow::<Self>().ok().map(|found| found.clone()),
             _ => None,
         };
-        found.filter(|found| found.class.family.name == family.name).ok_or_else(|| {
-            let (article, noun) = (if family.name == EFFECT.name { "an" } else { "a" }, family.noun);
+        found.filter(|found| found.class.section == Some(section)).ok_or_else(|| {
+            let (article, noun) = (if section == Section::Effects { "an" } else { "a" }, section.noun());
             let found = value.type_name();
             Diagnostic::new(format!("expected the name or the class of {article} {noun}, found {found}"))
         })
@@ -81,31 +80,27 @@ impl Api {
         if self.is_content(value) {
             return Ok(self.reader().effect(&to_node(&self.sandbox, value, place)?)?);
         }
-        Blueprint::of(self, value, &EFFECT, Section::Effects)?.effect(self, place)
+        Blueprint::of(self, value, Section::Effects)?.effect(self, place)
     }
 
     pub(crate) fn rule_from(&self, value: &Value, place: &Place) -> Result<Rc<EffectSpec>> {
         if self.is_content(value) {
             return Ok(self.reader().rule(&to_node(&self.sandbox, value, place)?)?);
         }
-        Blueprint::of(self, value, &RULES, Section::Rules)?.effect(self, place)
+        Blueprint::of(self, value, Section::Rules)?.effect(self, place)
     }
 
     pub(crate) fn strategy_from(&self, value: &Value, place: &Place) -> Result<Rc<StrategySpec>> {
         if self.is_content(value) {
             return Ok(self.reader().strategy(&to_node(&self.sandbox, value, place)?)?);
         }
-        Blueprint::of(self, value, &STRATEGY, Section::Strategies)?.strategy(self, place)
+        Blueprint::of(self, value, Section::Strategies)?.strategy(self, place)
     }
 
     /// The name of the effect, or if it `may_be_rule` of the rule, that a script means.
     pub(crate) fn effect_name(&self, effect: &Value, may_be_rule: bool) -> Result<Symbol> {
-        let rule = || Blueprint::of(self, effect, &RULES, Section::Rules).ok().filter(|_| may_be_rule);
-        self.symbol(
-            &Blueprint::of(self, effect, &EFFECT, Section::Effects)
-                .or_else(|fault| rule().ok_or(fault))?
-                .name,
-        )
+        let rule = || Blueprint::of(self, effect, Section::Rules).ok().filter(|_| may_be_rule);
+        self.symbol(&Blueprint::of(self, effect, Section::Effects).or_else(|fault| rule().ok_or(fault))?.name)
     }
 
     /// The effect that `attach(effect, params)` means, and the numbers that go with it: its turns or
@@ -117,7 +112,7 @@ impl Api {
         place: impl FnOnce() -> Option<Place>,
     ) -> Result<(Rc<EffectSpec>, Vec<Word>)> {
         let place = place().unwrap_or_else(Place::in_host);
-        let mut blueprint = Blueprint::of(self, effect, &EFFECT, Section::Effects)?;
+        let mut blueprint = Blueprint::of(self, effect, Section::Effects)?;
         let mut params = match params {
             Value::Nil => pack::Table::new(),
             Value::Table(params) => to_table(&self.sandbox, params, &place)?,

@@ -60,7 +60,7 @@ impl Api {
 
     /// A monster outside any battle, facing nobody.
     fn loose_monster(&self, monster: Rc<MonsterSpec>) -> Result<Rc<HeldBattle>> {
-        let held = HeldBattle::loose(self, [monster, self.nobody(Vec::new())]);
+        let held = self.loose_battle([monster, self.nobody(Vec::new())]);
         held.change(self, |battle| battle.equip(FIRST).and_then(|()| battle.settle_max_hp(FIRST)))?;
         Ok(held)
     }

@@ -1,40 +1,11 @@
-//! The host's functions that a trace can follow.
+//! Follows calls of the host's functions.
 
-use super::values::Symbolic;
+use super::symbolic::{Builtin, Symbolic};
 use super::{Followed, Tracer, unfollowed};
 use crate::api::Api;
-use crate::api::battle::members::Method;
-use crate::battle::{Action, Entity, Form, Operator, Test, Value, Word};
+use crate::battle::{Action, Entity, Operator, Test, Value, Word};
 use crate::diagnostic::Result;
 use crate::sandbox::{ASSIGN, ITERATE};
-
-#[derive(Clone, Copy)]
-pub(in crate::api::battle) enum Builtin {
-    Method(Method, Form),
-    /// One that a hook cannot tell has run.
-    Nothing,
-    OfOne(Operator),
-    OfTwo(Operator),
-    OfMany(Operator),
-    Clamp,
-    /// One that depends on nothing but its numbers and strings.
-    Pure,
-    Tostring,
-    Format,
-    Random,
-    Chance,
-    Pick,
-    Ipairs,
-    Pairs,
-    Iterate,
-    Insert,
-    Remove,
-    Find,
-    Unpack,
-    Select,
-    Type,
-    Assert,
-}
 
 const BY_NAME: &[(&str, Builtin)] = {
     use {Builtin::*, Operator as O};

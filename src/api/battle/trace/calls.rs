@@ -3,27 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::values::Symbolic;
+use super::symbolic::{Closure, Symbolic, Upvalue, Variable};
 use super::{Followed, Stop, Tracer, unfollowed};
 use crate::battle::Word;
-use crate::sandbox::{Bytecode, Prototype};
-
-pub(super) struct Closure {
-    pub bytecode: Rc<Bytecode>,
-    pub prototype: usize,
-    pub upvalues: Vec<Upvalue>,
-    pub globals: Symbolic,
-}
-
-pub(super) type Upvalue = Rc<RefCell<Variable>>;
-
-pub(super) enum Variable {
-    OnStack(usize),
-    Closed(Symbolic),
-}
+use crate::sandbox::Prototype;
 
 /// One call of a function.
-pub(super) struct Frame<'a> {
+pub(super) struct CallFrame<'a> {
     pub closure: &'a Closure,
     pub prototype: &'a Prototype,
     /// Where its registers start on the stack, and where the values end that a call has left open.
@@ -33,7 +19,7 @@ pub(super) struct Frame<'a> {
     pub next: usize,
 }
 
-impl Frame<'_> {
+impl CallFrame<'_> {
     pub fn word(&mut self) -> Followed<u32> {
         self.next += 1;
         self.prototype.code.get(self.next - 1).copied().ok_or(Stop::Astray)
@@ -80,7 +66,7 @@ impl Tracer<'_> {
         self.stack.extend(arguments);
         self.stack.resize(base + prototype.registers, Symbolic::NIL);
         self.depth += 1;
-        let mut frame = Frame { closure, prototype, base, top: base, varargs, next: 0 };
+        let mut frame = CallFrame { closure, prototype, base, top: base, varargs, next: 0 };
         let results = loop {
             let at = frame.next;
             match self.spend().and_then(|()| self.follow_instruction(&mut frame)) {
@@ -99,7 +85,12 @@ impl Tracer<'_> {
     }
 
     /// Makes a closure that goes in the register `own`, by the captures that follow its instruction.
-    pub(super) fn closure(&mut self, frame: &mut Frame, prototype: usize, own: usize) -> Followed<Symbolic> {
+    pub(super) fn closure(
+        &mut self,
+        frame: &mut CallFrame,
+        prototype: usize,
+        own: usize,
+    ) -> Followed<Symbolic> {
         let Closure { bytecode, globals, .. } = frame.closure;
         let (mut upvalues, mut itself) = (Vec::new(), Vec::new());
         for _ in 0..bytecode.prototypes[prototype].upvalues {

@@ -6,7 +6,7 @@ use std::ffi::c_void;
 use mlua::{IntoLua, Table};
 use rustc_hash::FxHashMap;
 
-use super::builtin::Builtin;
+use super::symbolic::Builtin;
 use crate::api::Api;
 use crate::battle::{Value, Word};
 use crate::diagnostic::Result;

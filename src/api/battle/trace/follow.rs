@@ -1,7 +1,7 @@
 //! Follows a function's instructions, as Luau's `lvmexecute.cpp` runs them.
 
-use super::calls::{Frame, Variable};
-use super::values::Symbolic;
+use super::calls::CallFrame;
+use super::symbolic::{Symbolic, Variable};
 use super::{Followed, Stop, Tracer, unfollowed};
 use crate::battle::{Operator, Test, Word};
 use crate::sandbox::{Constant, Opcode};
@@ -22,7 +22,7 @@ impl Tracer<'_> {
     }
 
     /// Gives the function's results, if this instruction returns.
-    pub(super) fn follow_instruction(&mut self, frame: &mut Frame) -> Followed<Option<Vec<Symbolic>>> {
+    pub(super) fn follow_instruction(&mut self, frame: &mut CallFrame) -> Followed<Option<Vec<Symbolic>>> {
         use Opcode as O;
         let word = frame.word()?;
         let ([code, a, b, c], d) = (word.to_le_bytes().map(usize::from), (word as i32 >> 16) as isize);
@@ -34,7 +34,7 @@ impl Tracer<'_> {
         let register = |index: usize| self.stack.get(frame.base + index).cloned().unwrap_or(Symbolic::NIL);
         let [ra, rb, rc] = [a, b, c].map(register);
         let known = |word: Word| Symbolic::Known(word);
-        let jump_if = |frame: &mut Frame, is_taken: bool| {
+        let jump_if = |frame: &mut CallFrame, is_taken: bool| {
             frame.next = if is_taken { jump_target } else { frame.next };
             Ok(None)
         };
@@ -213,7 +213,7 @@ impl Tracer<'_> {
         Ok(None)
     }
 
-    fn constant(&mut self, frame: &Frame, index: usize) -> Followed<Symbolic> {
+    fn constant(&mut self, frame: &CallFrame, index: usize) -> Followed<Symbolic> {
         Ok(Symbolic::Known(match frame.prototype.constants.get(index).ok_or(Stop::Astray)? {
             Constant::Nil => Word::NIL,
             Constant::Bool(value) => (*value).into(),
@@ -239,14 +239,14 @@ impl Tracer<'_> {
     }
 
     /// A global, and a member of it, and so on, by the constants that are their names.
-    fn global(&mut self, frame: &Frame, path: impl IntoIterator<Item = usize>) -> Followed<Symbolic> {
+    fn global(&mut self, frame: &CallFrame, path: impl IntoIterator<Item = usize>) -> Followed<Symbolic> {
         path.into_iter().try_fold(frame.closure.globals.clone(), |table, name| {
             self.constant(frame, name).and_then(|name| self.index(&table, &name))
         })
     }
 
     /// The registers from `first` on: one fewer than `count`, or for 0 all that the last call left.
-    fn values(&self, frame: &Frame, first: usize, count: usize) -> Vec<Symbolic> {
+    fn values(&self, frame: &CallFrame, first: usize, count: usize) -> Vec<Symbolic> {
         let first = frame.base + first;
         self.stack
             .get(first..count.checked_sub(1).map_or(frame.top, |count| first + count))
@@ -255,7 +255,7 @@ impl Tracer<'_> {
     }
 
     /// Fills the registers from `first` on, with `count` as for `values`.
-    fn put(&mut self, frame: &mut Frame, first: usize, count: usize, mut values: Vec<Symbolic>) {
+    fn put(&mut self, frame: &mut CallFrame, first: usize, count: usize, mut values: Vec<Symbolic>) {
         values.resize(count.checked_sub(1).unwrap_or(values.len()), Symbolic::NIL);
         let first = frame.base + first;
         frame.top = first + values.len();

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::values::Symbolic;
+use super::symbolic::Symbolic;
 use super::{Builtin, Followed, Step, Stop, Tracer, unfollowed};
 use crate::api::battle::members::{Member, Method, atom_of};
 use crate::api::battle::methods::TRY_OPTIONS;

@@ -7,14 +7,17 @@ mod calls;
 mod constants;
 mod follow;
 mod handles;
+mod symbolic;
 mod tables;
 mod values;
 
 use std::slice;
 
-pub(super) use builtin::{Builtin, find_builtins};
+pub(super) use builtin::find_builtins;
 pub(crate) use constants::Constants;
-use values::{Register, Symbolic};
+pub(super) use symbolic::Builtin;
+use symbolic::{Symbolic, Upvalue};
+use values::Register;
 
 use crate::api::Api;
 use crate::battle::{Dialogue, Operand, Request, Script, Step, Trace, Word, Worth};
@@ -59,7 +62,7 @@ struct Tracer<'a> {
     given: Vec<Symbolic>,
     /// The registers of the functions that are running, and those of them that closures share.
     stack: Vec<Symbolic>,
-    open_upvalues: Vec<calls::Upvalue>,
+    open_upvalues: Vec<Upvalue>,
     depth: usize,
     instructions_left: usize,
     /// Where it stopped.

@@ -3,37 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use indexmap::IndexMap;
-
-use super::values::Symbolic;
+use super::symbolic::{Symbolic, Walk};
 use super::{Followed, Step, Tracer, unfollowed};
 use crate::battle::{Operand, Value, Word};
-
-/// A table that the hook has made.
-#[derive(Default)]
-pub(super) struct LocalTable {
-    /// One that has been set to nil stays, so that a walk can tell that none has been added.
-    fields: IndexMap<Word, Symbolic>,
-}
-
-/// A loop over a table.
-pub(super) struct Walk {
-    table: Symbolic,
-    /// Those that are left, the last first; and how many the table had. None, for `ipairs`.
-    keys: Option<(Vec<Word>, usize)>,
-    index: u32,
-}
 
 /// Lua has one key for both zeros.
 fn key_of(word: Word) -> Word {
     if word.is_number() { Word::number(word.float() + 0.0) } else { word }
-}
-
-impl Symbolic {
-    pub fn list(items: impl IntoIterator<Item = Symbolic>) -> Self {
-        let fields = (1..).map(|index: u32| Word::number(index)).zip(items).collect();
-        Symbolic::Table(Rc::new(RefCell::new(LocalTable { fields })))
-    }
 }
 
 impl Tracer<'_> {
@@ -41,7 +17,7 @@ impl Tracer<'_> {
     pub(super) fn index(&mut self, value: &Symbolic, key: &Symbolic) -> Followed<Symbolic> {
         if let Symbolic::Table(table) = value {
             let key = key_of(self.sure_value(key)?);
-            return Ok(table.borrow().fields.get(&key).cloned().unwrap_or(Symbolic::NIL));
+            return Ok(table.borrow().get(&key).cloned().unwrap_or(Symbolic::NIL));
         }
         match self.sure_type(value)? {
             Some(Value::Table(_)) => {
@@ -83,7 +59,7 @@ impl Tracer<'_> {
     pub(super) fn assign(&mut self, target: &Symbolic, key: &Symbolic, value: Symbolic) -> Followed<()> {
         let Symbolic::Table(table) = target else { return self.assign_to_handle(target, key, &value) };
         let key = key_of(self.sure_value(key)?);
-        table.borrow_mut().fields.insert(key, value);
+        table.borrow_mut().insert(key, value);
         Ok(())
     }
 
@@ -118,7 +94,7 @@ impl Tracer<'_> {
     pub(super) fn keys(&mut self, value: &Symbolic) -> Followed<Vec<Word>> {
         let mut keys = Vec::new();
         if let Symbolic::Table(table) = value {
-            for (key, value) in table.borrow().fields.clone() {
+            for (key, value) in table.borrow().clone() {
                 keys.extend((!self.is_nil(&value)?).then_some(key));
             }
         } else {
@@ -197,5 +173,5 @@ impl Tracer<'_> {
 }
 
 fn field_count(table: &Symbolic) -> usize {
-    if let Symbolic::Table(table) = table { table.borrow().fields.len() } else { 0 }
+    if let Symbolic::Table(table) = table { table.borrow().len() } else { 0 }
 }

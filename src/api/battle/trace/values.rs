@@ -1,36 +1,10 @@
-//! The values of a hook that is being traced, and the guards that let a trace rely on them.
+//! What a trace does with a hook's values, and the guards that let it rely on them.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::calls::Closure;
-use super::tables::{LocalTable, Walk};
-use super::{Builtin, Followed, Step, Tracer, unfollowed};
+use super::symbolic::Symbolic;
+use super::{Followed, Step, Tracer, unfollowed};
 use crate::battle::{Operand, Operator, Test, Value, Word};
-
-#[derive(Clone)]
-pub(super) enum Symbolic {
-    /// The same in every call that comes this way.
-    Known(Word),
-    /// Whatever a register holds.
-    Varying(u16),
-    /// What the hook has made itself exists only while it is traced.
-    Table(Rc<RefCell<LocalTable>>),
-    Closure(Rc<Closure>),
-    Builtin(Builtin),
-    Walk(Rc<RefCell<Walk>>),
-    /// A string that is made of these numbers and strings, or with none in some other way. Most are
-    /// only narrated, so it is put together only if more is asked of it.
-    Words(Option<Rc<[Symbolic]>>),
-}
-
-impl Symbolic {
-    pub const NIL: Symbolic = Symbolic::Known(Word::NIL);
-
-    pub fn number(number: impl Into<f64>) -> Self {
-        Symbolic::Known(Word::number(number))
-    }
-}
 
 /// What a register holds in this call, and whether guards have made sure of its type and its value.
 #[derive(Clone, Copy)]

@@ -4,9 +4,9 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::render::render;
-use crate::balance::reseat;
+use crate::balance::{Showing, ShownTurn, reseat};
 use crate::battle::{Event, Moment};
-use crate::classroom::{Contest, Showing};
+use crate::classroom::Contest;
 use crate::diagnostic::Result;
 use crate::report::balance::words::{self, percent};
 use crate::report::marks::one_line;
@@ -68,22 +68,18 @@ impl Contest {
 }
 
 /// For each turn: its number, which of the two acts in it, their health, and its lines by their numbers.
-fn turns(Showing { first, mut turns, .. }: Showing, lines: &mut IndexSet<String>) -> Vec<Value> {
-    turns.retain(|(events, _)| !events.is_empty());
-    let [from_start, from_end] = SHOWN_TURNS;
-    if turns.len() > from_start + from_end {
-        turns.drain(from_start..turns.len() - from_end);
-    }
-    let turn = |(events, health): &(Vec<Moment>, _)| {
+fn turns(mut showing: Showing, lines: &mut IndexSet<String>) -> Vec<Value> {
+    showing.shorten(SHOWN_TURNS);
+    let turn = |ShownTurn { events, health }: &ShownTurn| {
         let actor = events.iter().find_map(|moment| match &moment.event {
-            Event::Use { user, .. } => Some(reseat(user.side, first) as usize),
+            Event::Use { user, .. } => Some(reseat(user.side, showing.first) as usize),
             _ => None,
         });
         let told =
             events.iter().filter_map(line).take(MOST_LINES_A_TURN).map(|line| lines.insert_full(line).0);
         json!([events[events.len() - 1].turn, actor, health, told.collect::<Vec<_>>()])
     };
-    turns.iter().map(turn).collect()
+    showing.turns.iter().map(turn).collect()
 }
 
 /// A line of the transcript, without what the page draws.

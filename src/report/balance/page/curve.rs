@@ -45,7 +45,7 @@ impl Axis {
 }
 
 /// What a page of curves shows besides its points.
-struct Picture<'a> {
+struct CurvePage<'a> {
     title: String,
     conditions: &'a Conditions,
     findings: Vec<String>,
@@ -55,7 +55,7 @@ struct Picture<'a> {
     targets: [Option<f64>; 2],
 }
 
-impl Picture<'_> {
+impl CurvePage<'_> {
     /// One number gets its win rates and its lengths as lines. Several get each try as a dot between the two.
     fn page(&self, curve: &Curve) -> Result<String> {
         let ([rate_target, turns_target], points) = (self.targets, curve.points);
@@ -116,7 +116,7 @@ impl Sweep {
     pub fn page(&self) -> Result<String> {
         let (title, conditions, findings) = (self.title(), &self.conditions, self.conclusion());
         let (subject, numbers) = (&self.names[0], std::slice::from_ref(&self.number));
-        Picture { title, conditions, findings, subject, numbers, targets: [Some(0.5), None] }
+        CurvePage { title, conditions, findings, subject, numbers, targets: [Some(0.5), None] }
             .page(&self.as_curve())
     }
 }
@@ -126,6 +126,6 @@ impl Tuning {
         let (title, conditions, findings, goal) =
             (self.title(), &self.conditions, self.conclusion(), &self.goal);
         let (subject, numbers, targets) = (&goal.subject, &goal.numbers, [goal.win_rate, goal.turns]);
-        Picture { title, conditions, findings, subject, numbers, targets }.page(&self.as_curve())
+        CurvePage { title, conditions, findings, subject, numbers, targets }.page(&self.as_curve())
     }
 }

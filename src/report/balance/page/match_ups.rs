@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
-use crate::balance::{Lab, MatchUp, Odds, Plan, Standing, Turn};
+use crate::balance::{Lab, MatchUp, Odds, Plan, ShownTurn, Standing};
 use crate::battle::{Event, Moment};
 use crate::diagnostic::Diagnostics;
 use crate::report::balance::odds::DamageRow;
@@ -58,12 +58,10 @@ pub fn told<'a>(lab: &Lab, match_ups: impl Iterator<Item = MatchUp<'a>>) -> Resu
 
 fn tell(lab: &Lab, odds: &Odds, lines: &mut IndexSet<String>) -> Result<Value, Diagnostics> {
     let Some(battle) = &odds.typical_battle else { return Ok(Value::Null) };
-    let mut turns = lab.turns_of(&battle.rerun, battle.first)?;
-    let [from_start, from_end] = SHOWN_TURNS;
-    let gap = (turns.len() > from_start + from_end).then_some(from_start);
-    gap.inspect(|&gap| drop(turns.drain(gap..turns.len() - from_end)));
+    let mut showing = lab.show(&battle.rerun, battle.first)?;
+    let gap = showing.shorten(SHOWN_TURNS);
     // Its number, each side's health and the most that it can have, and its lines.
-    let turn = |Turn { events, health }: &Turn| {
+    let turn = |ShownTurn { events, health }: &ShownTurn| {
         let lines = events
             .iter()
             .filter_map(line)
@@ -85,6 +83,6 @@ fn tell(lab: &Lab, odds: &Odds, lines: &mut IndexSet<String>) -> Result<Value, D
         "ending": odds.ending(battle),
         "command": battle.command(),
         "gap": gap,
-        "turns": turns.iter().map(turn).collect::<Vec<_>>(),
+        "turns": showing.turns.iter().map(turn).collect::<Vec<_>>(),
     }))
 }

@@ -8,7 +8,7 @@ use crate::balance::{Judgement, Lab, MatchUp, Rerun, Standing, Verdict};
 use crate::battle::{MonsterSpec, Side};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::engine::Engine;
-use crate::engine::catalogue::Kind;
+use crate::engine::catalogue::ItemKind;
 use crate::pack::{Entry, Section};
 use crate::report::balance::TournamentReport;
 use crate::report::balance::findings::{hopeless_line, verdict_words};
@@ -173,7 +173,7 @@ impl TournamentReport {
         let meaning = |name: &str| {
             catalogue
                 .iter()
-                .find(|item| item.kind == Kind::Strategies && item.name == name)
+                .find(|item| item.kind == ItemKind::Strategies && item.name == name)
                 .map(|item| item.summary.clone())
         };
         names.into_iter().map(|name| (name.as_str(), meaning(name).unwrap_or_default())).collect()

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use super::content_path::{ContentPath, parse};
 use crate::diagnostic::{Result, Source, is_near_miss};
 use crate::engine::Engine;
-use crate::pack::cell::{self, Shape};
+use crate::pack::cell::{self, CellType};
 use crate::pack::edit::Change;
 use crate::pack::{Data, Node, Section, Table, Takes, name_key};
 use crate::roster::Written;
 
-pub(crate) struct Assignment {
+pub(crate) struct NewValue {
     path: ContentPath,
-    /// Its place is in the assignment's own text, where a fault in it is then shown.
+    /// Its place is in the text `PATH=VALUE`, where a fault in it is then shown.
     value: Node,
 }
 
@@ -22,7 +22,7 @@ pub(crate) fn split_path(text: &str) -> Option<(&str, &str)> {
     signs.find(|(path, _)| path.matches('"').count() % 2 == 0)
 }
 
-impl Assignment {
+impl NewValue {
     pub(super) fn of(path: &ContentPath, number: f64) -> Self {
         let place = Source::new("--set", format!("{path}={number}")).line(1);
         Self { path: path.clone(), value: Node::new(Data::Number(number), &place) }
@@ -48,12 +48,12 @@ impl Assignment {
             return Err(path.expected(engine, "a value to set"));
         }
         let old = path.end();
-        let shape = match (old.takes, &old.node.data) {
-            (Some(Takes::Several(_)), _) | (None, Data::List(_)) => Shape::List,
-            (_, Data::Text(_)) => Shape::Text,
-            _ => Shape::Any,
+        let cell_type = match (old.takes, &old.node.data) {
+            (Some(Takes::Several(_)), _) | (None, Data::List(_)) => CellType::List,
+            (_, Data::Text(_)) => CellType::Text,
+            _ => CellType::Any,
         };
-        let mut value = Node::new(cell::read(typed, shape, '.', &place)?, &place);
+        let mut value = Node::new(cell::read(typed, cell_type, '.', &place)?, &place);
         if section == Section::Data {
             // No reader checks these.
             value.like(&old.node)?;
@@ -77,10 +77,10 @@ impl Assignment {
     }
 }
 
-/// The new values of the entries' keys that `assignments` lie within.
-pub(super) fn changes(assignments: &[Assignment]) -> Vec<Change> {
+/// The new values of the entries' keys that `new_values` lie within.
+pub(super) fn changes(new_values: &[NewValue]) -> Vec<Change> {
     let mut entries = BTreeMap::<_, Table>::new();
-    for Assignment { path, value } in assignments {
+    for NewValue { path, value } in new_values {
         path.put(value, entries.entry((path.section, path.name())).or_default());
     }
     let of_entry = |((section, name), keys): ((Section, &str), Table)| {
