@@ -14,6 +14,7 @@ mod image;
 #[cfg(feature = "window")]
 mod notice;
 mod picture;
+mod raster_file;
 mod region;
 mod renderer;
 mod resample;

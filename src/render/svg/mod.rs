@@ -12,6 +12,7 @@ use resvg::usvg::{self, ImageKind, roxmltree};
 use tiny_skia::{Pixmap, Transform};
 
 use super::picture::unreadable;
+use super::raster_file::{JPEG_START, PNG_START};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{Limits, MEGABYTE, exceeded};
 use crate::sandbox::Sandbox;
@@ -75,11 +76,11 @@ fn read_tree(name: &str, bytes: &[u8], limits: &Limits, is_embedded: bool) -> Re
         None
     };
     let image_href = usvg::ImageHrefResolver {
-        resolve_data: Box::new(|_, data, _, _| match ::image::guess_format(&data) {
-            Ok(::image::ImageFormat::Png) => Some(ImageKind::PNG(data)),
-            Ok(::image::ImageFormat::Jpeg) => Some(ImageKind::JPEG(data)),
-            Ok(::image::ImageFormat::Gif) => Some(ImageKind::GIF(data)),
-            Ok(::image::ImageFormat::WebP) => Some(ImageKind::WEBP(data)),
+        resolve_data: Box::new(|_, data, _, _| match &data[..] {
+            file if file.starts_with(PNG_START) => Some(ImageKind::PNG(data)),
+            file if file.starts_with(JPEG_START) => Some(ImageKind::JPEG(data)),
+            file if file.starts_with(b"GIF8") => Some(ImageKind::GIF(data)),
+            file if file.starts_with(b"RIFF") => Some(ImageKind::WEBP(data)),
             _ if is_embedded => refuse(unreadable(name, "it has images inside images inside it")),
             // It gets the share of the limit that its text has of the document.
             _ => {

@@ -51,6 +51,43 @@ fn heap_of_sprites_looks_as_when_each_is_blended_at_once() {
 }
 
 #[test]
+fn every_kind_of_png_and_jpeg_is_shown_upright() {
+    use image::codecs::{jpeg::JpegEncoder, png::PngEncoder};
+    use image::{DynamicImage, ImageEncoder, metadata::Orientation};
+    let level = |x: u32, y: u32| (x / 8 * 40 + y / 8 * 70) as u8;
+    let photo = DynamicImage::from(RgbImage::from_fn(24, 16, |x, y| Rgb([level(x, y); 3])));
+    let kinds: [DynamicImage; 6] = [
+        photo.to_luma8().into(),
+        photo.to_rgb8().into(),
+        photo.to_luma_alpha8().into(),
+        photo.to_rgba8().into(),
+        photo.to_luma16().into(),
+        photo.to_rgba16().into(),
+    ];
+    let pack = game("function Game:draw(canvas) canvas:image('a.png', 0, 0, { anchor = 'top_left' }) end");
+    for (turn, kind) in (1..=8).zip([0, 1, 0, 1, 2, 3, 4, 5].map(|index| &kinds[index])) {
+        let (mut file, mut upright) = (Vec::new(), photo.clone());
+        let exif =
+            [&b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0"[..], &[turn, 0, 0, 0, 0, 0, 0, 0]].concat();
+        if turn <= 2 {
+            let mut encoder = JpegEncoder::new_with_quality(&mut file, 100);
+            encoder.set_exif_metadata(exif).unwrap();
+            kind.write_with_encoder(encoder).unwrap();
+        } else {
+            let mut encoder = PngEncoder::new(&mut file);
+            encoder.set_exif_metadata(exif).unwrap();
+            kind.write_with_encoder(encoder).unwrap();
+        }
+        pack.write("content/images/a.png", file);
+        upright.apply_orientation(Orientation::from_exif(turn).unwrap());
+        let shot = screenshot(&pack, "--ticks 0");
+        for (x, y, pixel) in upright.into_rgb8().enumerate_pixels() {
+            assert!((0..3).all(|at| shot[(x, y)][at].abs_diff(pixel[at]) < 4), "{turn} at {x}, {y}");
+        }
+    }
+}
+
+#[test]
 fn large_photo_is_scaled_to_fit_without_skipping_pixels() {
     let pack = game("function Game:on_start() self:add(GameObject.new({ x = 10, y = 10, width = 20, height = 20, image = 'Stripes.JPG' })) end")
         .with("content/images/stripes.jpg", "");
