@@ -52,7 +52,7 @@ impl Conditions {
 }
 
 /// Whoever has named a learner for either side has asked about good play.
-fn is_played_weakly(team: &Team, terms: &Terms) -> bool {
+pub(crate) fn is_played_weakly(team: &Team, terms: &Terms) -> bool {
     team.members.iter().any(|member| {
         let learns = |side| terms.chooser(member, side).is_some_and(|strategy| strategy.practice > 0.0);
         (member.moves.len() > 1 || team.members.len() > 1) && !Side::BOTH.into_iter().any(learns)

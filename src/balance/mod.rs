@@ -23,8 +23,8 @@ mod worth;
 
 pub(crate) use best::{Best, Candidate, Selection};
 pub(crate) use comparison::{Comparison, Difference};
-pub(crate) use lab::Conditions;
 pub use lab::Lab;
+pub(crate) use lab::{Conditions, is_played_weakly};
 pub(crate) use new_value::{NewValue, split_path};
 pub use odds::{Example, MoveUse, Odds};
 pub use play::Plan;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
-use crate::balance::Plan;
+use crate::balance::{Plan, is_played_weakly};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::engine::Engine;
 use crate::limits::{MEGABYTE, exceeded};
@@ -22,6 +22,7 @@ pub(crate) struct Entrant {
     /// The name of the monster or team that it enters.
     pub champion: String,
     pub(super) max_hp: i64,
+    pub(super) is_played_weakly: bool,
     /// The packs as it sees them.
     pub(super) home: Arc<Packs>,
 }
@@ -50,13 +51,20 @@ impl Entrant {
         }
         faults.extend(home.faults.clone());
         let team = engine.champion(0).map_err(|fault| cause_of(fault, &faults))?;
+        let terms = engine.terms(&plan.rules, &plan.strategies)?;
         engine.start_meter();
         engine
-            .match_up(&team, &team, &engine.terms(&plan.rules, &plan.strategies)?)
+            .match_up(&team, &team, &terms)
             .start(plan.seed)
             .map_err(|fault| fault.maybe_at(home.champion().ok().map(|entry| &entry.place)))?;
         let max_hp = team.members.iter().map(|member| i64::from(member.max_hp)).sum();
-        Ok(Self { name, champion: team.name().to_owned(), max_hp, home })
+        Ok(Self {
+            name,
+            champion: team.name().to_owned(),
+            max_hp,
+            is_played_weakly: is_played_weakly(&team, &terms),
+            home,
+        })
     }
 }
 

@@ -52,7 +52,6 @@ impl Contest {
         // No one hook may outlast what all of a battle's have together.
         teachers.limits.hook_steps = teachers.limits.hook_steps.min(teachers.limits.contest_steps);
         let terms = Engine::for_class(Arc::new(teachers.clone()))?.terms(&plan.rules, &plan.strategies)?;
-        let conditions = Conditions::of(&terms, plan.seed);
         let admit = |(): &mut (), (name, path): &(String, PathBuf)| {
             Entrant::admit(&teachers, &plan, name, path).map_err(|fault| (name.clone(), fault))
         };
@@ -60,6 +59,8 @@ impl Contest {
         for admitted in share_out(inbox, plan.threads, admit)? {
             admitted.map_or_else(|refusal| excluded.push(refusal), |entrant| entrants.push(entrant));
         }
+        let weak_play = entrants.iter().any(|entrant| entrant.is_played_weakly);
+        let conditions = Conditions { weak_play, ..Conditions::of(&terms, plan.seed) };
         teachers.submissions = entrants.iter().map(|entrant| entrant.home.clone()).collect();
         let setup = ContestSetup { packs: Arc::new(teachers), plan, entrants };
         let pairings = play_all(&setup, on_progress)?;
