@@ -195,15 +195,32 @@ fn sheets() {
     fuzz_file("monsters.csv", sample, &["battle A C --pack monsters.csv", "export --pack monsters.csv"]);
 }
 
-#[test]
-fn zips() {
-    let sample = crate::support::zip(&[
+fn zipped_pack() -> Vec<u8> {
+    crate::support::zip(&[
         ("mine/content/pack.toml", "name = 'mine'"),
         ("mine/content/a.toml", "[monsters.A]\nextends = 'C'\nmoves = { type = 'é', usage_limit = 1 }"),
         ("mine/scripts/é.lua", "return Skill:extend('é', { strength = 40 })"),
-    ]);
+    ])
+}
+
+/// With no process to start for each, this tries hundreds of times as many as `zips`.
+#[test]
+fn zips_in_memory() {
+    let (base, sample) = (Packs::load(&[""; 0], Limits::default()).unwrap(), zipped_pack());
+    base.with_zip("a.zip", sample.clone()).unwrap();
+    fuzz(300, |seed| {
+        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+        // A zip is read from its end, and one fault hides the next.
+        let mut light = sample.clone();
+        light[dice.random_range(0..sample.len())] = *[0, 0xff, dice.random()].choose(&mut dice).unwrap();
+        drop(base.with_zip("a.zip", if seed.is_multiple_of(3) { damage(&sample, seed) } else { light }));
+    });
+}
+
+#[test]
+fn zips() {
     let scratch = Scratch::pack().with("tests/a.lua", "test('has', function() CodeMonster.named('A') end)");
-    fuzz_in(scratch, "inbox/a.zip", &sample, &["battle A C --pack inbox/a.zip", "grade inbox"]);
+    fuzz_in(scratch, "inbox/a.zip", &zipped_pack(), &["battle A C --pack inbox/a.zip", "grade inbox"]);
 }
 
 #[test]
@@ -247,6 +264,16 @@ fn sounds() {
     let wav = std::fs::read(recorded.path("mix.wav")).unwrap();
     for sample in [&wav[..], include_bytes!("../games/files/left.ogg")] {
         fuzz_in(game_that("self:play_music('a')"), "content/sounds/a", sample, &[PLAY]);
+    }
+}
+
+#[test]
+fn images() {
+    let photo = image::RgbImage::from_fn(40, 24, |x, y| image::Rgb([x as u8 * 6, y as u8 * 9, 0]));
+    for format in [image::ImageFormat::Png, image::ImageFormat::Jpeg] {
+        let mut file = std::io::Cursor::new(Vec::new());
+        photo.write_to(&mut file, format).unwrap();
+        fuzz_in(game_that("return Image.file('a.png')"), "content/images/a.png", file.get_ref(), &[PLAY]);
     }
 }
 
