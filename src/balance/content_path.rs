@@ -191,14 +191,22 @@ impl ContentPath {
 
     /// Puts `value` where it leads in `changed`, the keys of its entry that have been changed so far.
     pub(super) fn put(&self, value: &Node, changed: &mut Table) {
-        put(changed, &self.steps[1..], value);
+        put(changed, &self.steps[0], &self.steps[1..], value);
     }
 }
 
-fn put(table: &mut Table, steps: &[Step], value: &Node) {
+/// `steps` lead on from `owner`, of which `table` has the keys that are to be written.
+fn put(table: &mut Table, owner: &Step, steps: &[Step], value: &Node) {
     let [step, rest @ ..] = steps else { return };
-    // A list or an inner table replaces an inherited one whole, so it starts as a copy of that.
-    let node = table.entry(step.name.clone()).or_insert_with(|| step.node.clone());
+    let is_inherited = owner.node.table().is_ok_and(|keys| keys.contains_key(&step.name));
+    let node = table.entry(step.name.clone()).or_insert_with(|| match step.node.data {
+        // Its other keys go on being inherited.
+        Data::Table(_) if is_inherited && rest.first().is_some_and(|next| next.positions.is_empty()) => {
+            Node { is_partial: true, ..Node::new(Data::Table(Table::new()), &step.node.place) }
+        }
+        // A list replaces an inherited one whole, so it starts as a copy of that.
+        _ => step.node.clone(),
+    });
     match (rest, &mut node.data) {
         ([], _) => *node = value.clone(),
         ([item, rest @ ..], data) if !item.positions.is_empty() => {
@@ -211,11 +219,11 @@ fn put(table: &mut Table, steps: &[Step], value: &Node) {
                     .table()
                     .cloned()
                     .unwrap_or_else(|_| Table::from([(link.to_owned(), listed.clone())]));
-                put(&mut keys, rest, value);
+                put(&mut keys, item, rest, value);
                 listed.data = Data::Table(keys);
             }
         }
-        (_, Data::Table(inner)) => put(inner, rest, value),
+        (_, Data::Table(inner)) => put(inner, step, rest, value),
         _ => {}
     }
 }

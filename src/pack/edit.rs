@@ -9,8 +9,8 @@ use indexmap::IndexMap;
 use super::cell::CellType;
 use super::files::{display_name, read_bytes, write_atomically};
 use super::manifest::read_documents;
-use super::toml::{write_key, write_pair, write_quoted};
-use super::{Data, Entry, Node, Pack, Packs, Section, Table, cell, extension, name_key, rows};
+use super::toml::{write_dotted, write_key, write_quoted};
+use super::{Data, Entry, Node, Pack, Packs, Section, Table, cell, extension, name_key, overlay, rows};
 use crate::diagnostic::{Diagnostic, Place, Result, Source, Splice};
 
 /// Where a pack's folder gets its changes to other packs' entries.
@@ -87,7 +87,7 @@ impl Packs {
             let under =
                 |key: String, inner| Table::from([(key, Node::new(Data::Table(inner), &value.place))]);
             match change.keys_in(documents) {
-                Some(written) => written.extend(keys),
+                Some(written) => *written = overlay(std::mem::take(written), keys),
                 None => documents.push(under(section.to_string(), under(name.clone(), keys))),
             }
         }
@@ -113,7 +113,7 @@ impl Packs {
                         let (path, source) = self.file_for_patches().ok_or_else(|| homeless(change))?;
                         let (end, heading) = (source.text.len(), change.patch_heading(entry.is_some()));
                         let is_first = patched.replace(heading.clone()).as_ref() != Some(&heading);
-                        let line = write_pair(&change.key, &change.value) + "\n";
+                        let line = write_dotted(&change.key, &change.value).join("\n") + "\n";
                         (path, source, vec![(end..end, if is_first { heading + &line } else { line })])
                     }
                 };
@@ -146,7 +146,7 @@ impl Packs {
         let documents = read_documents(source, &self.limits, &mut 0).unwrap_or_default();
         let is_made = |change: &Change| {
             let written = change.entry_in(&documents).and_then(|(_, table)| table.get(&change.key));
-            written.is_some_and(|written| is_same(written, &change.value))
+            written.is_some_and(|written| is_same(written, &change.value.clone().over(Some(written))))
         };
         changes.iter().find(|change| !is_made(change)).map_or(Ok(()), |change| {
             let what = format!("cannot change `{}` of `{}` in `{}`", change.key, change.name, source.name);
@@ -217,7 +217,10 @@ fn cell_text(pack: &Pack, old: &Node, change: &Change) -> String {
     let Place { source, span } = &old.place;
     let around = [source.text[span.end..].chars().next(), source.text[..span.start].chars().next_back()];
     let separator = around.into_iter().flatten().find(|sign| !matches!(sign, '\r' | '\n')).unwrap_or(',');
-    let mut text = cell::write(&change.value, rows::cell_type(Some(change.section), &change.key));
+    let mut text = cell::write(
+        &change.value.clone().over(Some(old)),
+        rows::cell_type(Some(change.section), &change.key),
+    );
     if change.value.number().is_ok() {
         let rows = rows::SECTIONS.iter().flat_map(|section| entries(&pack.documents, *section));
         let cells = rows.flat_map(|(_, row)| row.table()).flat_map(Table::values);
@@ -266,8 +269,9 @@ fn set_key(owner: &Node, keys: &Table, key: &str, value: &Node, splices: &mut Ve
         text.get(node.key_place.span.end..node.place.span.start).is_some_and(|gap| gap.trim() == "=")
     };
     let last = keys.values().rfind(follows_its_key);
-    let new = write_pair(key, value);
+    let pairs = write_dotted(key, value);
     let (at, new) = if owner.place.text().starts_with('{') {
+        let new = pairs.join(", ");
         last.map_or((owner.place.span.start + 1, new.clone()), |last| {
             (last.place.span.end, format!(", {new}"))
         })
@@ -275,7 +279,7 @@ fn set_key(owner: &Node, keys: &Table, key: &str, value: &Node, splices: &mut Ve
         // The line before, up to its key: its indentation, and any dotted path.
         let lead = last.and_then(|last| text[..last.key_place.span.start].rsplit('\n').next());
         let line_end = owner.place.source.end_of_line(last.unwrap_or(owner).place.span.end);
-        (line_end, format!("\n{}{new}", lead.unwrap_or_default()))
+        (line_end, pairs.iter().map(|pair| format!("\n{}{pair}", lead.unwrap_or_default())).collect())
     };
     splices.push((at..at, new));
 }

@@ -109,15 +109,18 @@ impl fmt::Display for Node {
     }
 }
 
-/// A table's keys and values. What was partial stays so, by dotted keys.
 fn write_pairs(table: &Table) -> Vec<String> {
-    let pairs = table.iter().flat_map(|(key, node)| match &node.data {
+    table.iter().flat_map(|(key, node)| write_dotted(key, node)).collect()
+}
+
+/// One pair; or for a partial table, one with a dotted key for each of its values.
+pub(super) fn write_dotted(key: &str, node: &Node) -> Vec<String> {
+    match &node.data {
         Data::Table(inner) if node.is_partial && !inner.is_empty() => {
             write_pairs(inner).iter().map(|pair| format!("{}.{pair}", write_key(key))).collect()
         }
         _ => vec![write_pair(key, node)],
-    });
-    pairs.collect()
+    }
 }
 
 pub(crate) fn write_pair(key: &str, value: &Node) -> String {

@@ -70,7 +70,7 @@ fn defaults_of_scripts_and_inner_tables_can_be_tuned() {
     let shielded = "[monsters.X]\nextends = 'C'\neffects = [«'shield'|{ type = \"shield\", amount = 7 }»]";
     assert_toml("monsters.X.effects.shield.amount", "7", shielded);
     let bomber = "[skills.boom]\ntype = 'inflict'\nusage_limit = 1\neffect = 'bomb'\nwith = { turns = 2, damage = 3 }\n\
-        [monsters.X]\nextends = 'C'\nmoves = [«'boom'|{ extends = \"boom\", with = { turns = 2, damage = 7 } }»]";
+        [monsters.X]\nextends = 'C'\nmoves = [«'boom'|{ extends = \"boom\", with.damage = 7 }»]";
     assert_toml("monsters.X.moves.boom.with.damage", "7", bomber);
 }
 
@@ -162,4 +162,8 @@ fn script_that_has_no_entry_gets_one() {
 fn dotted_key_is_changed_beside_those_that_it_inherits() {
     let fuse = "[monsters.X]\nextends = 'C'\nmoves = ['fuse']\n[skills.fuse]\nextends = 'commit'\nwith.turns = 5«|\nwith.amount = 7»\n";
     assert_toml("skills.fuse.with.amount", "7", fuse);
+    let heir = "[monsters.X]\nextends = 'C'\nmoves = ['fuse']\n[skills.fuse]\nextends = 'commit'«|\nwith.amount = 7»\n";
+    assert_toml("skills.fuse.with.amount", "7", heir);
+    let in_list = "[monsters.X]\nextends = 'C'\nmoves = [{ extends = 'commit'«|, with.amount = 7» }]\n";
+    assert_toml("monsters.X.moves.commit.with.amount", "7", in_list);
 }
