@@ -48,6 +48,8 @@ pub(super) struct Budget {
     /// When a series of jobs began, whose number is up to a pack.
     series_started: Cell<Option<ThreadTime>>,
     is_series_over: Cell<bool>,
+    /// While a job is paused for others: since when, and how many turns they have played.
+    pause: Cell<Option<(ThreadTime, u32)>>,
     /// The limit that ended the job. It is raised again at each step, so `pcall` cannot hold it.
     overrun: RefCell<Option<Diagnostic>>,
     held: Rc<Cell<usize>>,
@@ -70,6 +72,7 @@ impl Budget {
             series_elsewhere: Cell::default(),
             series_started: Cell::new(None),
             is_series_over: Cell::new(false),
+            pause: Cell::new(None),
             overrun: RefCell::new(None),
             held: Rc::default(),
             collect_at: Cell::new(0),
@@ -147,6 +150,7 @@ impl Sandbox {
     }
 
     /// Lets `work` run jobs of its own, which cost this one nothing. If one is stopped, so is this.
+    /// Together they have one job's time, and a millisecond for each turn that they play.
     pub fn pause_job(&self, work: impl FnOnce()) {
         let budget = &self.budget;
         if self.overrun().is_some() {
@@ -156,7 +160,9 @@ impl Sandbox {
         let (used, loading) = (used + budget.elsewhere.get(), budget.loading.get());
         let (steps, turns, floor) = (budget.steps_left.get(), budget.turns.get(), budget.stack_floor.get());
         let (was_in_job, was_in_hook) = (budget.is_in_job.replace(false), budget.is_in_hook.replace(false));
+        let outer = budget.pause.replace(ThreadTime::try_now().ok().map(|now| (now, 0)));
         work();
+        budget.pause.set(outer);
         budget.is_in_job.set(was_in_job);
         budget.is_in_hook.set(was_in_hook);
         budget.steps_left.set(if self.overrun().is_some() { -1 } else { steps });
@@ -215,6 +221,9 @@ impl Sandbox {
     /// Counts turns of battle, which need not run any script.
     pub fn spend_turns(&self, turns: usize) -> Result<()> {
         self.budget.turns.update(|played| played + turns);
+        if let Some((since, played)) = self.budget.pause.get() {
+            self.budget.pause.set(Some((since, played.saturating_add(turns as u32))));
+        }
         if self.budget.turns.get() > self.limits.turns {
             return Err(self.stop(exceeded("too many turns were played", "turns", self.limits.turns)));
         }
@@ -268,10 +277,16 @@ impl Sandbox {
             budget.is_series_over.set(true);
             return Err(too_long_in_all());
         }
+        let for_one_job = Duration::from_millis(limits.milliseconds as u64);
+        if let Some((since, turns)) = budget.pause.get()
+            && now.duration_since(since) > for_one_job + Duration::from_millis(turns.into())
+        {
+            let what = "the scripts take over a millisecond a turn, which is too slow to practise with";
+            return Err(self.stop(exceeded(what, "milliseconds", limits.milliseconds)));
+        }
         let started = budget.started.get().unwrap_or(now);
         budget.started.set(Some(started));
-        let allowed = Duration::from_millis(limits.milliseconds as u64)
-            + Duration::from_micros(budget.turns.get() as u64);
+        let allowed = for_one_job + Duration::from_micros(budget.turns.get() as u64);
         if now.duration_since(started) + budget.elsewhere.get() > allowed {
             Err(endless("milliseconds", limits.milliseconds))
         } else {

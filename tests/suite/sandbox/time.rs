@@ -138,3 +138,15 @@ fn honest_work_earns_its_time() {
     let script = "local wins = 0 for _ = 1, 3000 do wins = wins + Battle.new('Scheme', 'C'):finish().hp end print(wins)";
     assert_eq!(run_capped(script, "").ok(), "12000\n");
 }
+
+#[test]
+fn practice_with_a_hook_just_inside_its_limit_is_stopped() {
+    let pack = Scratch::pack()
+        .with("content/a.toml", "[monsters.A]\nextends = 'C'\nmax_hp = 4\nmoves = [{ type = 'slow', strength = 1, usage_limit = 9 }, 'recursion']")
+        .with(
+            "scripts/slow.lua",
+            "local S = Skill:extend('slow')\nfunction S:apply_changes() pcall(function() for _ = 1, 4e6 do end end) end\nreturn S",
+        );
+    pack.run("battle A C").ok();
+    capped(&pack, "battle A C --strategy expert").fails(&["too slow to practise with", "`milliseconds`"]);
+}
