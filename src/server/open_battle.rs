@@ -19,8 +19,9 @@ pub(super) struct OpenBattle {
     fighters: [Vec<Fighter>; 2],
     decision: Option<Decision>,
     offers: Vec<Offer>,
-    history: Vec<PastChoice>,
-    /// How many of those have been played. The rest are hidden until their round is.
+    /// The choices as JSON, each followed by a comma. Every view repeats them, so each is written only once.
+    history: String,
+    /// How much of that has been played. The rest are hidden until their round is.
     played: usize,
 }
 
@@ -68,7 +69,7 @@ impl OpenBattle {
         let (offer, turn) = (self.offers.swap_remove(index), self.battle.turn());
         self.play_on(Some(offer.choice))?;
         let entry = PastChoice::new(index, &offer.name(), self.battle.turn(), &self.fighters);
-        self.history.push(entry);
+        self.history += &(compact_json(&entry) + ",");
         if self.battle.turn() > turn || self.decision.is_none() {
             self.played = self.history.len();
         }
@@ -96,8 +97,9 @@ impl OpenBattle {
     /// As JSON. Each event is in only one view.
     pub fn view(&mut self, id: u64) -> String {
         let pending = self.decision.map(|decision| (decision, &self.offers[..]));
-        let view =
-            compact_json(&View::new(id, &self.battle, &self.fighters, pending, &self.history[..self.played]));
+        let mut view = compact_json(&View::new(id, &self.battle, &self.fighters, pending));
+        view.pop();
+        view.extend([r#","history":["#, self.history[..self.played].trim_end_matches(','), "]}"]);
         self.battle.forget_events();
         view
     }

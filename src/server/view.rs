@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::history::PastChoice;
 use crate::battle::{Battle, Choice, Decision, Fighter, Moment, Outcome, Side, Status};
 use crate::report::offer::Offer;
 
+/// All but its `history`, which is kept as JSON.
 #[derive(Serialize)]
 pub(super) struct View<'a> {
     battle: u64,
@@ -17,7 +17,6 @@ pub(super) struct View<'a> {
     outcome: Option<&'static str>,
     winner: Option<&'a str>,
     winning_side: Option<Side>,
-    history: &'a [PastChoice],
     decision: Option<Pending<'a>>,
 }
 
@@ -57,7 +56,6 @@ impl<'a> View<'a> {
         battle: &'a Battle,
         fighters: &'a [Vec<Fighter>; 2],
         pending: Option<(Decision, &'a [Offer])>,
-        history: &'a [PastChoice],
     ) -> Self {
         let winning_side = battle.outcome().and_then(Outcome::winner);
         let monster = |fighter: &'a Fighter| Monster {
@@ -73,7 +71,6 @@ impl<'a> View<'a> {
             outcome: battle.outcome().map(Outcome::word),
             winner: winning_side.map(|side| battle.team(side).name()),
             winning_side,
-            history,
             decision: pending.map(|(decision, offers)| Pending::new(decision, offers, fighters)),
         }
     }
