@@ -26,6 +26,10 @@ fn every_report_under_a_weak_strategy_says_how_to_ask_expert() {
     ] {
         assert_says(&folder.run(&format!("{command} --battles 20")).stdout, &[ADVICE]);
     }
+    ["a", "b"]
+        .iter()
+        .for_each(|name| folder.write(&format!("inbox/{name}.toml"), "[monsters.Mine]\nextends = 'Dot'"));
+    assert_says(&folder.run("contest inbox").ok(), &[ADVICE]);
     assert_says(&folder.run("solve Dot Ann --strategy cycle").ok(), &[ADVICE]);
     ["sweep.html", "tournament.html"].iter().for_each(|page| assert_says(&folder.read(page), &[ADVICE]));
     let both = folder.run("tournament --strategies cycle,greedy --battles 20").ok();
