@@ -98,10 +98,10 @@ impl Dice {
 
     #[inline(always)]
     pub fn chance(&mut self, odds: f64) -> bool {
-        self.fraction() < odds
+        self.beats(Odds::new(odds))
     }
 
-    /// Like `chance`, and sooner known.
+    /// Whether a `fraction` is below the odds.
     #[inline(always)]
     pub fn beats(&mut self, odds: Odds) -> bool {
         self.word() >> 11 < odds.0

@@ -25,11 +25,11 @@ pub use position::{DrawReason, Outcome, Position};
 pub use rules::{Choice, Decision};
 use runner::Runner;
 pub use runner::{Event, Fighter, Moment, SkillStatus, Status, Tally};
-use scripts::Code;
 pub(crate) use scripts::{
     Action, Dialogue, Form, Host, Operand, Operator, Property, Request, Scripts, Shared, Step, Test, Trace,
     Worth,
 };
+use scripts::{Code, Memos};
 pub use scripts::{HookCost, Pace};
 use setup::Setup;
 pub(crate) use setup::{
@@ -47,8 +47,9 @@ pub struct Battle {
     setup: Rc<Setup>,
     position: Position,
     runner: Runner,
-    /// Its hooks as they have been folded for it, which only its speed shows.
+    /// Its hooks as they have been folded for it, and what `stat` hooks have said. Only its speed shows these.
     code: Code,
+    memos: Memos,
 }
 
 impl Battle {
@@ -57,7 +58,7 @@ impl Battle {
         let setup = Setup::new(teams, terms);
         let position = Position::new(&setup);
         let runner = Runner::new(position.skills.len(), keeps_events);
-        Self { host, setup: Rc::new(setup), position, runner, code: Code::default() }
+        Self { host, setup: Rc::new(setup), position, runner, code: Code::default(), memos: Memos::default() }
     }
 
     /// Who takes a side.
@@ -84,7 +85,7 @@ impl Battle {
 
     /// Roughly the bytes that it takes.
     pub(crate) fn size(&self) -> usize {
-        size_of::<Self>() + self.position.size() + self.runner.size() + self.code.size()
+        size_of::<Self>() + self.position.size() + self.runner.size() + self.code.size() + self.memos.size()
     }
 }
 

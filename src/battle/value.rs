@@ -65,6 +65,12 @@ impl Word {
         f64::from_bits(self.0)
     }
 
+    /// What it is as a number, unless that is infinite or NaN.
+    #[inline(always)]
+    pub fn finite(self) -> Option<f64> {
+        (self.float().abs() < f64::INFINITY).then_some(self.float())
+    }
+
     #[inline(always)]
     pub fn is_truthy(self) -> bool {
         self != Word::NIL && self != Word::FALSE

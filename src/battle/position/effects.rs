@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::{Credit, Position};
-use crate::battle::{EffectId, EffectSpec, Holder, MonsterId, Symbol, Word};
+use crate::battle::likelihood::rarely;
+use crate::battle::{EffectId, EffectSpec, Holder, MonsterId, Script, Symbol, Word};
 
 #[derive(Clone)]
 pub(crate) struct Effect {
@@ -75,30 +76,34 @@ impl Position {
         Some(slot)
     }
 
-    /// Gives an effect fresh state, and the params that it is `given`.
+    /// Gives an effect the fresh state of its `script`, and the params that it is `given`.
     #[inline(never)]
-    pub(in crate::battle) fn fill_state(&mut self, id: EffectId, given: &[Word]) {
-        self.give(id, given);
-        let Effect { spec, state, .. } = &self.effects[usize::from(id.slot())];
-        let slots = self.state[*state as usize..].iter_mut();
-        slots.zip(&spec.script.state).for_each(|(slot, &(_, value))| *slot = value.into());
+    pub(in crate::battle) fn fill_state(&mut self, id: EffectId, script: &Script, given: &[Word]) {
+        let slots = self.room_for(id, script.state.len() + given.len());
+        slots.iter_mut().zip(&script.state).for_each(|(slot, &(_, value))| *slot = value.into());
+        if !given.is_empty() {
+            self.give(id, given);
+        }
     }
 
     /// Puts the params that an effect is given after its state.
-    #[inline(always)]
+    #[inline(never)]
     pub(in crate::battle) fn give(&mut self, id: EffectId, given: &[Word]) {
+        let own = self[id].spec.script.state.len();
+        self.room_for(id, own + given.len())[own..].copy_from_slice(given);
+    }
+
+    /// So many words of an effect's state, which moves if its slot has too little room.
+    #[inline(always)]
+    fn room_for(&mut self, id: EffectId, length: usize) -> &mut [Word] {
         let effect = &mut self.effects[usize::from(id.slot())];
-        let (start, own) = (effect.state as usize, effect.spec.script.state.len());
-        if own + given.len() > effect.room as usize {
-            let end = self.state.len();
+        if rarely!(length > effect.room as usize) {
+            let (start, end) = (effect.state as usize, self.state.len());
             self.state.extend_from_within(start..start + effect.room as usize);
-            self.state.resize(end + own + given.len(), Word::NIL);
-            (effect.state, effect.room) = (end as u32, (own + given.len()) as u32);
+            self.state.resize(end + length, Word::NIL);
+            (effect.state, effect.room) = (end as u32, length as u32);
         }
-        self.state[effect.state as usize + own..]
-            .iter_mut()
-            .zip(given)
-            .for_each(|(slot, &value)| *slot = value);
+        &mut self.state[effect.state as usize..][..length]
     }
 
     /// Lets go of a slot. Its effect's hooks may still be running, so it stays readable for this turn.

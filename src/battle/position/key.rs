@@ -82,8 +82,7 @@ impl Position {
             for holder in self.holders() {
                 for listener in self.listeners.iter().filter(|listener| listener.audience == holder.into()) {
                     let timed_in = self[listener.effect].timed_in;
-                    let is_new = listener.order.serial() >= self.first_serial_of_turn();
-                    write(pair(is_new.into(), (timed_in == self.turn).into()));
+                    write(pair((listener.since == self.turn).into(), (timed_in == self.turn).into()));
                 }
             }
         }

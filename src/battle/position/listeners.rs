@@ -13,6 +13,8 @@ pub(crate) struct Listener {
     pub effect: EffectId,
     pub script: ScriptId,
     pub credit: Credit,
+    /// The turn in which it was attached.
+    pub since: u32,
 }
 
 /// Hooks run by priority, then field before side before monster, then in the order of attaching.
@@ -40,17 +42,20 @@ impl Order {
     }
 }
 
-/// The monsters under a holder: those whose id and side have these bits under the mask.
+/// A holder in one word, which is quicker to compare.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Audience {
-    mask: u32,
-    bits: u32,
-}
+pub(crate) struct Audience(u32);
 
 impl Audience {
+    const FIELD: Self = Self(u32::MAX);
+    const FIRST_SIDE: u32 = u32::MAX - 2;
+
+    /// Whether a monster is the holder, or is under it.
     #[inline(always)]
     pub fn has(self, monster: MonsterId, side: Side) -> bool {
-        (monster.0 << 1 | side as u32) & self.mask == self.bits
+        self.0 == monster.0
+            || (rarely!(self.0 >= Self::FIRST_SIDE)
+                && (self == Self::FIELD || self == Holder::Side(side).into()))
     }
 }
 
@@ -58,9 +63,9 @@ impl From<Holder> for Audience {
     #[inline(always)]
     fn from(holder: Holder) -> Self {
         match holder {
-            Holder::Field => Self { mask: 0, bits: 0 },
-            Holder::Side(side) => Self { mask: 1, bits: side as u32 },
-            Holder::Monster(monster) => Self { mask: !1, bits: monster.0 << 1 },
+            Holder::Field => Self::FIELD,
+            Holder::Side(side) => Self(Self::FIRST_SIDE + side as u32),
+            Holder::Monster(monster) => Self(monster.0),
         }
     }
 }
@@ -93,20 +98,22 @@ impl Position {
         self.listeners.iter().find(is_it).map(|listener| listener.effect)
     }
 
-    /// The effects from this serial on have been attached in this turn.
+    /// Attaches an effect, which has this `holder` and `spec`.
     #[inline(always)]
-    pub(in crate::battle) fn first_serial_of_turn(&self) -> u32 {
-        if self.first_of_turn.0 == self.turn { self.first_of_turn.1 } else { self.next_serial }
-    }
-
-    #[inline(always)]
-    pub(in crate::battle) fn listen(&mut self, id: EffectId) {
+    pub(in crate::battle) fn listen(&mut self, id: EffectId, holder: Holder, spec: &EffectSpec) {
         let (turn, serial) = (self.turn, self.next_serial);
-        self.first_of_turn = (turn, self.first_serial_of_turn());
         self.next_serial = (serial + 1) % (1 << Order::SERIAL_BITS);
         let effect = &mut self[id];
-        (effect.is_attached, effect.timed_in) = (true, turn);
-        let (holder, listener) = (effect.holder, effect.listener(id, serial));
+        effect.is_attached = true;
+        let listener = Listener {
+            hooks: spec.hooks_for(effect.turns_left),
+            audience: holder.into(),
+            order: Order::new(spec.priority, holder, serial),
+            effect: id,
+            script: spec.script.id,
+            credit: effect.credit,
+            since: turn,
+        };
         self.insert(listener);
         self.hooks |= listener.hooks;
         self.for_each_concerned(holder, |position, id| position[id].hooks |= listener.hooks);
@@ -134,52 +141,54 @@ impl Position {
             && !self.hooks.has(Hook::BeforeTargeting)
     }
 
+    /// Where an effect is among the listeners, if it is attached.
     #[inline(always)]
-    pub(in crate::battle) fn unlisten(&mut self, id: EffectId) {
-        let effect = &mut self[id];
+    pub(in crate::battle) fn listener_of(&self, id: EffectId) -> Option<usize> {
+        self.listeners.iter().rposition(|listener| listener.effect == id)
+    }
+
+    /// Ends the effect of the listener at `index`.
+    #[inline(always)]
+    pub(in crate::battle) fn unlisten(&mut self, index: usize) -> Listener {
+        let listener = self.listeners[index];
+        if index + 1 < self.listeners.len() {
+            self.listeners.remove(index);
+        } else {
+            self.listeners.truncate(index);
+        }
+        let effect = &mut self[listener.effect];
         effect.is_attached = false;
         let holder = effect.holder;
-        if self.remove(id).is_some_and(|listener| rarely!(listener.hooks.has(Hook::Stat))) {
+        self.drop_effect(listener.effect);
+        self.gather_hooks(holder);
+        if rarely!(listener.hooks.has(Hook::Stat)) {
             self.forget_stat_bases(holder);
         }
-        self.drop_effect(id);
-        self.gather_hooks(holder);
+        listener
     }
 
     /// Follows a change of an effect's spec or duration.
     pub(in crate::battle) fn listen_again(&mut self, id: EffectId) {
-        if let Some(old) = self.remove(id) {
-            let new = self[id].listener(id, old.order.serial());
-            self.insert(new);
-            if (old.hooks | new.hooks).has(Hook::Stat) {
-                self.forget_stat_bases(self[id].holder);
-            }
-            if old.hooks != new.hooks {
-                self.gather_hooks(self[id].holder);
-                self.take_note_of(new.hooks, self[id].holder);
-            }
+        let Some(old) = self.listener_of(id).map(|index| self.listeners.remove(index)) else { return };
+        let Effect { ref spec, holder, credit, turns_left, .. } = self[id];
+        let (hooks, order) =
+            (spec.hooks_for(turns_left), Order::new(spec.priority, holder, old.order.serial()));
+        self.insert(Listener { hooks, order, script: spec.script.id, credit, ..old });
+        if (old.hooks | hooks).has(Hook::Stat) {
+            self.forget_stat_bases(holder);
+        }
+        if old.hooks != hooks {
+            self.gather_hooks(holder);
+            self.take_note_of(hooks, holder);
         }
     }
 
     #[inline(always)]
     fn insert(&mut self, listener: Listener) {
-        self.changes = self.changes.wrapping_add(1);
-        if self.listeners.last().is_none_or(|last| last.order < listener.order) {
-            self.listeners.push(listener);
-        } else {
-            std::hint::cold_path();
-            self.listeners.insert(self.listener_after(listener.order), listener);
-        }
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, id: EffectId) -> Option<Listener> {
-        self.changes = self.changes.wrapping_add(1);
-        let index = self.listeners.iter().rposition(|listener| listener.effect == id)?;
-        if index + 1 == self.listeners.len() {
-            self.listeners.pop()
-        } else {
-            Some(self.listeners.remove(index))
+        let is_out_of_order = matches!(self.listeners[..], [.., last] if last.order > listener.order);
+        self.listeners.push(listener);
+        if rarely!(is_out_of_order) {
+            self.listeners.sort_by_key(|listener| listener.order);
         }
     }
 
@@ -194,7 +203,7 @@ impl Position {
     pub(in crate::battle) fn next_listener(&self, order: Order, index: usize) -> usize {
         let order_at = |index: usize| self.listeners.get(index).map(|listener| listener.order);
         match order_at(index) {
-            Some(there) if there == order => index + 1,
+            there if !rarely!(there != Some(order)) => index + 1,
             // The usual change is that it has ended.
             there
                 if there.is_none_or(|there| there > order)
@@ -241,17 +250,9 @@ impl Position {
     }
 }
 
-impl Effect {
+impl EffectSpec {
     #[inline(always)]
-    fn listener(&self, effect: EffectId, serial: u32) -> Listener {
-        let countdown = if self.turns_left > 0 { Hooks::COUNTDOWN } else { Hooks::NONE };
-        Listener {
-            hooks: self.spec.script.hooks | countdown,
-            audience: self.holder.into(),
-            order: Order::new(self.spec.priority, self.holder, serial),
-            effect,
-            script: self.spec.script.id,
-            credit: self.credit,
-        }
+    fn hooks_for(&self, turns_left: u32) -> Hooks {
+        self.script.hooks | if turns_left > 0 { Hooks::COUNTDOWN } else { Hooks::NONE }
     }
 }

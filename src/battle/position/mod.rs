@@ -95,10 +95,6 @@ position! {
     /// All the hooks that the listeners have.
     hooks: Hooks = Hooks::NONE,
     next_serial: u32 = 0,
-    /// It goes up whenever the listeners change, or who is in.
-    changes: u32 = 0,
-    /// The last turn in which an effect was attached, and the serial of its first.
-    first_of_turn: (u32, u32) = (0, 0),
 
     turn: u32 = 0,
     round: u32 = 0,

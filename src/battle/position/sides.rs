@@ -42,7 +42,6 @@ impl Position {
 
     /// Follows a fall or a rise.
     pub(in crate::battle) fn find_leads(&mut self) {
-        self.changes = self.changes.wrapping_add(1);
         for side in Side::BOTH {
             let first = || self.lineup.iter().copied().find(|&id| self[id].side == side);
             let lead = self.actives(side).next().or_else(first);

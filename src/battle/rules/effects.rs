@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Cause, HookEvent};
-use crate::battle::likelihood::rarely;
+use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::{Credit, Effect, Listener};
 use crate::battle::{
     Battle, EffectId, EffectSpec, Entity, Event, Holder, Hook, Hooks, MonsterId, Side, SkillId, Stacking,
@@ -22,18 +22,19 @@ pub(in crate::battle) struct Attachment<'a> {
 }
 
 impl Battle {
-    /// Attaches an effect for a script. Returns the one that is held, unless a hook refused it.
+    /// Attaches an effect for a hook of `by`. Returns the one that is held, unless a hook refused it.
     #[inline(always)]
     pub(in crate::battle) fn attach(
         &mut self,
         attachment: Attachment,
-        cause: Cause,
+        by: Entity,
+        me: MonsterId,
     ) -> Result<Option<EffectId>> {
         let (Attachment { holder, spec, given, .. }, effect) =
-            (attachment, self.new_effect(attachment, cause.source)?);
+            (attachment, self.new_effect(attachment, self.cause(by, me).source)?);
         if let Holder::Monster(target) = holder
             && rarely!(self[target].hooks.has(Hook::BeforeEffect))
-            && !self.offer(effect, target, cause.skill)?
+            && !self.offer(effect, target, self.cause(by, me).skill)?
         {
             return Ok(None);
         }
@@ -46,7 +47,7 @@ impl Battle {
             }
             return Ok(Some(held));
         }
-        self.start_effect(effect, spec).map(|()| Some(effect))
+        self.start_effect(effect, holder, spec).map(|()| Some(effect))
     }
 
     /// Says whether the target's hooks let it have an effect.
@@ -76,7 +77,7 @@ impl Battle {
     pub(super) fn attach_own(&mut self, holder: Holder, spec: &Rc<EffectSpec>) -> Result<()> {
         let source = if let Holder::Monster(monster) = holder { Some(monster) } else { None };
         let effect = self.new_effect(Attachment { holder, spec, turns: spec.turns, given: &[] }, source)?;
-        self.start_effect(effect, spec)
+        self.start_effect(effect, holder, spec)
     }
 
     #[inline(always)]
@@ -100,14 +101,14 @@ impl Battle {
         (effect.holder, effect.source, effect.credit) = (holder, source, credit);
         (effect.turns_left, effect.parts, effect.timed_in) = (turns, 0, turn);
         if !given.is_empty() || !spec.script.state.is_empty() {
-            self.position.fill_state(id, given);
+            self.position.fill_state(id, &spec.script, given);
         }
         Ok(id)
     }
 
     #[inline(always)]
-    fn start_effect(&mut self, effect: EffectId, spec: &EffectSpec) -> Result<()> {
-        self.position.listen(effect);
+    fn start_effect(&mut self, effect: EffectId, holder: Holder, spec: &EffectSpec) -> Result<()> {
+        self.position.listen(effect, holder, spec);
         if rarely!(self.has_log()) && !spec.is_rule {
             self.record(|battle| battle.attach_event(effect));
         }
@@ -117,18 +118,20 @@ impl Battle {
     /// Says whether it was attached.
     #[inline(always)]
     pub(in crate::battle) fn detach(&mut self, effect: EffectId) -> Result<bool> {
-        let Effect { is_attached, ref spec, .. } = self[effect];
-        let hooks = spec.script.hooks;
-        if !is_attached {
-            return Ok(false);
-        }
-        self.position.unlisten(effect);
+        let Some(index) = self.position.listener_of(effect) else { return Ok(false) };
+        self.detach_at(index).map(|()| true)
+    }
+
+    /// Detaches the effect of the listener at `index`.
+    #[inline(always)]
+    fn detach_at(&mut self, index: usize) -> Result<()> {
+        let Listener { effect, hooks, .. } = self.position.unlisten(index);
         self.runner.budget.work_left -= (self.position.listeners.len() / 16) as i32;
         self.record(|battle| Event::Detach {
             holder: battle.holder_status(battle[effect].holder),
             effect: battle.position.name(Entity::Effect(effect)),
         });
-        self.run_effect_hook(Hook::OnDetach, effect, hooks).map(|()| true)
+        self.run_effect_hook(Hook::OnDetach, effect, hooks)
     }
 
     pub(in crate::battle) fn turns_left(&self, id: EffectId) -> Option<u32> {
@@ -151,8 +154,11 @@ impl Battle {
         {
             index += 1;
             if hooks.meets(Hooks::COUNTDOWN) && audience.has(me, side) && self.takes_last_turn(id) {
-                self.detach(id)?;
-                index = self.position.next_listener(order, index - 1);
+                index -= 1;
+                surely!(self.detach_at(index));
+                if rarely!(hooks.has(Hook::OnDetach)) {
+                    index = self.position.next_listener(order, index);
+                }
             }
         }
         Ok(())

@@ -29,7 +29,6 @@ impl Battle {
         self.fire_each(
             hook,
             event,
-            Some(side),
             #[inline(always)]
             |_, listener| listener.audience.has(me, side),
             #[inline(always)]
@@ -52,59 +51,50 @@ impl Battle {
             Holder::Side(own) => side.is_none_or(|side| side == own),
             Holder::Field => true,
         };
-        self.fire_each(hook, event, None, hears, |battle, effect| {
+        self.fire_each(hook, event, hears, |battle, effect| {
             let is_shared = !matches!(battle[effect].holder, Holder::Monster(_));
             let me = subject.filter(|_| is_shared).unwrap_or(battle.bearer(effect));
             (me, battle[me].side)
         })
     }
 
-    /// Runs the hook of each listener that `hears` of the event, for the monster that `me_for` gives,
-    /// who is on `side` if that is given.
+    /// Runs the hook of each listener that `hears` of the event, for the monster that `me_for` gives.
     /// What is attached meanwhile does not hear of it, and `after_turn` not of the turn that attached it.
     #[inline(always)]
     fn fire_each(
         &mut self,
         hook: Hook,
         event: &mut HookEvent,
-        side: Option<Side>,
         hears: impl Fn(&Self, &Listener) -> bool,
         me_for: impl Fn(&Self, EffectId) -> (MonsterId, Side),
     ) -> Result<()> {
-        let (position, is_supervised) = (&self.position, self.is_supervised());
-        let newest =
-            if hook == Hook::AfterTurn { position.first_serial_of_turn() } else { position.next_serial };
-        let (mut index, mut changes) = (0, position.changes);
-        // Most hooks can change who the foe is only by changing who is in.
-        let is_foe_steady = side.is_some() && hook != Hook::BeforeSkill;
-        let side = side.unwrap_or(Side::One);
-        let mut foe = self.opponent_in(event, side);
+        let (newest, mut index) = (self.position.next_serial, 0);
+        let is_new = |battle: &Self, listener: &Listener| match hook {
+            Hook::AfterTurn => listener.since == battle.turn(),
+            _ => listener.order.serial() >= newest,
+        };
         self.among_hooks(
             hook,
             #[inline(always)]
             |battle| {
                 while let Some(listener) = battle.position.listeners.get(index) {
-                    let Listener { hooks, order, effect, script, credit, .. } = *listener;
-                    index += 1;
-                    if !hooks.has(hook) || !hears(battle, listener) || rarely!(order.serial() >= newest) {
+                    if !listener.hooks.has(hook)
+                        || !hears(battle, listener)
+                        || rarely!(is_new(battle, listener))
+                    {
+                        index += 1;
                         continue;
                     }
+                    let Listener { order, effect, script, credit, .. } = *listener;
                     let (me, side) = me_for(battle, effect);
-                    let foe_now = if is_foe_steady { foe } else { battle.opponent_in(event, side) };
-                    let call = Call::new(hook, script, Entity::Effect(effect), me, foe_now);
+                    let call =
+                        Call::new(hook, script, Entity::Effect(effect), me, battle.opponent_in(event, side));
                     battle.runner.scope.credit = credit;
-                    if rarely!(is_supervised) {
-                        battle.run_supervised(&{ call }, event)?;
-                    } else {
-                        surely!(battle.run_hook(call, event));
-                    }
+                    surely!(battle.run_hook(call, event));
                     if rarely!(event.is_cancelled) {
                         break;
-                    } else if rarely!(changes != battle.position.changes) {
-                        (index, changes) =
-                            (battle.position.next_listener(order, index - 1), battle.position.changes);
-                        foe = battle.opponent_in(event, side);
                     }
+                    index = battle.position.next_listener(order, index);
                 }
                 Ok(())
             },
@@ -114,7 +104,7 @@ impl Battle {
     /// Lets `run` run effects' hooks, and set the credit for each.
     #[inline(always)]
     fn among_hooks(&mut self, hook: Hook, run: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let (credit, reaction) = (self.runner.scope.credit, u32::from(hook.answers_damage()));
+        let (credit, reaction) = (self.runner.scope.credit, usize::from(hook.answers_damage()));
         self.runner.scope.reactions += reaction;
         let outcome = self.one_deeper(run);
         self.runner.scope.reactions -= reaction;
@@ -146,12 +136,16 @@ impl Battle {
         self.has_log() || self.has_caps()
     }
 
-    /// Like `run_hook`, within the caps, and says in the transcript what the hook did to its event.
+    /// Lets `run` run an effect's hook within the caps, and says in the transcript what it did to its event.
     /// That heads whatever else it did, such as ending its own effect.
-    #[inline(never)]
-    fn run_supervised(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
+    pub(in crate::battle) fn supervise(
+        &mut self,
+        call: &Call,
+        event: &mut HookEvent,
+        run: impl FnOnce(&mut Self, &mut HookEvent) -> Result<()>,
+    ) -> Result<()> {
         let (before, index) = (*event, self.events().len());
-        self.run_hook(*call, event)?;
+        run(self, event)?;
         if self.has_caps() && !self.allows_influence(call, &before, event) {
             *event = before;
         }
@@ -189,7 +183,7 @@ impl Battle {
         );
         self.among_hooks(hook, |battle| {
             battle.runner.scope.credit = battle[id].credit;
-            battle.run_supervised(&call, &mut event)
+            battle.run_hook(call, &mut event)
         })
     }
 

@@ -4,7 +4,7 @@ use super::{Cause, HookEvent};
 use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::Monster;
 use crate::battle::runner::Runner;
-use crate::battle::{Battle, Entity, Event, Hook, Hooks, MonsterId, SkillId};
+use crate::battle::{Battle, Entity, Event, Hook, Hooks, MonsterId, Position, SkillId};
 use crate::diagnostic::Result;
 use crate::rounding::whole;
 
@@ -23,39 +23,52 @@ impl Runner {
     }
 }
 
+/// A monster, and those of its hooks that are to hear of some damage.
+#[derive(Clone, Copy)]
+pub(in crate::battle) struct Dealer(MonsterId, Hooks);
+
+impl Dealer {
+    /// Only a skill that hurts another monster is dealing damage.
+    #[inline(always)]
+    pub fn new(target: MonsterId, by: Entity, me: MonsterId) -> Self {
+        let is_dealing = matches!(by, Entity::Skill(_)) && me != target;
+        Self(me, Hooks::of(if is_dealing { &[Hook::BeforeDealing, Hook::AfterDealing] } else { &[] }))
+    }
+}
+
 impl Battle {
-    /// Changes a monster's health, in a battle that is not supervised, unless a hook is to hear of it. `user` is
-    /// there if a skill does it.
+    /// Changes a monster's health, in a battle that is not supervised, unless a hook is to hear of it.
     #[inline(always)]
     pub(in crate::battle) fn adjust_health_unheard(
         &mut self,
         target: MonsterId,
         amount: i32,
-        user: Option<MonsterId>,
+        dealer: &Dealer,
     ) -> Option<i32> {
         use Hook::*;
-        let is_dealing = |hooks: Hooks| hooks.has_any(&[BeforeDealing, AfterDealing]);
-        let is_dealt = rarely!(is_dealing(self.position.hooks))
-            && amount < 0
-            && user
-                .and_then(|user| self.position.monsters.get(user.0 as usize))
-                .is_some_and(|user| is_dealing(user.hooks));
-        if is_dealt {
+        let Position { monsters, hooks, lineup, .. } = &mut self.position;
+        if amount < 0
+            && rarely!(hooks.meets(dealer.1))
+            && monsters.get(dealer.0.0 as usize)?.hooks.meets(dealer.1)
+        {
             return None;
         }
-        let monster = self.position.monsters.get_mut(target.0 as usize)?;
+        let monster = monsters.get_mut(target.0 as usize)?;
         let is_heard = match amount {
             0.. => !monster.is_alive() || monster.hooks.has_any(&[BeforeHealing, AfterHealing]),
-            // In a party, a fall changes who leads.
-            _ => {
-                monster.hooks.has_any(&[BeforeTaking, AfterTaking, OnFaint])
-                    || (rarely!(monster.hp + amount <= 0) && self.position.lineup.len() > 2)
-            }
+            _ => monster.hooks.has_any(&[BeforeTaking, AfterTaking, OnFaint]),
         };
-        (!rarely!(is_heard)).then(
-            #[inline(always)]
-            || self.runner.change_health(monster, amount),
-        )
+        if rarely!(is_heard) {
+            None
+        } else if amount < 0 && rarely!(monster.hp + amount <= 0) {
+            // In a party, a fall changes who leads.
+            (lineup.len() <= 2).then(
+                #[inline(always)]
+                || self.runner.change_health(monster, amount),
+            )
+        } else {
+            Some(self.runner.change_health(monster, amount))
+        }
     }
 
     /// Heals or hurts `target` for the skill or effect `by`, whose hook is running for `me`.
@@ -68,9 +81,8 @@ impl Battle {
         by: Entity,
         me: MonsterId,
     ) -> Result<i32> {
-        let user = matches!(by, Entity::Skill(_)).then_some(me);
         if !rarely!(self.is_supervised())
-            && let Some(change) = self.adjust_health_unheard(target, amount, user)
+            && let Some(change) = self.adjust_health_unheard(target, amount, &Dealer::new(target, by, me))
         {
             return Ok(change);
         }
@@ -125,9 +137,8 @@ impl Battle {
             is_reaction: self.runner.scope.reactions > 0,
             ..HookEvent::default()
         };
-        // Only a skill that hurts another monster is dealing damage.
-        let is_dealt = !HEALS && matches!(by, Entity::Skill(_)) && me != target;
-        if is_dealt {
+        let Dealer(_, dealing) = Dealer::new(target, by, me);
+        if !HEALS && self.position.hooks.meets(dealing) {
             surely!(self.fire_in_line(Hook::BeforeDealing, me, &mut event));
         }
         surely!(self.fire_in_line(
@@ -149,7 +160,7 @@ impl Battle {
         }
         self.record(|battle| battle.health_event(target, change, event.cause));
         event.amount = f64::from(sign * change);
-        if is_dealt {
+        if !HEALS && rarely!(self.position.hooks.has(Hook::AfterDealing)) && dealing != Hooks::NONE {
             surely!(self.fire_in_line(Hook::AfterDealing, me, &mut event));
         }
         surely!(self.fire_in_line(

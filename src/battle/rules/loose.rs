@@ -67,7 +67,7 @@ impl Battle {
                 given,
             };
             let new = self.new_effect(attachment, attacher)?;
-            self.position.listen(new);
+            self.position.listen(new, attachment.holder, attachment.spec);
             pairs.push((Entity::Effect(old), Entity::Effect(new)));
         }
         let strategies = (Entity::Strategy(from), Entity::Strategy(to));
@@ -126,8 +126,10 @@ impl Battle {
         if self.runner.scope.depth > 0 || self.host.battles_running.get() > 0 {
             return Err(Diagnostic::new("a hook cannot call `prep_for_battle`"));
         }
-        let held: Vec<_> = self.position.effects_of(Holder::Monster(id)).collect();
-        held.into_iter().for_each(|effect| self.position.unlisten(effect));
+        let held = |battle: &Self| battle.position.effects_of(Holder::Monster(id)).next();
+        while let Some(index) = held(self).and_then(|effect| self.position.listener_of(effect)) {
+            self.position.unlisten(index);
+        }
         let owned =
             (0..self.position.skills.len() as u32).map(SkillId).filter(|&skill| self[skill].owner == id);
         for entity in owned.map(Entity::Skill).chain([Entity::Strategy(id)]).collect::<Vec<_>>() {

@@ -21,4 +21,5 @@ mod verdict;
 
 pub use decision::{Choice, Decision};
 pub(super) use effects::Attachment;
+pub(super) use health::Dealer;
 pub(super) use hook_event::{Cause, HookEvent};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::HookEvent;
 use crate::battle::position::Skill;
 use crate::battle::runner::Details;
-use crate::battle::scripts::Call;
+use crate::battle::scripts::{Call, ReadyMove};
 use crate::battle::{
     Battle, Entity, Event, Form, Hook, MonsterId, SkillId, SkillSpec, SkillStatus, Symbol, Value,
 };
@@ -13,25 +13,49 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
 use crate::rounding::whole;
 
+/// All that is known beforehand of the move of a plain turn.
+pub(super) struct Plain<'a, 'b> {
+    pub skill: SkillId,
+    pub foe: MonsterId,
+    pub ready: ReadyMove<'a>,
+    /// A move has no event, but a routine takes one.
+    pub no_event: &'b mut HookEvent,
+}
+
 impl Battle {
-    /// The turn's skill spends a use and acts, or does nothing if it has none.
+    /// The turn's skill, which has a use left, spends it and acts.
     #[inline(always)]
-    pub(super) fn use_skill(&mut self, skill: SkillId, me: MonsterId, foe: MonsterId) -> Result<()> {
+    pub(super) fn use_skill(
+        &mut self,
+        (skill, me, foe): (SkillId, MonsterId, MonsterId),
+        plain: Option<Plain>,
+    ) -> Result<()> {
         let Skill { hooks, aim, script, .. } = self[skill];
-        if hooks.has(Hook::UseSkill) || aim.is_at_all() {
+        if plain.is_none() && (hooks.has(Hook::UseSkill) || aim.is_at_all()) {
             return self.call_use_skill(Form::Own, skill, me, foe);
-        } else if !self[skill].spend_use() {
-            return Ok(());
+        }
+        self[skill].usage_left -= 1;
+        if let Some(Plain { ready, no_event, .. }) = plain {
+            return self.one_deeper(
+                #[inline(always)]
+                |battle| ready.start.follow(battle, no_event),
+            );
         }
         let strength = self.strength(skill, me)?;
-        if !hooks.has(Hook::ApplyChanges) {
-            return self.adjust_health(foe, -strength, Entity::Skill(skill), me).map(drop);
-        }
         let call = Call { strength, ..Call::new(Hook::ApplyChanges, script, Entity::Skill(skill), me, foe) };
         self.one_deeper(
             #[inline(always)]
-            |battle| battle.run_hook(call, &mut HookEvent::default()),
+            |battle| match hooks.has(Hook::ApplyChanges) {
+                true => battle.run_hook(call, &mut HookEvent::default()),
+                false => battle.attack(&call),
+            },
         )
+    }
+
+    /// The base class's `apply_changes`.
+    #[inline(never)]
+    pub(in crate::battle) fn attack(&mut self, call: &Call) -> Result<()> {
+        self.adjust_health(call.foe, -call.strength, call.this, call.me).map(drop)
     }
 
     /// `self.strength` is what the effects make of it as the call starts.
@@ -81,7 +105,8 @@ impl Battle {
             self.run_own_hook(Hook::ApplyChanges, skill, me, foe)
         } else {
             let strength = self.strength(skill, me)?;
-            self.adjust_health(foe, -strength, Entity::Skill(skill), me).map(drop)
+            let call = Call::new(Hook::ApplyChanges, self[skill].script, Entity::Skill(skill), me, foe);
+            self.attack(&Call { strength, ..call })
         }
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::HookEvent;
-use crate::battle::position::Standing;
+use crate::battle::position::{Credit, Standing};
 use crate::battle::{Battle, Entity, Event, Holder, Hook, Hooks, MonsterId, Outcome, Side, Symbol, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::rounding::whole;
@@ -42,6 +42,7 @@ impl Battle {
                 self.runner.opening = Some((Rc::new(self.position.clone()), false));
             }
         }
+        self.runner.scope.credit = Credit::NONE;
         self.forget_events();
         self.record(|battle| Event::Start { one: battle.status(Side::One), two: battle.status(Side::Two) });
         let setup = self.setup.clone();

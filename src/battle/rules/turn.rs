@@ -1,9 +1,10 @@
 //! The order of a turn.
 
+use super::skill::Plain;
 use super::{Cause, HookEvent};
 use crate::battle::likelihood::{rarely, surely};
-use crate::battle::position::{Credit, Monster, Plan, Skill};
-use crate::battle::{Aim, Battle, Entity, Event, Hook, Hooks, MonsterId, Outcome, SkillId};
+use crate::battle::position::{Monster, Plan, Skill};
+use crate::battle::{Aim, Battle, Entity, Event, Form, Hook, Hooks, MonsterId, Outcome, SkillId};
 use crate::diagnostic::{Diagnostic, Result};
 
 impl Battle {
@@ -39,23 +40,41 @@ impl Battle {
         Ok(())
     }
 
+    /// A whole turn, with the monster's own choice. For a `plain` one, the compiler leaves out the steps
+    /// that it does not need.
+    #[inline(always)]
+    pub(super) fn take_turn(&mut self, me: MonsterId, plain: Option<Plain>) -> Result<()> {
+        let may_act = surely!(self.begin_turn_with(me, plain.as_ref().map(|plain| plain.ready.speed_score)));
+        let plan = match &plain {
+            Some(plain) => Some(Plan::Use(plain.skill, None)),
+            None => may_act.then(|| self.own_plan(me)).transpose()?,
+        };
+        self.end_turn(me, plan, plain)
+    }
+
     #[inline(never)]
-    pub(super) fn begin_and_act(&mut self, me: MonsterId) -> Result<()> {
-        if self.begin_turn(me)? {
-            let plan = self.own_plan(me)?;
-            self.act(me, plan)?;
-        }
-        Ok(())
+    pub(super) fn take_any_turn(&mut self, me: MonsterId) -> Result<()> {
+        self.take_turn(me, None)
     }
 
     /// All of a turn that comes before the choice. Says whether `me` gets to act.
     #[inline(always)]
     pub(super) fn begin_turn(&mut self, me: MonsterId) -> Result<bool> {
-        self.watch_for_calm(me);
+        self.begin_turn_with(me, None)
+    }
+
+    #[inline(always)]
+    fn begin_turn_with(&mut self, me: MonsterId, plain_time: Option<f64>) -> Result<bool> {
+        if plain_time.is_none() {
+            self.watch_for_calm(me);
+        }
         let Monster { next_turn_time, hooks, .. } = self[me];
         (self.position.turn, self.position.now) = (self.position.turn + 1, next_turn_time);
-        let may_act = !hooks.has(Hook::BeforeTurn) || self.before_turn(me)?;
-        self[me].next_turn_time += self.time_of_turn(me)?;
+        let may_act = plain_time.is_some() || !hooks.has(Hook::BeforeTurn) || self.before_turn(me)?;
+        self[me].next_turn_time += match plain_time {
+            Some(time) => time,
+            None => self.time_of_turn(me)?,
+        };
         Ok(may_act)
     }
 
@@ -81,53 +100,71 @@ impl Battle {
 
     #[inline(never)]
     pub(super) fn act_and_wind_down(&mut self, me: MonsterId, plan: Option<Plan>) -> Result<()> {
-        plan.map_or(Ok(()), |plan| self.act(me, plan))?;
-        self.wind_down(me, self[me].hooks)
+        self.end_turn(me, plan, None)
     }
 
     #[inline(always)]
-    fn act(&mut self, me: MonsterId, plan: Plan) -> Result<()> {
+    fn end_turn(&mut self, me: MonsterId, plan: Option<Plan>, plain: Option<Plain>) -> Result<()> {
+        let hooks = match plan {
+            Some(plan) => surely!(self.act(me, plan, plain)),
+            None => self[me].hooks,
+        };
+        if rarely!(hooks.meets(Hooks::of(&[Hook::AfterTurn]) | Hooks::COUNTDOWN)) {
+            surely!(self.wind_effects_down(me));
+        }
+        self.position.free_ended_effects();
+        Ok(())
+    }
+
+    /// Gives the hooks that `me` has afterwards, to save looking them up again.
+    #[inline(always)]
+    fn act(&mut self, me: MonsterId, plan: Plan, plain: Option<Plain>) -> Result<Hooks> {
         let (mut skill, mut wanted) = match plan {
             Plan::Use(skill, wanted) => (skill, wanted),
-            Plan::Switch(member) => return self.switch_by_choice(me, member),
+            Plan::Switch(member) => return self.switch_by_choice(me, member).map(|()| self[me].hooks),
         };
         self[me].continue_after(skill);
-        if self.position.hooks.has_any(&[Hook::BeforeSkill, Hook::BeforeTargeting]) {
+        if plain.is_none() && self.position.hooks.has_any(&[Hook::BeforeSkill, Hook::BeforeTargeting]) {
             let Some(allowed) = self.before_skill(skill, wanted)? else {
                 self.runner.tallies.count_turn(skill, false);
-                return Ok(());
+                return Ok(self[me].hooks);
             };
             self[me].continue_after(allowed.0);
             (skill, wanted) = (allowed.0, self.before_targeting(allowed.0, allowed.1)?);
         }
-        let Some(target) = self.target(me, self[skill].aim, wanted) else {
+        let target = match &plain {
+            Some(plain) => Some(plain.foe),
+            None => self.target(me, self[skill].aim, wanted),
+        };
+        let Some(target) = target else {
             self.runner.tallies.count_turn(skill, false);
             let name = |battle: &Self| battle.position.name(Entity::Skill(skill));
             self.record(|battle| Event::NoTarget { user: battle.monster_status(me), skill: name(battle) });
-            return Ok(());
+            return Ok(self[me].hooks);
         };
-        if self.has_log() {
+        if plain.is_none() && self.has_log() {
             self.record_use(skill, target)?;
         }
         let Skill { usage_left, credit, .. } = self[skill];
-        self.runner.tallies.count_turn(skill, usage_left > 0);
         self.runner.scope.credit = credit;
-        self.use_skill(skill, me, target)?;
-        self.runner.scope.credit = Credit::NONE;
-        if usage_left > 0 { self.after_skill(me, skill, target).map(drop) } else { Ok(()) }
-    }
-
-    /// Returns the hooks that concern `me` after it.
-    #[inline(always)]
-    pub(super) fn after_skill(&mut self, me: MonsterId, skill: SkillId, target: MonsterId) -> Result<Hooks> {
-        self.runner.scope.credit = Credit::NONE;
+        if rarely!(usage_left <= 0) {
+            // Only a class with its own `use_skill` can make something of a spent skill.
+            if plain.is_none() {
+                self.call_use_skill(Form::Own, skill, me, target)?;
+            }
+            self.runner.tallies.count_turn(skill, false);
+            return Ok(self[me].hooks);
+        }
+        surely!(self.use_skill((skill, me, target), plain));
+        self.runner.tallies.count_turn(skill, true);
         let monster = &mut self[me];
         monster.last_skill = Some(skill);
-        if !rarely!(monster.hooks.has(Hook::AfterSkill)) {
-            return Ok(monster.hooks);
+        let hooks = monster.hooks;
+        if rarely!(hooks.has(Hook::AfterSkill)) {
+            self.fire(Hook::AfterSkill, me, &mut skill_event(me, skill, Some(target)))?;
+            return Ok(self[me].hooks);
         }
-        self.fire(Hook::AfterSkill, me, &mut skill_event(me, skill, Some(target)))?;
-        Ok(self[me].hooks)
+        Ok(hooks)
     }
 
     /// The skill and the target that the user's hooks let it have, unless they stop it.
@@ -169,15 +206,6 @@ impl Battle {
         let other_targets = others.map(|other| self.monster_status(other)).collect();
         let (user, target) = (self.monster_status(me), self.monster_status(target));
         self.record(|_| Event::Use { user, skill: status, target, other_targets });
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn wind_down(&mut self, me: MonsterId, hooks: Hooks) -> Result<()> {
-        if rarely!(hooks.meets(Hooks::of(&[Hook::AfterTurn]) | Hooks::COUNTDOWN)) {
-            surely!(self.wind_effects_down(me));
-        }
-        self.position.free_ended_effects();
         Ok(())
     }
 

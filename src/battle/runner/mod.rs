@@ -51,7 +51,7 @@ pub(super) struct Scope {
     pub is_casting: bool,
     /// How many hooks are running, and how many of those answer damage.
     pub depth: u32,
-    pub reactions: u32,
+    pub reactions: usize,
     /// What the last hook with a result returned.
     pub returned: [Word; 2],
     /// The list whose items a script is reading.

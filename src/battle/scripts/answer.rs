@@ -118,7 +118,7 @@ impl Battle {
                 let given = arguments.get(2..).unwrap_or_default();
                 given.iter().try_for_each(|&number| self.finite(number).map(drop))?;
                 let attachment = Attachment { holder: self.holder(subject)?, spec, turns, given };
-                let held = self.attach(attachment, self.cause(call.this, call.me))?;
+                let held = self.attach(attachment, call.this, call.me)?;
                 Word::maybe(held.map(Entity::Effect))
             }
             Action::Detach => match self.entity(subject)? {

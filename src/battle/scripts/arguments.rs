@@ -67,7 +67,7 @@ impl Battle {
 
     #[inline(always)]
     pub(super) fn finite(&self, word: Word) -> Result<f64> {
-        if word.float().is_finite() { Ok(word.float()) } else { Err(self.expected("a finite number", word)) }
+        word.finite().ok_or_else(|| self.expected("a finite number", word))
     }
 
     /// A value as a battle keeps it, which has only one zero.

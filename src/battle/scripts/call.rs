@@ -86,7 +86,7 @@ impl Battle {
     /// Every fault of a hook comes this way, since only Lua knows its line.
     #[inline(never)]
     pub(super) fn run_in_lua(&mut self, call: &Call, event: &mut HookEvent, replay: Replay) -> Result<()> {
-        self.code.memos.has_looked_further = true;
+        self.memos.has_looked_further = true;
         self.hold_dialogue(call, event, replay).map_err(|fault| self.blame(call, fault))
     }
 

@@ -160,9 +160,8 @@ impl Host {
         Ok(value)
     }
 
-    #[inline]
     pub(super) fn timed<T>(&self, call: &Call, work: impl FnOnce() -> T) -> T {
-        match call.hook.filter(|_| self.pace == Pace::Profile) {
+        match call.hook {
             Some(hook) => self.profile.time((call.script, hook), work),
             None => work(),
         }

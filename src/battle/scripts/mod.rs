@@ -14,7 +14,7 @@ mod request;
 pub(crate) use call::Call;
 use dialogue::Replay;
 pub(crate) use dialogue::{Dialogue, Request};
-pub(super) use fast::{Code, MoveWork};
+pub(super) use fast::{Code, Memos, MoveKey, ReadyMove, Tables};
 pub(crate) use fast::{Operand, Operator, Step, Test, Trace, Worth};
 pub use host::Pace;
 pub(crate) use host::{Host, Scripts};

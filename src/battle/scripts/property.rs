@@ -288,5 +288,5 @@ pub(super) fn read_event(event: &HookEvent, property: Property) -> Word {
 #[inline(always)]
 pub(super) fn finite(property: Property, value: Word) -> Result<f64> {
     let fault = || Diagnostic::new(format!("`{property}` must be a finite number"));
-    if value.float().is_finite() { Ok(value.float() + 0.0) } else { Err(fault()) }
+    value.finite().map(|number| number + 0.0).ok_or_else(fault)
 }

@@ -1,98 +1,91 @@
-//! A battle's routines, the values that they work on, and what it takes to fold more of them.
+//! A battle's routines and ready moves, kept where a turn finds them quickly.
 
-use std::ops::Index;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::memo::Memos;
-use super::moves::Moves;
+use super::arena::Arena;
 use super::routine::{Link, Routine};
 use super::site::Site;
-use crate::battle::rules::HookEvent;
+use crate::battle::likelihood::rarely;
 use crate::battle::scripts::Call;
-use crate::battle::{Battle, Word};
-use crate::diagnostic::Result;
+use crate::battle::{Entity, MonsterId, ScriptId, SkillId};
 
-/// An index into the values.
-pub(super) type Slot = u32;
-
-/// What folding knows of a register.
+/// A move, its target and the depth, and then its user's `plain_basis`.
 #[derive(Clone, Copy)]
-pub(super) enum Known {
-    Constant(Word),
-    /// Whether it is sure to be a number.
-    InSlot(Slot, bool),
-    /// A monster or a skill that is too often another to be worth folding for each.
-    Unsteady(Slot),
-    /// One of `count` numbers from the slot `first` on, by the face of a roll.
-    ByFace {
-        face: Slot,
-        first: Slot,
-        count: u32,
-    },
-    /// A fraction that is being gone through. The two slots after it hold the ends of its range.
-    Fraction(Slot),
+pub(in crate::battle) struct MoveKey(u64, u64, usize);
+
+impl MoveKey {
+    const AT_HAND: usize = 128;
+
+    #[inline(always)]
+    pub fn new(skill: SkillId, foe: MonsterId, depth: u16, basis: u64) -> Self {
+        let index = skill.0.wrapping_add(foe.0.wrapping_mul(4).wrapping_add(basis as u32).wrapping_mul(9));
+        let call = u64::from(depth) << 48 | u64::from(foe.0) << 32 | u64::from(skill.0);
+        Self(call, basis, index as usize % Self::AT_HAND)
+    }
 }
 
-/// A node of the traces, and what is known of the registers there.
+/// A move that is aimed at a foe and leaves its uses to the base class, with its stats as the hooks make them.
 #[derive(Clone, Copy)]
-pub(super) struct Point {
-    pub node: u32,
-    /// Where they lie in `Code::known`.
-    pub first: u32,
-    pub count: u32,
+pub(in crate::battle) struct ReadyMove<'a> {
+    pub speed_score: f64,
+    /// Where its routine starts.
+    pub start: &'a Link<'a>,
 }
 
-/// A way on that is folded when it is first taken.
-#[derive(Clone, Copy)]
-pub(super) struct Fork {
-    pub point: Point,
-    /// How many instructions lead here since the stack last unwound.
-    pub length: u16,
-    pub kind: ForkKind,
+pub(in crate::battle) struct Tables<'a> {
+    pub(super) arena: &'a Arena,
+    pub(super) routines: RefCell<FxHashMap<Site, &'a Routine<'a>>>,
+    /// Those that were last called.
+    pub(super) at_hand: [Cell<&'a Routine<'a>>; Site::AT_HAND],
+    moves: [Cell<([u64; 2], ReadyMove<'a>)>; MoveKey::AT_HAND],
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum ForkKind {
-    /// The path goes on at the point.
-    Onward,
-    /// The point's guard has failed, which tells the last register's value if it is given.
-    Failed(Option<bool>),
-    /// What was assumed of the point's answer has failed.
-    Again,
-    /// The path goes on at the point, with what a register holds now as a constant.
-    Guess(Guess),
+impl<'a> Tables<'a> {
+    fn new(arena: &'a Arena) -> Self {
+        let (me, foe) = (MonsterId(0), MonsterId(0));
+        let no_call = Call { hook: None, script: ScriptId(0), this: Entity::Field, strength: 0, me, foe };
+        let no_routine = Routine::new(arena, Site::NONE, no_call);
+        let no_move = ([u64::MAX; 2], ReadyMove { speed_score: 0.0, start: &no_routine.first });
+        Self {
+            arena,
+            routines: RefCell::default(),
+            at_hand: std::array::from_fn(|_| no_routine.into()),
+            moves: std::array::from_fn(|_| no_move.into()),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn at_hand(&self, site: Site) -> Option<&'a Routine<'a>> {
+        let routine = self.at_hand[site.index()].get();
+        let Site(a, b, c) = routine.site;
+        (a == site.0 && b == site.1 && c == site.2).then_some(routine)
+    }
+
+    #[inline(always)]
+    pub fn ready_move(&self, MoveKey(call, basis, index): MoveKey) -> Option<ReadyMove<'a>> {
+        let (key, ready) = self.moves[index].get();
+        (!rarely!(key[0] != call) && !rarely!(key[1] != basis)).then_some(ready)
+    }
+
+    pub(super) fn keep_ready(&self, MoveKey(call, basis, index): MoveKey, ready: ReadyMove<'a>) {
+        self.moves[index].set(([call, basis], ready));
+    }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Guess {
-    pub register: u16,
-    pub slot: Slot,
-    /// Else it is a monster or a skill.
-    pub is_stat: bool,
-    /// How many values have instructions of their own already.
-    pub tried: u8,
-}
+self_cell::self_cell!(
+    pub(in crate::battle) struct Routines {
+        owner: Arena,
+        #[not_covariant]
+        dependent: Tables,
+    }
+);
 
-type AtHand = Option<(Site, Rc<Routine>)>;
-
+/// Whoever runs a routine holds on to them all, so a battle can let go of them at any time.
 #[derive(Default)]
-pub(in crate::battle) struct Code {
-    /// Constants, and room for what instructions give.
-    pub(super) values: Vec<Word>,
-    pub(super) known: Vec<Known>,
-    /// Whether any of those is a `Known::Fraction`.
-    pub(super) has_fractions: bool,
-    /// The later parts of long paths.
-    pub(super) sequels: Vec<Rc<Link>>,
-    /// The routine of each site, and the same for those that were last called.
-    pub(super) routines: FxHashMap<Site, Rc<Routine>>,
-    recent: Option<Box<[AtHand; Site::AT_HAND]>>,
-    pub(super) moves: Moves,
-    pub(in crate::battle::scripts) memos: Memos,
-    pub(super) instruction_bytes: usize,
-}
+pub(in crate::battle) struct Code(pub(super) Option<Rc<Routines>>);
 
 /// A copy of a battle folds code of its own.
 impl Clone for Code {
@@ -101,86 +94,21 @@ impl Clone for Code {
     }
 }
 
-impl Index<Slot> for Code {
-    type Output = Word;
-
-    #[inline(always)]
-    fn index(&self, slot: Slot) -> &Word {
-        &self.values[slot as usize]
-    }
-}
-
 impl Code {
-    /// Past this, a battle starts its code afresh as soon as no hook is running.
-    const MOST_BYTES: usize = 8 << 20;
+    /// Past this, a battle starts its code afresh.
+    pub(super) const MOST_BYTES: usize = 8 << 20;
 
     #[inline(always)]
-    pub(super) fn set(&mut self, slot: Slot, value: Word) {
-        self.values[slot as usize] = value;
+    pub fn routines(&mut self) -> Rc<Routines> {
+        self.0.get_or_insert_with(Self::no_routines).clone()
     }
 
-    #[inline(always)]
-    pub(super) fn at_hand(&self, site: Site) -> Option<&Rc<Routine>> {
-        match self.recent.as_ref().map(|recent| &recent[site.index()]) {
-            Some(Some((Site(a, b, c), routine))) if *a == site.0 && *b == site.1 && *c == site.2 => {
-                Some(routine)
-            }
-            _ => {
-                std::hint::cold_path();
-                None
-            }
-        }
+    #[cold]
+    fn no_routines() -> Rc<Routines> {
+        Rc::new(Routines::new(Arena::default(), |arena| Tables::new(arena)))
     }
 
-    pub(super) fn keep_at_hand(&mut self, site: Site, routine: Rc<Routine>) {
-        self.recent.get_or_insert_with(|| Box::new([const { None }; _]))[site.index()] =
-            Some((site, routine));
-    }
-
-    pub(super) fn forget_routines(&mut self) {
-        self.routines.clear();
-        self.moves = Moves::default();
-        self.recent = None;
-    }
-
-    pub(in crate::battle) fn size(&self) -> usize {
-        self.instruction_bytes
-            + size_of_val(&*self.values)
-            + size_of_val(&*self.known)
-            + self.recent.as_deref().map_or(0, size_of_val)
-            + self.memos.size()
-            + self.moves.size()
-            + 2 * size_of::<Routine>() * self.routines.len()
-    }
-
-    pub(super) fn is_full(&self) -> bool {
-        self.size() > Self::MOST_BYTES
-    }
-
-    /// What a register holds now.
-    pub(super) fn value(&self, known: Known) -> Word {
-        match known {
-            Known::Constant(word) => word,
-            Known::InSlot(slot, _) | Known::Unsteady(slot) | Known::Fraction(slot) => self[slot],
-            Known::ByFace { face, first, .. } => self.pick(first, face),
-        }
-    }
-
-    /// Of the values from `first` on, the one for the face in that slot.
-    #[inline(always)]
-    pub(super) fn pick(&self, first: Slot, face: Slot) -> Word {
-        self[first + self[face].0 as u32]
-    }
-}
-
-impl Battle {
-    /// Runs a hook, which the depth already counts.
-    #[inline(always)]
-    pub(in crate::battle::scripts) fn run_code(&mut self, call: Call, event: &mut HookEvent) -> Result<()> {
-        let Some(routine) = self.code.at_hand(Site::new(&call, event, self.runner.scope.depth)) else {
-            std::hint::cold_path();
-            return self.run_afresh(&{ call }, event);
-        };
-        routine.clone().run_for(call.this, self, event)
+    pub fn size(&self) -> usize {
+        self.0.as_ref().map_or(0, |routines| size_of::<Tables>() + routines.borrow_owner().size())
     }
 }

@@ -2,68 +2,102 @@
 
 use std::rc::Rc;
 
-use super::code::{Code, Fork, ForkKind, Point};
+use super::arena::Arena;
+use super::code::Code;
 use super::fold::Folder;
-use super::routine::{Link, Routine};
+use super::point::{Fork, ForkKind, Point};
+use super::routine::{Instruction, Link, Routine};
 use super::site::Site;
-use super::trace::Tree;
 use crate::battle::rules::HookEvent;
 use crate::battle::runner::too_many_outcomes;
 use crate::battle::scripts::{Call, Pace, Replay};
-use crate::battle::{Action, Battle, Word};
+use crate::battle::{Action, Battle, Entity, Word};
 use crate::diagnostic::{Diagnostic, Result};
 
-impl Link {
-    /// Folds the way on from here and takes it. If no trace goes this way yet, Lua does.
-    #[cold]
-    #[inline(never)]
-    pub(super) fn take_fork(
-        &self,
-        battle: &mut Battle,
-        routine: &Routine,
-        event: &mut HookEvent,
-    ) -> Result<()> {
-        match self.fork.get().map_or(Ok(()), |fork| battle.fold_fork((self, fork), routine, event)) {
-            Ok(()) => self.follow(battle, routine, event),
-            Err(replay) => battle.run_in_lua(&routine.call(), event, replay),
-        }
-    }
-}
-
 impl Battle {
+    /// Runs a hook, which the depth already counts.
+    #[inline(always)]
+    pub(in crate::battle::scripts) fn run_code(&mut self, call: Call, event: &mut HookEvent) -> Result<()> {
+        let site = Site::new(&call, event, self.runner.scope.depth);
+        if let Some(routines) = self.code.0.clone()
+            && let Some(start) = routines.with_dependent(
+                #[inline(always)]
+                |_, tables| {
+                    tables.at_hand(site).map(|routine| routine.start_for(call.this) as &dyn Instruction)
+                },
+            )
+        {
+            return start.run(self, event);
+        }
+        std::hint::cold_path();
+        self.run_afresh(&{ call }, event)
+    }
+
     /// Runs a call whose routine is not at hand.
     #[inline(never)]
-    pub(super) fn run_afresh(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
+    fn run_afresh(&mut self, call: &Call, event: &mut HookEvent) -> Result<()> {
         // So no routine is ever at hand for a depth that is too great.
         self.check_depth(self.runner.scope.depth - 1).map_err(|fault| self.blame(call, fault))?;
-        let (host, site) = (Rc::clone(&self.host), Site::new(call, event, self.runner.scope.depth));
-        host.timed(call, || match self.routine_of(site, call, event) {
-            Some(routine) => routine.run_for(call.this, self, event),
-            None => {
-                let is_new =
-                    call.hook.is_some_and(|hook| host.traces.borrow().tree(call.script, hook).is_none());
-                self.run_in_lua(call, event, Replay::new(Vec::new(), None, is_new && self.may_learn(call)))
-            }
+        self.keep_code_small();
+        let site = Site::new(call, event, self.runner.scope.depth);
+        self.code.routines().with_dependent(|arena, tables| {
+            let routine = *tables
+                .routines
+                .borrow_mut()
+                .entry(site)
+                .or_insert_with(|| self.new_routine(arena, site, call));
+            tables.at_hand[site.index()].set(routine);
+            routine.start_for(call.this).run(self, event)
         })
     }
 
-    /// A site's routine. It is folded now if there is a trace, and room.
-    fn routine_of(&mut self, site: Site, call: &Call, event: &mut HookEvent) -> Option<Rc<Routine>> {
-        let host = Rc::clone(&self.host);
-        let routine = self.code.routines.get(&site).cloned().or_else(|| {
-            let tree = host.traces.borrow().tree(call.script, call.hook?)?;
-            if self.code.is_full() {
-                (self.runner.scope.depth == 1).then(|| self.code = Code::default())?;
-            }
-            let routine = Rc::new(Routine::new(*call, tree));
-            Folder::new(self, &routine.tree.borrow(), (call, event), &routine.first, 0).fold_root();
-            self.code.routines.insert(site, routine.clone());
-            Some(routine)
-        })?;
-        if host.pace != Pace::Profile {
-            self.code.keep_at_hand(site, routine.clone());
+    pub(super) fn keep_code_small(&mut self) {
+        if self.code.size() > Code::MOST_BYTES {
+            self.forget_code();
         }
-        Some(routine)
+    }
+
+    fn forget_code(&mut self) {
+        self.code = Code::default();
+        // Plain turns hold on to the routines until then.
+        self.call_for_review();
+    }
+
+    /// What only some battles do around a hook is a part of its routine, so the others never ask.
+    fn new_routine<'a>(&self, arena: &'a Arena, site: Site, call: &Call) -> &'a Routine<'a> {
+        let routine = Routine::new(arena, site, *call);
+        let mut link = &routine.first;
+        if matches!(call.this, Entity::Effect(_)) && (self.runner.keeps_events || self.has_caps()) {
+            let rest = arena.add(Link::to_the_end());
+            link.lead_to(arena, move |battle, event| {
+                battle.supervise(&routine.call(), event, |battle, event| rest.follow(battle, event))
+            });
+            link = rest;
+        }
+        if self.host.pace == Pace::Profile {
+            let rest = arena.add(Link::to_the_end());
+            link.lead_to(arena, move |battle, event| {
+                Rc::clone(&battle.host).timed(&routine.call(), || rest.follow(battle, event))
+            });
+            link = rest;
+        }
+        link.lead_to(arena, move |battle, event| battle.take_root(link, routine, event));
+        routine
+    }
+
+    /// Folds a routine's first path and takes it. Until its hook has a trace, Lua runs it.
+    fn take_root<'a>(
+        &mut self,
+        link: &'a Link<'a>,
+        routine: &'a Routine<'a>,
+        event: &mut HookEvent,
+    ) -> Result<()> {
+        let call = routine.call();
+        let Some(tree) = call.hook.and_then(|hook| self.host.traces.borrow().tree(call.script, hook)) else {
+            return self.run_in_lua(&call, event, Replay::new(Vec::new(), None, self.may_learn(&call)));
+        };
+        Folder::fold_root(self, (routine, routine.arena.trees.push_get(tree)), link, event);
+        link.follow(self, event)
     }
 
     fn may_learn(&self, call: &Call) -> bool {
@@ -72,34 +106,31 @@ impl Battle {
             && call.hook.is_some_and(|hook| self.host.traces.borrow().has_room(call.script, hook))
     }
 
-    /// Folds the way on from a fork. If there is none yet, it gives what Lua needs to find it.
-    fn fold_fork(
+    /// Folds the way on from a fork and takes it. If no trace goes this way yet, Lua does.
+    #[inline(never)]
+    pub(super) fn take_fork<'a>(
         &mut self,
-        (link, fork): (&Link, Fork),
-        routine: &Routine,
+        link: &'a Link<'a>,
+        fork: Fork<'a>,
         event: &mut HookEvent,
-    ) -> Result<(), Replay> {
-        let (tree, call) = (routine.tree.borrow(), &routine.call());
-        let node = match fork.kind {
-            ForkKind::Failed(_) => tree.nodes[fork.point.node as usize].otherwise,
-            ForkKind::Onward | ForkKind::Again | ForkKind::Guess(_) => Some(fork.point.node),
+    ) -> Result<()> {
+        let (Fork { point, kind, .. }, call) = (fork, fork.point.path.routine.call());
+        let node = match kind {
+            ForkKind::Failed(_) => point.path.tree.borrow().nodes[point.node as usize].otherwise,
+            ForkKind::Onward | ForkKind::Again | ForkKind::Guess(_) => Some(point.node),
         };
-        if let Some(node) = node.filter(|_| !self.code.is_full()) {
-            Folder::new(self, &tree, (call, event), link, node).fold_fork(fork);
-            return Ok(());
+        if let Some(node) = node {
+            self.keep_code_small();
+            Folder::fold_fork(self, (fork, node), link, event);
+            return link.follow(self, event);
         }
-        let is_learning = node.is_none() && self.may_learn(call);
         let newest = call.hook.and_then(|hook| self.host.traces.borrow().tree(call.script, hook));
-        // So that the next call finds that the code is full, or that this tree is no more.
-        if node.is_some() || newest.is_none_or(|newest| !Rc::ptr_eq(&newest, &routine.tree)) {
-            self.code.forget_routines();
+        if newest.is_none_or(|newest| !std::ptr::eq(&*newest, point.path.tree)) {
+            self.forget_code();
         }
-        let differing = match fork.kind {
-            ForkKind::Failed(Some(last)) => Some((fork.point.count as usize - 1, last.into())),
-            ForkKind::Guess(guess) => Some((guess.register.into(), self.code[guess.slot])),
-            ForkKind::Failed(None) | ForkKind::Onward | ForkKind::Again => None,
-        };
-        Err(self.replay((&tree, fork.point), differing, None, is_learning))
+        let last = if let ForkKind::Failed(last) = kind { last } else { None };
+        let replay = self.replay(point, last, None, self.may_learn(&call));
+        self.run_in_lua(&call, event, replay)
     }
 
     /// Hands over at an instruction. Its fault is fed to the script, so that it is reported at its line.
@@ -109,22 +140,21 @@ impl Battle {
         &mut self,
         point: &Point,
         fault: Option<Diagnostic>,
-        routine: &Routine,
         event: &mut HookEvent,
     ) -> Result<()> {
-        let replay = self.replay((&routine.tree.borrow(), *point), None, fault, false);
-        self.run_in_lua(&routine.call(), event, replay)
+        let replay = self.replay(*point, None, fault, false);
+        self.run_in_lua(&point.path.routine.call(), event, replay)
     }
 
-    /// The answers that a hook has had before `point`. One register may be `differing` from what is known there.
+    /// The answers that a hook has had before a point. The `last` register may differ from what is known there.
     fn replay(
         &mut self,
-        (tree, point): (&Tree, Point),
-        differing: Option<(usize, Word)>,
+        Point { path, node, count }: Point,
+        last: Option<bool>,
         mut fault: Option<Diagnostic>,
         is_learning: bool,
     ) -> Replay {
-        let (code, mut asked) = (&self.code, tree.answers_before(point.node));
+        let mut asked = path.tree.borrow().answers_before(node);
         // Lua would compare a fraction without telling, so it cannot be given one that is being gone through.
         let fraction =
             asked.iter().position(|(_, action)| **action == Action::Fraction && self.is_enumerating());
@@ -132,9 +162,9 @@ impl Battle {
             asked.truncate(index);
             fault = Some(too_many_outcomes());
         }
-        let answer = |&(register, _): &(usize, _)| match differing {
-            Some((differing, word)) if differing == register => word,
-            _ => code.value(code.known[point.first as usize + register]),
+        let answer = |&(register, _): &(usize, _)| match last {
+            Some(last) if register + 1 == count as usize => Word::from(last),
+            _ => path.known.get()[register].value(),
         };
         let answers = asked.iter().map(answer).collect();
         if fraction.is_some() && is_learning {

@@ -56,8 +56,8 @@ impl Question {
     }
 }
 
-#[derive(Default)]
-pub(in crate::battle::scripts) struct Memos {
+#[derive(Clone, Default)]
+pub(in crate::battle) struct Memos {
     /// The answers to recent questions.
     answers: Option<Box<[(Question, f64); Memos::COUNT]>>,
     /// Whether a hook has gone by anything else since this was cleared.
@@ -67,7 +67,7 @@ pub(in crate::battle::scripts) struct Memos {
 impl Memos {
     const COUNT: usize = 256;
 
-    pub(super) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.answers.as_deref().map_or(0, size_of_val)
     }
 }
@@ -88,7 +88,7 @@ impl Battle {
         skill: Option<SkillId>,
     ) -> Option<f64> {
         let question = self.question(me, stat, skill);
-        let (known, answer) = &self.code.memos.answers.as_ref()?[question.index()];
+        let (known, answer) = &self.memos.answers.as_ref()?[question.index()];
         let is_known = known.0.iter().zip(question.0).all(|(known, asked)| *known == asked);
         (is_known && (self.runner.scope.depth as usize) < self.host.limits.hook_depth).then_some(*answer)
     }
@@ -109,10 +109,10 @@ impl Battle {
             }
         }
         // Caps have a say of their own each time.
-        self.code.memos.has_looked_further = self.has_caps();
+        self.memos.has_looked_further = self.has_caps();
         let (answer, question) = (run_hooks(self)?, self.question(me, stat, skill));
-        if !self.code.memos.has_looked_further {
-            let answers = self.code.memos.answers.get_or_insert_with(|| Box::new([(Question::NONE, 0.0); _]));
+        if !self.memos.has_looked_further {
+            let answers = self.memos.answers.get_or_insert_with(|| Box::new([(Question::NONE, 0.0); _]));
             answers[question.index()] = (question, answer);
         }
         Ok(answer)

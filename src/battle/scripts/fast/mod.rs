@@ -2,19 +2,21 @@
 //! arithmetic, its requests, and guards for the branches. Each battle folds the traces that it uses
 //! into *routines*, without all that cannot change for its monsters. Where a routine ends, Lua takes over.
 
+mod arena;
 mod code;
 mod fold;
 mod handover;
 mod memo;
 mod moves;
 mod operator;
+mod point;
 mod routine;
 mod site;
 mod trace;
 
-pub(in crate::battle) use code::Code;
+pub(in crate::battle) use code::{Code, MoveKey, ReadyMove, Tables};
 pub(super) use memo::Bases;
-pub(in crate::battle) use moves::MoveWork;
+pub(in crate::battle) use memo::Memos;
 pub(crate) use operator::{Operator, Test};
 pub(super) use trace::Traces;
 pub(crate) use trace::{Operand, Step, Trace, Worth};

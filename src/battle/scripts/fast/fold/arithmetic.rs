@@ -2,10 +2,10 @@
 
 use super::{Folder, GoesOn};
 use crate::battle::Word;
-use crate::battle::scripts::fast::code::{ForkKind, Known, Slot};
+use crate::battle::scripts::fast::point::{ByFace, ForkKind, Known};
 use crate::battle::scripts::fast::{Operand, Operator, Test};
 
-impl Folder<'_> {
+impl<'a> Folder<'a, '_> {
     pub(super) fn compute(&mut self, operator: Operator, operands: [Operand; 2]) -> GoesOn {
         // The common ones get an instruction each, which need not ask what it is.
         macro_rules! one_each {
@@ -19,31 +19,31 @@ impl Folder<'_> {
         one_each!(Add Subtract Multiply Divide Min Max Floor Negate Snap)
     }
 
-    fn apply(&mut self, operands: [Operand; 2], apply: impl Fn(Word, Word) -> Word + 'static) -> GoesOn {
+    fn apply(&mut self, operands: [Operand; 2], apply: impl Fn(Word, Word) -> Word + Copy + 'a) -> GoesOn {
         let known = match self.both(operands) {
             [Known::Constant(a), Known::Constant(b)] => Known::Constant(apply(a, b)),
-            [Known::ByFace { face, first, count }, Known::Constant(b)] => {
-                Known::ByFace { face, first: self.tabulate(first, count, |a| apply(a, b)), count }
+            [Known::ByFace(table), Known::Constant(b)] => {
+                Known::ByFace(self.tabulate(table, |a| apply(a, b)))
             }
-            [Known::Constant(a), Known::ByFace { face, first, count }] => {
-                Known::ByFace { face, first: self.tabulate(first, count, |b| apply(a, b)), count }
+            [Known::Constant(a), Known::ByFace(table)] => {
+                Known::ByFace(self.tabulate(table, |b| apply(a, b)))
             }
             _ => {
                 let [a, b] = self.slots(operands);
-                return self.give(true, move |battle, _, _| apply(battle.code[a], battle.code[b]));
+                return self.give(true, move |_, _| apply(a.get(), b.get()));
             }
         };
         self.define(known)
     }
 
-    /// Changes a copy of `count` values, and returns its first slot.
     #[inline(always)]
-    pub(super) fn tabulate(&mut self, from: Slot, count: u32, mut change: impl FnMut(Word) -> Word) -> Slot {
-        let values = &mut self.battle.code.values;
-        let first = values.len();
-        values.extend_from_within(from as usize..(from + count) as usize);
-        values[first..].iter_mut().for_each(|value| *value = change(*value));
-        first as Slot
+    pub(super) fn tabulate<T: Copy>(
+        &self,
+        &ByFace { face, values }: &ByFace<'a, Word>,
+        mut change: impl FnMut(Word) -> T,
+    ) -> &'a ByFace<'a, T> {
+        self.arena
+            .add(ByFace { face, values: self.arena.add_list(values.len(), |index| change(values[index])) })
     }
 
     pub(super) fn look_up(&mut self, operands: [Operand; 2]) -> GoesOn {
@@ -53,14 +53,12 @@ impl Folder<'_> {
             return self.define(Known::Constant(value));
         }
         let [table, key] = self.slots(operands);
-        self.give_in_full(false, move |battle, _, _| {
-            battle.host.look_up(battle.code[table], battle.code[key])
-        })
+        self.give_in_full(false, move |battle, _| battle.host.look_up(table.get(), key.get()))
     }
 
     pub(super) fn guard(&mut self, test: Test, operands: [Operand; 2], outcome: bool) -> GoesOn {
         let is_number =
-            |known| matches!(known, Known::InSlot(_, true) | Known::ByFace { .. } | Known::Fraction(_));
+            |known| matches!(known, Known::InSlot(_, true) | Known::ByFace(_) | Known::Fraction(_));
         let known = self.both(operands);
         let settled = match (test, known) {
             (_, [Known::Constant(a), Known::Constant(b)])
@@ -79,16 +77,14 @@ impl Folder<'_> {
         let [a, b] = self.slots(operands);
         match known {
             [Known::Fraction(_), Known::Fraction(_)] => return self.leave(),
-            [Known::Fraction(_), _] => self.split(a, b),
-            [_, Known::Fraction(_)] => self.split(b, a),
+            [Known::Fraction(fraction), _] => self.split(fraction, b),
+            [_, Known::Fraction(fraction)] => self.split(fraction, a),
             _ => {}
         }
         macro_rules! one_each {
             ($($name:ident)*) => {
                 match test {
-                    $(Test::$name => self.expect(ForkKind::Failed(None), move |battle, _, _| {
-                        Test::$name.holds(battle.code[a], battle.code[b]) == outcome
-                    }),)*
+                    $(Test::$name => self.test(outcome, move |_, _| Test::$name.holds(a.get(), b.get())),)*
                 }
             };
         }

@@ -1,172 +1,248 @@
 //! The ways to add an instruction to the path that is being folded.
 
+use std::cell::Cell;
+
+use super::instruction::{Closures, Onward};
 use super::{Folder, GoesOn};
-use crate::battle::scripts::fast::code::{Fork, ForkKind, Known, Slot};
-use crate::battle::scripts::fast::routine::{Closures, Instruction, Last, Link, Work};
+use crate::battle::rules::HookEvent;
+use crate::battle::scripts::fast::point::{Fork, ForkKind, Known, Slot};
+use crate::battle::scripts::fast::routine::{Link, Work};
 use crate::battle::scripts::fast::{Operand, Step, Test};
 use crate::battle::{Battle, Word};
 use crate::diagnostic::Result;
 
-impl Folder<'_> {
-    fn add(&mut self, instruction: Box<dyn Instruction>) {
-        self.battle.code.instruction_bytes += size_of_val(&*instruction) + 16;
-        self.link = self.link.instruction.get_or_init(|| instruction).next();
-        self.length = self.length.saturating_add(1);
-    }
+/// The quick form of work that never gives up.
+pub(super) fn always<'a, T>(work: impl Work<'a, T>) -> impl Work<'a, Option<T>> {
+    move |battle: &mut Battle, event: &mut HookEvent| Some(work(battle, event))
+}
 
-    pub(super) fn emit(
+/// Its full form.
+pub(super) fn never<T: Default>(_: &mut Battle, _: &mut HookEvent) -> Result<T> {
+    Ok(T::default())
+}
+
+impl<'a> Folder<'a, '_> {
+    /// Adds an instruction for the step at hand.
+    fn add<T, Then: Onward<T>>(
         &mut self,
-        otherwise: Option<Fork>,
-        quick: impl Work<Option<bool>>,
-        full: impl Work<Result<bool>>,
-    ) {
-        let (next, otherwise, origin) = (Link::default(), Link::to(otherwise), self.point());
-        self.add(Box::new(Closures { quick, full, next, otherwise, origin }));
+        quick: impl Work<'a, Option<T>>,
+        full: impl Work<'a, Result<T>>,
+        then: Then,
+    ) -> &'a Then {
+        let added = self.arena.add(Closures { quick, then, full, origin: self.point() });
+        self.link.0.set(added);
+        &added.then
     }
 
-    /// The path goes on here only if this holds.
-    pub(super) fn expect(&mut self, otherwise: ForkKind, holds: impl Work<bool>) -> GoesOn {
-        let quick = move |battle: &mut _, routine: &_, event: &mut _| Some(holds(battle, routine, event));
-        self.emit(Some(self.fork(otherwise)), quick, |_, _, _| Ok(true));
+    fn add_branch(
+        &mut self,
+        quick: impl Work<'a, Option<bool>>,
+        full: impl Work<'a, Result<bool>>,
+    ) -> &'a [Link<'a>; 2] {
+        self.add(quick, full, [Link::to_the_end(), Link::to_the_end()])
+    }
+
+    fn go_on(&mut self, link: &'a Link<'a>) -> GoesOn {
+        (self.link, self.length) = (link, self.length.saturating_add(1));
         true
     }
 
-    /// Work that is no step's own.
-    pub(super) fn run(&mut self, work: impl Work<()>) {
-        self.emit(
-            None,
-            move |battle, routine, event| {
-                work(battle, routine, event);
-                Some(true)
-            },
-            |_, _, _| Ok(true),
-        );
+    /// Goes on the way that the guard at hand has gone.
+    fn pass_guard(&mut self, links: &'a [Link<'a>; 2], outcome: bool, last: Option<bool>) -> GoesOn {
+        self.fork_at(&links[usize::from(outcome)], self.fork(ForkKind::Failed(last)));
+        self.go_on(&links[usize::from(!outcome)])
     }
 
-    /// A request whose answer is nil.
-    pub(super) fn act(&mut self, quick: impl Work<Option<()>>, full: impl Work<Result<()>>) -> GoesOn {
-        self.emit(
-            None,
-            move |battle, routine, event| quick(battle, routine, event).map(|()| true),
-            move |battle, routine, event| full(battle, routine, event).map(|()| true),
-        );
+    pub(super) fn fork_at(&self, link: &'a Link<'a>, fork: Fork<'a>) {
+        link.lead_to(self.arena, move |battle, event| battle.take_fork(link, fork, event));
+    }
+
+    /// Work that says whether the path goes on here.
+    pub(super) fn check(
+        &mut self,
+        otherwise: Fork<'a>,
+        quick: impl Work<'a, Option<bool>>,
+        full: impl Work<'a, Result<bool>>,
+    ) -> GoesOn {
+        let [yes, no] = self.add_branch(quick, full);
+        self.fork_at(no, otherwise);
+        self.go_on(yes)
+    }
+
+    /// The path goes on here only if this holds.
+    pub(super) fn expect(&mut self, otherwise: ForkKind<'a>, holds: impl Work<'a, bool>) -> GoesOn {
+        self.check(self.fork(otherwise), always(holds), never)
+    }
+
+    /// A guard, whose test has had this `outcome`.
+    pub(super) fn test(&mut self, outcome: bool, holds: impl Work<'a, bool>) -> GoesOn {
+        let links = self.add_branch(always(holds), never);
+        self.pass_guard(links, outcome, None)
+    }
+
+    /// Work that is no step's own.
+    pub(super) fn run(&mut self, work: impl Work<'a, ()>) {
+        self.run_either_way(always(work), never);
+    }
+
+    pub(super) fn run_either_way(
+        &mut self,
+        quick: impl Work<'a, Option<()>>,
+        full: impl Work<'a, Result<()>>,
+    ) {
+        let next = self.add(quick, full, Link::to_the_end());
+        self.go_on(next);
+    }
+
+    /// A request that changes something, and whose answer is nil.
+    pub(super) fn act(
+        &mut self,
+        quick: impl Work<'a, Option<()>>,
+        full: impl Work<'a, Result<()>>,
+    ) -> GoesOn {
+        if self.is_last() {
+            self.add(quick, full, ());
+            return false;
+        }
+        self.run_either_way(quick, full);
         self.define(Known::Constant(Word::NIL))
+    }
+
+    /// The same for one that has an answer.
+    pub(super) fn act_and_give(
+        &mut self,
+        is_number: bool,
+        quick: impl Work<'a, Option<Word>>,
+        full: impl Work<'a, Result<Word>>,
+    ) -> GoesOn {
+        if self.is_last() {
+            self.add(quick, full, ());
+            return false;
+        }
+        self.give_either_way(is_number, quick, full)
+    }
+
+    fn is_last(&self) -> bool {
+        matches!(self.next_step(), Step::Return([Operand::Constant(Word::NIL), _]))
     }
 
     /// Work that gives this step's value.
     pub(super) fn give_either_way(
         &mut self,
         is_number: bool,
-        quick: impl Work<Option<Word>>,
-        full: impl Work<Result<Word>>,
+        quick: impl Work<'a, Option<Word>>,
+        full: impl Work<'a, Result<Word>>,
     ) -> GoesOn {
-        let slot = self.new_slot(Word::NIL);
-        self.give_in_slot(slot, is_number, quick, full)
+        self.give_in_slot(self.new_slot(Word::NIL), is_number, quick, full)
     }
 
     pub(super) fn give_in_slot(
         &mut self,
-        slot: Slot,
+        slot: Slot<'a>,
         is_number: bool,
-        quick: impl Work<Option<Word>>,
-        full: impl Work<Result<Word>>,
+        quick: impl Work<'a, Option<Word>>,
+        full: impl Work<'a, Result<Word>>,
     ) -> GoesOn {
-        let keep = move |battle: &mut Battle, value| {
-            battle.code.set(slot, value);
-            true
-        };
-        self.emit(
-            None,
-            move |battle, routine, event| quick(battle, routine, event).map(|value| keep(battle, value)),
-            move |battle, routine, event| full(battle, routine, event).map(|value| keep(battle, value)),
-        );
+        let (_, next) = self.add(quick, full, (slot, Link::to_the_end()));
+        self.go_on(next);
         self.define(Known::InSlot(slot, is_number))
     }
 
-    pub(super) fn give(&mut self, is_number: bool, work: impl Work<Word>) -> GoesOn {
-        self.give_either_way(
-            is_number,
-            move |battle, routine, event| Some(work(battle, routine, event)),
-            |_, _, _| Ok(Word::NIL),
-        )
+    pub(super) fn give(&mut self, is_number: bool, work: impl Work<'a, Word>) -> GoesOn {
+        self.give_either_way(is_number, always(work), never)
     }
 
-    pub(super) fn give_in_full(&mut self, is_number: bool, work: impl Work<Result<Word>>) -> GoesOn {
-        self.give_either_way(is_number, |_, _, _| None, work)
+    pub(super) fn give_in_full(&mut self, is_number: bool, work: impl Work<'a, Result<Word>>) -> GoesOn {
+        self.give_either_way(is_number, |_, _| None, work)
+    }
+
+    /// The guard that comes next, if it tests this step's value: its test, what it is against, and its outcome.
+    fn next_guard(&self) -> Option<(Test, Operand, bool)> {
+        let Step::Guard(test, [tested, other], outcome) = *self.next_step() else { return None };
+        (tested == Operand::Register(self.known.len() as u16)).then_some((test, other, outcome))
+    }
+
+    /// Gives a value of any type. A script mostly goes on to ask which, and then one instruction does both.
+    pub(super) fn give_any(&mut self, work: impl Work<'a, Word>) -> GoesOn {
+        match self.next_guard() {
+            Some((Test::Truthy, _, outcome)) => self.give_and_test(work, Word::is_truthy, outcome),
+            Some((Test::SameType, Operand::Constant(other), outcome)) if other.is_number() => {
+                self.give_and_test(work, Word::is_number, outcome)
+            }
+            _ => self.give(false, work),
+        }
+    }
+
+    fn give_and_test(
+        &mut self,
+        work: impl Work<'a, Word>,
+        holds: impl Fn(Word) -> bool + Copy + 'a,
+        outcome: bool,
+    ) -> GoesOn {
+        let slot = self.new_slot(Word::NIL);
+        self.define(Known::InSlot(slot, false));
+        self.node += 1;
+        self.test(outcome, move |battle, event| {
+            let value = work(battle, event);
+            slot.set(value);
+            holds(value)
+        })
     }
 
     /// A request that gives a boolean and the guard on just that, as one instruction, if the next step is one.
     pub(super) fn branch(
         &mut self,
-        quick: impl Work<Option<bool>>,
-        full: impl Work<Result<bool>>,
+        quick: impl Work<'a, Option<bool>>,
+        full: impl Work<'a, Result<bool>>,
     ) -> Option<GoesOn> {
-        let (origin, next) = (self.point(), Link::default());
-        let Step::Guard(Test::Truthy, [tested, _], outcome) = *self.next_step() else { return None };
-        (tested == Operand::Register(origin.count as u16)).then(|| {
-            self.define(Known::Constant(outcome.into()));
-            self.node += 1;
-            let otherwise = Link::to(Some(self.fork(ForkKind::Failed(Some(!outcome)))));
-            self.add(match outcome {
-                true => Box::new(Closures { quick, full, next, otherwise, origin }),
-                false => Box::new(Closures {
-                    quick: move |battle: &mut _, routine: &_, event: &mut _| {
-                        quick(battle, routine, event).map(|holds| !holds)
-                    },
-                    full: move |battle: &mut _, routine: &_, event: &mut _| {
-                        full(battle, routine, event).map(|holds| !holds)
-                    },
-                    next,
-                    otherwise,
-                    origin,
-                }),
-            });
-            true
-        })
+        let (Test::Truthy, _, outcome) = self.next_guard()? else { return None };
+        let links = self.add_branch(quick, full);
+        self.define(Known::Constant(outcome.into()));
+        self.node += 1;
+        Some(self.pass_guard(links, outcome, Some(!outcome)))
     }
 
     /// Stops, to go on when the path gets here.
-    pub(super) fn wait(&mut self, kind: ForkKind) -> GoesOn {
-        self.link.fork.set(Some(self.fork(kind)));
+    pub(super) fn wait(&mut self, kind: ForkKind<'a>) -> GoesOn {
+        self.fork_at(self.link, self.fork(kind));
         false
     }
 
-    pub(super) fn end_with(&mut self, work: impl Work<Result<()>>) -> GoesOn {
-        self.add(Box::new(Last(work, Link::default())));
+    pub(super) fn end_with(&mut self, rest: impl Work<'a, Result<()>>) -> GoesOn {
+        self.link.lead_to(self.arena, rest);
         false
     }
 
     /// From here on, only Lua can run the hook.
     pub(super) fn leave(&mut self) -> GoesOn {
         let point = self.point();
-        self.end_with(move |battle, routine, event| battle.leave_at(&point, None, routine, event))
+        self.end_with(move |battle, event| battle.leave_at(&point, None, event))
     }
 
-    pub(super) fn new_slot(&mut self, value: Word) -> Slot {
-        self.battle.code.values.push(value);
-        self.battle.code.values.len() as Slot - 1
+    pub(super) fn new_slot(&self, value: Word) -> Slot<'a> {
+        self.arena.add(Cell::new(value))
     }
 
     /// A slot that will hold an operand when the next instruction runs.
-    pub(super) fn slot(&mut self, operand: Operand) -> Slot {
+    pub(super) fn slot(&mut self, operand: Operand) -> Slot<'a> {
         match self.known(operand) {
             _ if self.is_shared(operand) => {
-                let this = self.new_slot(Word::NIL);
+                let (this, routine) = (self.new_slot(Word::NIL), self.path.routine);
                 self.look_further();
-                self.run(move |battle, routine, _| battle.code.set(this, routine.this().into()));
+                self.run(move |_, _| this.set(routine.this().into()));
                 this
             }
             Known::Constant(word) => self.new_slot(word),
-            Known::InSlot(slot, _) | Known::Unsteady(slot) | Known::Fraction(slot) => slot,
-            Known::ByFace { face, first, .. } => {
+            Known::InSlot(slot, _) | Known::Unsteady(slot) | Known::Fraction([slot, ..]) => slot,
+            Known::ByFace(&table) => {
                 let picked = self.new_slot(Word::NIL);
-                self.run(move |battle, _, _| battle.code.set(picked, battle.code.pick(first, face)));
+                self.run(move |_, _| picked.set(table.value()));
                 picked
             }
         }
     }
 
-    pub(super) fn slots(&mut self, operands: [Operand; 2]) -> [Slot; 2] {
+    pub(super) fn slots(&mut self, operands: [Operand; 2]) -> [Slot<'a>; 2] {
         operands.map(|operand| self.slot(operand))
     }
 }

@@ -1,17 +1,36 @@
 //! Turns a path of a trace into instructions for one site, and works out now all that cannot change there.
 
+/// Has `$folding` made three times over, with an `$id()` that is a constant for each of the first two
+/// monsters. The processor then knows at once where an instruction will write, and need not wait to read on.
+macro_rules! for_monster {
+    ($id:ident => $folding:expr) => {
+        match $id {
+            MonsterId(0) => for_monster!($id = MonsterId(0), $folding),
+            MonsterId(1) => for_monster!($id = MonsterId(1), $folding),
+            other => for_monster!($id = other, $folding),
+        }
+    };
+    ($id:ident = $value:expr, $folding:expr) => {{
+        let $id = move || $value;
+        $folding
+    }};
+}
+
 mod arithmetic;
 mod changes;
 mod emit;
+mod instruction;
 mod reads;
 mod rolls;
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::code::{Fork, ForkKind, Guess, Known, Point, Slot};
-use super::routine::Link;
+use super::arena::Arena;
+use super::point::{Fork, ForkKind, Guess, Known, Path, Point};
+use super::routine::{Link, Routine};
 use super::trace::Tree;
-use super::{Operand, Step, Test};
+use super::{Operand, Step, Test, Trace};
 use crate::battle::likelihood::rarely;
 use crate::battle::rules::HookEvent;
 use crate::battle::scripts::Call;
@@ -25,17 +44,19 @@ const LONGEST_RUN: u16 = 64;
 /// The register of the hook's `self`.
 const THIS: Operand = Operand::Register(0);
 
-pub(super) struct Folder<'a> {
-    battle: &'a mut Battle,
-    tree: &'a Tree,
-    call: &'a Call,
-    event: &'a mut HookEvent,
+pub(super) struct Folder<'a, 'b> {
+    battle: &'b mut Battle,
+    tree: &'b Tree,
+    call: Call,
+    event: &'b mut HookEvent,
+    arena: &'a Arena,
+    path: &'a Path<'a>,
     /// Where the next instruction goes, and how many lead there since the stack last unwound.
-    link: &'a Link,
+    link: &'a Link<'a>,
     length: u16,
     node: u32,
-    /// Where the registers start in `Code::known`, at whose end they are.
-    first: usize,
+    /// The registers so far.
+    known: Vec<Known<'a>>,
     /// Whether this node has been folded before, on an assumption that has failed.
     is_again: bool,
 }
@@ -43,36 +64,48 @@ pub(super) struct Folder<'a> {
 /// Whether folding goes on with the next step.
 type GoesOn = bool;
 
-impl<'a> Folder<'a> {
-    pub fn new(
-        battle: &'a mut Battle,
-        tree: &'a Tree,
-        (call, event): (&'a Call, &'a mut HookEvent),
-        link: &'a Link,
-        node: u32,
-    ) -> Self {
-        link.fork.set(None);
-        let first = battle.code.known.len();
-        Self { battle, tree, call, event, link, length: 0, node, first, is_again: false }
+impl<'a> Folder<'a, '_> {
+    /// Makes `link` lead to the start of a hook's traces.
+    pub fn fold_root(
+        battle: &mut Battle,
+        (routine, tree): (&'a Routine<'a>, &'a RefCell<Tree>),
+        link: &'a Link<'a>,
+        event: &mut HookEvent,
+    ) {
+        let call = routine.call();
+        let this = if let Entity::Effect(_) = call.this { Word::MISSING } else { call.this.into() };
+        let [one, two, three] = battle.arguments(&call, event);
+        let known = Cell::new(&routine.arena.add([this, one, two, three].map(Known::Constant))[..]);
+        let path = routine.arena.add(Path { routine, tree, known, has_fractions: false.into() });
+        let point = Point { path, node: 0, count: Trace::ARGUMENTS as u32 };
+        Self::fold_fork(battle, (Fork { point, length: 0, kind: ForkKind::Onward }, 0), link, event);
     }
 
-    pub fn fold_root(mut self) {
-        let this = if self.is_shared(THIS) { Word::MISSING } else { self.call.this.into() };
-        let arguments = self.battle.arguments(self.call, self.event);
-        self.battle.code.known.extend([this].into_iter().chain(arguments).map(Known::Constant));
-        self.fold();
-    }
-
-    pub fn fold_fork(mut self, Fork { point, length, kind }: Fork) {
-        self.battle.code.known.extend_from_within(point.first as usize..(point.first + point.count) as usize);
-        self.length = length;
+    /// Makes `link` lead to the way on from a fork, which starts at `node`.
+    pub fn fold_fork(
+        battle: &mut Battle,
+        (Fork { point, length, kind }, node): (Fork<'a>, u32),
+        link: &'a Link<'a>,
+        event: &mut HookEvent,
+    ) {
+        let Path { routine, tree, ref has_fractions, .. } = *point.path;
+        let (arena, call) = (routine.arena, routine.call());
+        let path =
+            arena.add(Path { routine, tree, known: Cell::new(&[]), has_fractions: has_fractions.clone() });
+        let mut known = Vec::with_capacity(point.count as usize + 48);
+        known.extend_from_slice(&point.path.known.get()[..point.count as usize]);
+        link.0.set(Link::END);
+        let tree = &tree.borrow();
+        let mut folder =
+            Folder { battle, tree, call, event, arena, path, link, length, node, known, is_again: false };
         match kind {
             ForkKind::Onward | ForkKind::Failed(None) => {}
-            ForkKind::Failed(Some(last)) => self.set(point.count as u16 - 1, Known::Constant(last.into())),
-            ForkKind::Again => self.is_again = true,
-            ForkKind::Guess(guess) => self.guess(guess),
+            ForkKind::Failed(Some(last)) => folder.set(point.count as u16 - 1, Known::Constant(last.into())),
+            ForkKind::Again => folder.is_again = true,
+            ForkKind::Guess(guess) => folder.guess(guess),
         }
-        self.fold();
+        folder.fold();
+        path.known.set(arena.add_list(folder.known.len(), |index| folder.known[index]));
     }
 
     fn fold(&mut self) {
@@ -87,15 +120,14 @@ impl<'a> Folder<'a> {
     }
 
     fn leave_to_sequel(&mut self) {
-        let fork =
-            Fork { length: 0, ..self.fork(if self.is_again { ForkKind::Again } else { ForkKind::Onward }) };
-        let index = self.battle.code.sequels.len() as u32;
-        self.battle.code.sequels.push(Rc::new(Link::to(Some(fork))));
-        self.end_with(move |battle, routine, event| routine.run_sequel(index, battle, event));
+        let fork = self.fork(if self.is_again { ForkKind::Again } else { ForkKind::Onward });
+        let (routine, sequel) = (self.path.routine, self.arena.add(Link::to_the_end()));
+        self.fork_at(sequel, Fork { length: 0, ..fork });
+        self.end_with(move |battle, event| routine.run_sequel(sequel, battle, event));
     }
 
     fn fold_step(&mut self, step: &Step) -> GoesOn {
-        if rarely!(self.battle.code.has_fractions) && self.uses_fraction(step) {
+        if rarely!(self.path.has_fractions.get()) && self.uses_fraction(step) {
             return self.leave();
         }
         match *step {
@@ -104,15 +136,15 @@ impl<'a> Folder<'a> {
             Step::LookUp(operands) => self.look_up(operands),
             Step::Guard(test, operands, outcome) => self.guard(test, operands, outcome),
             Step::Narrate if !self.battle.runner.keeps_events => true,
-            Step::Narrate if !self.is_again => self.expect(ForkKind::Again, |battle, _, _| !battle.has_log()),
+            Step::Narrate if !self.is_again => self.expect(ForkKind::Again, |battle, _| !battle.has_log()),
             Step::Narrate | Step::Leave => self.leave(),
             Step::Return([Operand::Constant(Word::NIL), _]) => false,
             Step::Return(operands) => {
                 let [first, second] = self.slots(operands);
-                self.run(move |battle, _, event| {
-                    battle.take_result(event, [battle.code[first], battle.code[second]])
-                });
-                false
+                self.end_with(move |battle, event| {
+                    battle.take_result(event, [first.get(), second.get()]);
+                    Ok(())
+                })
             }
         }
     }
@@ -147,26 +179,30 @@ impl<'a> Folder<'a> {
                 .or_else(|| self.change(action, (subject, first == THIS), &operands[1..])),
             None => self.roll(action, [first, second]),
         };
-        quicker.unwrap_or_else(|| self.ask_each_time(action.clone(), operands))
+        quicker.unwrap_or_else(|| self.ask_each_time(action, operands))
     }
 
-    fn ask_each_time(&mut self, action: Rc<Action>, operands: &[Operand]) -> GoesOn {
+    fn ask_each_time(&mut self, action: &Rc<Action>, operands: &[Operand]) -> GoesOn {
         self.look_further();
-        let slots: Box<[Slot]> = operands.iter().map(|&operand| self.slot(operand)).collect();
-        self.give_in_full(false, move |battle, routine, event| {
-            let (mut few, values) = ([Word::NIL; 4], slots.iter().map(|&slot| battle.code[slot]));
+        let (arena, routine) = (self.arena, self.path.routine);
+        let (action, slots) = (
+            arena.actions.push_get(action.clone()),
+            arena.add_list(operands.len(), |index| self.slot(operands[index])),
+        );
+        self.give_in_full(false, move |battle, event| {
+            let (mut few, values) = ([Word::NIL; 4], slots.iter().map(|slot| slot.get()));
             if slots.len() > few.len() {
                 let arguments: Vec<_> = values.collect();
-                return battle.answer(&routine.call(), event, &action, &arguments);
+                return battle.answer(&routine.call(), event, action, &arguments);
             }
             few.iter_mut().zip(values).for_each(|(argument, value)| *argument = value);
-            battle.answer(&routine.call(), event, &action, &few[..slots.len()])
+            battle.answer(&routine.call(), event, action, &few[..slots.len()])
         })
     }
 
     /// Makes the value that a register has now a constant from here on, behind a guard, unless too many have been tried.
-    fn guess(&mut self, guess @ Guess { register, slot, is_stat, tried }: Guess) {
-        let value = self.battle.code[slot];
+    fn guess(&mut self, guess @ Guess { register, slot, is_stat, tried }: Guess<'a>) {
+        let value = slot.get();
         let is_worth_it = tried < MOST_GUESSES[usize::from(!is_stat)]
             && (is_stat || value.entity().is_some_and(|entity| self.is_fixed(entity)));
         if !is_worth_it {
@@ -174,9 +210,7 @@ impl<'a> Folder<'a> {
                 .set(register, if is_stat { Known::InSlot(slot, true) } else { Known::Unsteady(slot) });
         }
         self.set(register, Known::Constant(value));
-        self.expect(ForkKind::Guess(Guess { tried: tried + 1, ..guess }), move |battle, _, _| {
-            battle.code[slot] == value
-        });
+        self.expect(ForkKind::Guess(Guess { tried: tried + 1, ..guess }), move |_, _| slot.get() == value);
     }
 
     /// Whether an operand is the `self` of a routine that several effects share.
@@ -185,35 +219,34 @@ impl<'a> Folder<'a> {
     }
 
     #[inline(always)]
-    fn both(&self, [a, b]: [Operand; 2]) -> [Known; 2] {
+    fn both(&self, [a, b]: [Operand; 2]) -> [Known<'a>; 2] {
         [self.known(a), self.known(b)]
     }
 
     #[inline(always)]
-    fn known(&self, operand: Operand) -> Known {
+    fn known(&self, operand: Operand) -> Known<'a> {
         match operand {
-            Operand::Register(register) => self.battle.code.known[self.first + usize::from(register)],
+            Operand::Register(register) => self.known[usize::from(register)],
             Operand::Constant(word) => Known::Constant(word),
         }
     }
 
     /// Says what is known of this step's value.
     #[inline(always)]
-    fn define(&mut self, known: Known) -> GoesOn {
-        self.battle.code.known.push(known);
+    fn define(&mut self, known: Known<'a>) -> GoesOn {
+        self.known.push(known);
         true
     }
 
-    fn set(&mut self, register: u16, known: Known) {
-        self.battle.code.known[self.first + usize::from(register)] = known;
+    fn set(&mut self, register: u16, known: Known<'a>) {
+        self.known[usize::from(register)] = known;
     }
 
-    fn point(&self) -> Point {
-        let count = self.battle.code.known.len() - self.first;
-        Point { node: self.node, first: self.first as u32, count: count as u32 }
+    fn point(&self) -> Point<'a> {
+        Point { path: self.path, node: self.node, count: self.known.len() as u32 }
     }
 
-    fn fork(&self, kind: ForkKind) -> Fork {
+    fn fork(&self, kind: ForkKind<'a>) -> Fork<'a> {
         Fork { point: self.point(), length: self.length.saturating_add(1), kind }
     }
 

@@ -1,14 +1,14 @@
 //! Folds the requests that only look.
 
 use std::cell::Cell;
-use std::rc::Rc;
 
 use super::{Folder, GoesOn};
 use crate::battle::likelihood::rarely;
 use crate::battle::position::Monster;
+use crate::battle::rules::HookEvent;
 use crate::battle::runner::Details;
 use crate::battle::scripts::fast::Operand;
-use crate::battle::scripts::fast::code::{Fork, ForkKind, Guess, Known, Point};
+use crate::battle::scripts::fast::point::{Fork, ForkKind, Guess, Known, Point};
 use crate::battle::scripts::property::read_event;
 use crate::battle::setup::Mode;
 use crate::battle::{Action, Battle, Entity, Hook, MonsterId, Property, SkillId, Symbol, Value, Word};
@@ -28,8 +28,8 @@ struct Stat {
 struct StatReader(Stat, Cell<(u64, Word)>);
 
 impl StatReader {
-    fn new(stat: Stat) -> Rc<Self> {
-        Rc::new(Self(stat, Cell::new((Monster::NO_BASIS, Word::number(stat.base)))))
+    fn new(stat: Stat) -> Self {
+        Self(stat, Cell::new((Monster::NO_BASIS, Word::number(stat.base))))
     }
 
     #[inline(always)]
@@ -55,7 +55,7 @@ impl StatReader {
     }
 }
 
-impl Folder<'_> {
+impl<'a> Folder<'a, '_> {
     /// None, if there is no instruction for the request.
     pub(super) fn read(
         &mut self,
@@ -70,42 +70,43 @@ impl Folder<'_> {
         }
         Some(match (action, subject) {
             (Action::Read(Property::Amount | Property::Value), Entity::Event) => {
-                self.give(true, |_, _, event| Word::number(event.amount))
+                self.give(true, |_, event| Word::number(event.amount))
             }
             (Action::Read(Property::Skill), Entity::Event) => {
-                self.give(false, |_, _, event| read_event(event, Property::Skill))
+                self.give_any(|_, event| read_event(event, Property::Skill))
             }
             (&Action::Read(property), Entity::Event) => {
-                self.give(false, move |_, _, event| read_event(event, property))
+                self.give_any(move |_, event| read_event(event, property))
             }
             (&Action::State(index), Entity::Effect(_)) if is_this => {
-                self.give(false, move |battle, routine, _| {
+                let routine = self.path.routine;
+                self.give_any(move |battle, _| {
                     battle.position.state_of(Entity::Effect(routine.effect.get()), index.into())
                 })
             }
             (&Action::State(index), _) if is_this => {
-                self.give(false, move |battle, _, _| battle.position.state_of(subject, index.into()))
+                self.give_any(move |battle, _| battle.position.state_of(subject, index.into()))
             }
             (Action::Read(Property::Hp), Entity::Monster(id)) => {
                 self.look_further();
-                self.give(true, move |battle, _, _| Word::number(battle[id].hp))
+                self.give(true, move |battle, _| Word::number(battle[id].hp))
             }
             (Action::Read(Property::MaxHp), Entity::Monster(id)) if !self.is_again => {
                 let max_hp = self.battle[id].max_hp;
                 self.look_further();
-                self.expect(ForkKind::Again, move |battle, _, _| battle[id].max_hp == max_hp);
+                self.expect(ForkKind::Again, move |battle, _| battle[id].max_hp == max_hp);
                 self.define(Known::Constant(Word::number(max_hp)))
             }
             (Action::Read(Property::UsageLeft), Entity::Skill(id)) => {
                 self.look_further();
-                self.give(true, move |battle, _, _| {
+                self.give(true, move |battle, _| {
                     battle.runner.scope.seen |= Details::uses(id);
                     Word::number(battle[id].usage_left)
                 })
             }
             (Action::IsAlive, Entity::Monster(id)) => {
                 self.look_further();
-                self.branch(move |battle, _, _| Some(battle[id].is_alive()), |_, _, _| Ok(true))?
+                self.branch(move |battle, _| Some(battle[id].is_alive()), |_, _| Ok(true))?
             }
             _ => return None,
         })
@@ -114,7 +115,7 @@ impl Folder<'_> {
     /// What a `stat` hook makes of a stat from here on cannot be kept as a memo.
     pub(super) fn look_further(&mut self) {
         if self.call.hook == Some(Hook::Stat) {
-            self.run(|battle, _, _| battle.code.memos.has_looked_further = true);
+            self.run(|battle, _| battle.memos.has_looked_further = true);
         }
     }
 
@@ -161,7 +162,7 @@ impl Folder<'_> {
         };
         let Known::Constant(argument) = argument else { return None };
         has_fixed_answer
-            .then(|| self.battle.answer(self.call, self.event, action, &[subject.into(), argument]).ok())?
+            .then(|| self.battle.answer(&self.call, self.event, action, &[subject.into(), argument]).ok())?
     }
 
     /// The stat that a request asks for, if it is one that hooks have a say in.
@@ -186,33 +187,34 @@ impl Folder<'_> {
 
     /// A stat is likely to be the same again, and most likely as it is on the sheet.
     fn read_stat(&mut self, stat: Stat) -> GoesOn {
-        let (base, Point { node, first, count }) = (Word::number(stat.base), self.point());
+        let (base, Point { path, node, count }) = (Word::number(stat.base), self.point());
         let slot = self.new_slot(Word::NIL);
         let guess = |tried| ForkKind::Guess(Guess { register: count as u16, slot, is_stat: true, tried });
-        let (monster, reader) = (stat.monster, StatReader::new(stat));
-        let kept = reader.clone();
+        let (monster, reader) = (stat.monster, self.arena.add(StatReader::new(stat)));
         if self.battle[monster].hooks.has(Hook::Stat) {
             self.give_in_slot(
                 slot,
                 true,
-                move |battle, _, _| kept.recall(battle[monster].stat_basis),
-                move |battle, _, _| reader.read(battle),
+                move |battle, _| reader.recall(battle[monster].stat_basis),
+                move |battle, _| reader.read(battle),
             );
             self.node += 1;
             return self.wait(guess(0));
         }
-        let keep = move |battle: &mut Battle, value| {
-            battle.code.set(slot, value);
+        let keep = move |value| {
+            slot.set(value);
             value == base
         };
-        self.emit(
-            Some(Fork { point: Point { node: node + 1, first, count: count + 1 }, ..self.fork(guess(1)) }),
-            move |battle, _, _| match battle[monster] {
+        let full = move |battle: &mut Battle, _: &mut HookEvent| reader.read(battle).map(keep);
+        let point = Point { path, node: node + 1, count: count + 1 };
+        for_monster!(monster => self.check(
+            Fork { point, ..self.fork(guess(1)) },
+            move |battle, _| match battle[monster()] {
                 Monster { hooks, .. } if !rarely!(hooks.has(Hook::Stat)) => Some(true),
-                Monster { stat_basis, .. } => kept.recall(stat_basis).map(|value| keep(battle, value)),
+                Monster { stat_basis, .. } => reader.recall(stat_basis).map(keep),
             },
-            move |battle, _, _| reader.read(battle).map(|value| keep(battle, value)),
-        );
+            full,
+        ));
         self.define(Known::Constant(base))
     }
 }

@@ -1,16 +1,18 @@
 //! Folds the requests that roll dice.
 
+use std::cell::Cell;
+
 use super::{Folder, GoesOn};
 use crate::battle::scripts::fast::Operand;
-use crate::battle::scripts::fast::code::{ForkKind, Known, Slot};
+use crate::battle::scripts::fast::point::{ByFace, ForkKind, Known, Slot};
 use crate::battle::setup::Mode;
-use crate::battle::{Action, Battle, Word};
+use crate::battle::{Action, Word};
 use crate::random::{Odds, Roll};
 
 /// A roll with no more faces than this is worked out for each of them.
 const MOST_FACES: u32 = 40;
 
-impl Folder<'_> {
+impl<'a> Folder<'a, '_> {
     /// None, if there is no instruction for the request.
     pub(super) fn roll(&mut self, action: &Action, operands: [Operand; 2]) -> Option<GoesOn> {
         // A strategy has dice of its own.
@@ -27,8 +29,8 @@ impl Folder<'_> {
             (Action::Chance, [Known::Constant(odds), _]) => {
                 let (roll, odds) = (Roll::chance(odds.float()).ok()?, Odds::new(odds.float()));
                 self.branch(
-                    move |battle, _, _| Some(battle.own_dice::<ACTS>()?.beats(odds)),
-                    move |battle, _, _| Ok(battle.roll(roll, mode)? != 0.0),
+                    move |battle, _| Some(battle.own_dice::<ACTS>()?.beats(odds)),
+                    move |battle, _| Ok(battle.roll(roll, mode)? != 0.0),
                 )
             }
             (Action::Between, [Known::Constant(low), Known::Constant(high)]) => {
@@ -38,31 +40,25 @@ impl Folder<'_> {
                 Some(self.between::<ACTS>(low, high))
             }
             (Action::Fraction, _) if self.is_again => {
-                let [fraction, ..] = [(); 3].map(|()| self.new_slot(Word::NIL));
-                self.run(move |battle, _, _| {
+                let fraction = self.arena.add([Word::NIL; 3].map(Cell::new));
+                self.run(move |battle, _| {
                     battle.position.is_calm_broken = true;
-                    battle.set_range(fraction, [0.0, 1.0]);
+                    set_range(fraction, [0.0, 1.0]);
                 });
-                self.battle.code.has_fractions = true;
+                self.path.has_fractions.set(true);
                 Some(self.define(Known::Fraction(fraction)))
             }
             (Action::Fraction, _) => {
                 let fraction = self.new_slot(Word::NIL);
-                let keep = move |battle: &mut Battle, rolled: f64| {
-                    battle.code.set(fraction, Word::number(rolled));
+                let keep = move |rolled: f64| {
+                    fraction.set(Word::number(rolled));
                     true
                 };
-                self.emit(
-                    Some(self.fork(ForkKind::Again)),
-                    move |battle, _, _| {
-                        battle
-                            .own_dice::<ACTS>()
-                            .map(|dice| dice.fraction())
-                            .map(|rolled| keep(battle, rolled))
-                    },
-                    move |battle, _, _| {
-                        Ok(!battle.is_enumerating()
-                            && battle.roll(Roll::Fraction, mode).map(|rolled| keep(battle, rolled))?)
+                self.check(
+                    self.fork(ForkKind::Again),
+                    move |battle, _| battle.own_dice::<ACTS>().map(|dice| dice.fraction()).map(keep),
+                    move |battle, _| {
+                        Ok(!battle.is_enumerating() && battle.roll(Roll::Fraction, mode).map(keep)?)
                     },
                 );
                 Some(self.define(Known::InSlot(fraction, true)))
@@ -76,45 +72,36 @@ impl Folder<'_> {
         if last_face >= MOST_FACES {
             return self.give_either_way(
                 true,
-                move |battle, _, _| Some(Word::number(battle.own_dice::<ACTS>()?.between(low, high))),
-                move |battle, _, _| battle.roll(roll, mode).map(Word::number),
+                move |battle, _| Some(Word::number(battle.own_dice::<ACTS>()?.between(low, high))),
+                move |battle, _| battle.roll(roll, mode).map(Word::number),
             );
         }
-        let face = self.new_slot(Word(0));
-        let keep = move |battle: &mut Battle, rolled: u32| {
-            battle.code.set(face, Word(rolled.into()));
-            true
-        };
-        self.emit(
-            None,
-            move |battle, _, _| {
-                battle.own_dice::<ACTS>().map(|dice| dice.up_to(last_face)).map(|rolled| keep(battle, rolled))
-            },
-            move |battle, _, _| {
-                battle.roll(roll, mode).map(|rolled| keep(battle, (rolled - f64::from(low)) as u32))
-            },
+        let face = self.arena.add(Cell::new(0));
+        let keep = move |rolled: u32| face.set(rolled);
+        self.run_either_way(
+            move |battle, _| battle.own_dice::<ACTS>().map(|dice| dice.up_to(last_face)).map(keep),
+            move |battle, _| battle.roll(roll, mode).map(|rolled| keep((rolled - f64::from(low)) as u32)),
         );
-        self.battle.code.values.extend((0..last_face + 1).map(|face| Word::number(low + face as i32)));
-        self.define(Known::ByFace { face, first: face + 1, count: last_face + 1 })
+        let values = self.arena.add_list(last_face as usize + 1, |face| Word::number(low + face as i32));
+        self.define(Known::ByFace(self.arena.add(ByFace { face, values })))
     }
 
     /// Narrows the range of a fraction that is being gone through to one side of `bound`.
-    pub(super) fn split(&mut self, fraction: Slot, bound: Slot) {
-        self.run(move |battle, _, _| {
-            let [low, high, bound] =
-                [fraction + 1, fraction + 2, bound].map(|slot| battle.code[slot].float());
+    pub(super) fn split(&mut self, fraction: &'a [Cell<Word>; 3], bound: Slot<'a>) {
+        self.run(move |battle, _| {
+            let [low, high, bound] = [&fraction[1], &fraction[2], bound].map(|slot| slot.get().float());
             if low < bound && bound < high {
                 let is_below = battle.runner.chance.go_through((bound - low) / (high - low));
-                battle.set_range(fraction, if is_below { [low, bound] } else { [bound, high] });
+                set_range(fraction, if is_below { [low, bound] } else { [bound, high] });
             }
         });
     }
 }
 
-impl Battle {
-    /// Gives a fraction that is being gone through a range, and a value inside that.
-    fn set_range(&mut self, fraction: Slot, [low, high]: [f64; 2]) {
-        self.code.values[fraction as usize..][..3]
-            .copy_from_slice(&[low.midpoint(high), low, high].map(Word::number));
-    }
+/// Gives a fraction that is being gone through a range, and a value inside that.
+fn set_range(fraction: &[Cell<Word>; 3], [low, high]: [f64; 2]) {
+    fraction
+        .iter()
+        .zip([low.midpoint(high), low, high])
+        .for_each(|(slot, value)| slot.set(Word::number(value)));
 }

@@ -1,0 +1,96 @@
+//! A place on a path that has been folded, with all that it takes to go on from there.
+
+use std::cell::{Cell, RefCell};
+
+use super::routine::Routine;
+use super::trace::Tree;
+use crate::battle::Word;
+
+/// Holds a constant, or what an instruction gives.
+pub(super) type Slot<'a> = &'a Cell<Word>;
+
+/// What folding knows of a register.
+#[derive(Clone, Copy)]
+pub(super) enum Known<'a> {
+    Constant(Word),
+    /// Whether it is sure to be a number.
+    InSlot(Slot<'a>, bool),
+    /// A monster or a skill that is too often another to be worth folding for each.
+    Unsteady(Slot<'a>),
+    ByFace(&'a ByFace<'a, Word>),
+    /// A fraction that is being gone through, and the ends of its range.
+    Fraction(&'a [Cell<Word>; 3]),
+}
+
+impl Known<'_> {
+    /// What the register holds now.
+    pub fn value(self) -> Word {
+        match self {
+            Known::Constant(word) => word,
+            Known::InSlot(slot, _) | Known::Unsteady(slot) | Known::Fraction([slot, ..]) => slot.get(),
+            Known::ByFace(table) => table.value(),
+        }
+    }
+}
+
+/// A value for each face of a roll, and the face that has come up.
+#[derive(Clone, Copy)]
+pub(super) struct ByFace<'a, T> {
+    pub face: &'a Cell<u32>,
+    pub values: &'a [T],
+}
+
+impl<T: Copy> ByFace<'_, T> {
+    #[inline(always)]
+    pub fn value(&self) -> T {
+        self.values[self.face.get() as usize]
+    }
+}
+
+/// The steps that were folded in one go.
+pub(super) struct Path<'a> {
+    pub routine: &'a Routine<'a>,
+    pub tree: &'a RefCell<Tree>,
+    /// All the registers up to its end.
+    pub known: Cell<&'a [Known<'a>]>,
+    pub has_fractions: Cell<bool>,
+}
+
+/// A node of the traces, and how many of its path's registers are filled there.
+#[derive(Clone, Copy)]
+pub(super) struct Point<'a> {
+    pub path: &'a Path<'a>,
+    pub node: u32,
+    pub count: u32,
+}
+
+/// A way on that is folded when it is first taken.
+#[derive(Clone, Copy)]
+pub(super) struct Fork<'a> {
+    pub point: Point<'a>,
+    /// How many instructions lead here since the stack last unwound.
+    pub length: u16,
+    pub kind: ForkKind<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum ForkKind<'a> {
+    /// The path goes on at the point.
+    Onward,
+    /// The point's guard has failed, which tells the last register's value if it is given.
+    Failed(Option<bool>),
+    /// What was assumed of the point's answer has failed.
+    Again,
+    /// The path goes on at the point, with what a register holds now as a constant.
+    Guess(Guess<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Guess<'a> {
+    pub register: u16,
+    pub slot: Slot<'a>,
+    /// Else it is a monster or a skill.
+    pub is_stat: bool,
+    /// How many values have instructions of their own already.
+    pub tried: u8,
+}
