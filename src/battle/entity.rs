@@ -54,7 +54,7 @@ pub(crate) struct MonsterId(pub u32);
 pub(crate) struct SkillId(pub u32);
 
 /// A slot is used again once its effect has ended; the generation tells the two apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct EffectId(u32);
 
 impl EffectId {

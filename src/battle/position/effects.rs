@@ -60,7 +60,8 @@ impl Position {
     #[inline(never)]
     fn add_slot(&mut self, spec: &Rc<EffectSpec>, most: usize) -> Option<u16> {
         let slot = u16::try_from(self.effects.len()).ok().filter(|&slot| usize::from(slot) < most)?;
-        self.effects.push(Effect {
+        // Unlike `push`, this makes room first, and so builds the effect in its place.
+        self.effects.resize_with(self.effects.len() + 1, || Effect {
             spec: spec.clone(),
             holder: Holder::Field,
             source: None,

@@ -185,7 +185,7 @@ impl Position {
 
     #[inline(always)]
     fn insert(&mut self, listener: Listener) {
-        let is_out_of_order = matches!(self.listeners[..], [.., last] if last.order > listener.order);
+        let is_out_of_order = self.listeners.last().is_some_and(|last| last.order > listener.order);
         self.listeners.push(listener);
         if rarely!(is_out_of_order) {
             self.listeners.sort_by_key(|listener| listener.order);

@@ -21,6 +21,8 @@ pub(crate) struct HookEvent {
     pub stat: Option<Symbol>,
     /// The draw that a judge can still avert.
     pub reason: Option<DrawReason>,
+    /// The effect whose hook is running. The effects of one script share a routine, which looks here.
+    pub hearer: EffectId,
     pub is_reaction: bool,
     /// No more hooks are to hear of it: one has cancelled it, or returned a value.
     pub is_cancelled: bool,

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::fast::{Bases, Traces};
 use super::profile::Profile;
-use super::{Call, Dialogue, HookCost, Trace};
+use super::{Call, Dialogue, HookCost, Pace, Trace};
 use crate::battle::expert::Learnt;
 use crate::battle::{Battle, Hook, Hooks, Name, Script, ScriptId, Symbol, Word};
 use crate::diagnostic::{Diagnostic, Result};
@@ -44,20 +44,6 @@ pub(crate) trait Scripts {
 
     /// Charges the job for turns, and fails once it has had its share.
     fn spend_turns(&self, turns: usize) -> Result<()>;
-}
-
-/// How much a host does besides running scripts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Pace {
-    /// Traces what hooks do, and skips Lua on a path seen before. Only the speed shows it.
-    #[default]
-    Remember,
-    /// The same, and times each hook.
-    Profile,
-    /// Runs every hook in Lua.
-    Plain,
-    /// Runs every hook in Lua, and adds an event for each roll and change, with its script's line.
-    Explain,
 }
 
 /// A class, its author, its hooks, and its params: those that it has, and those that each effect is given.

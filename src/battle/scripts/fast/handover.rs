@@ -18,13 +18,14 @@ impl Battle {
     /// Runs a hook, which the depth already counts.
     #[inline(always)]
     pub(in crate::battle::scripts) fn run_code(&mut self, call: Call, event: &mut HookEvent) -> Result<()> {
+        if let Entity::Effect(effect) = call.this {
+            event.hearer = effect;
+        }
         let site = Site::new(&call, event, self.runner.scope.depth);
         if let Some(routines) = self.code.0.clone()
             && let Some(start) = routines.with_dependent(
                 #[inline(always)]
-                |_, tables| {
-                    tables.at_hand(site).map(|routine| routine.start_for(call.this) as &dyn Instruction)
-                },
+                |_, tables| tables.at_hand(site).map(|routine| routine.first.0.get() as &dyn Instruction),
             )
         {
             return start.run(self, event);
@@ -47,7 +48,7 @@ impl Battle {
                 .entry(site)
                 .or_insert_with(|| self.new_routine(arena, site, call));
             tables.at_hand[site.index()].set(routine);
-            routine.start_for(call.this).run(self, event)
+            routine.first.follow(self, event)
         })
     }
 
@@ -70,14 +71,14 @@ impl Battle {
         if matches!(call.this, Entity::Effect(_)) && (self.runner.keeps_events || self.has_caps()) {
             let rest = arena.add(Link::to_the_end());
             link.lead_to(arena, move |battle, event| {
-                battle.supervise(&routine.call(), event, |battle, event| rest.follow(battle, event))
+                battle.supervise(&routine.call(event), event, |battle, event| rest.follow(battle, event))
             });
             link = rest;
         }
         if self.host.pace == Pace::Profile {
             let rest = arena.add(Link::to_the_end());
             link.lead_to(arena, move |battle, event| {
-                Rc::clone(&battle.host).timed(&routine.call(), || rest.follow(battle, event))
+                Rc::clone(&battle.host).timed(&routine.call(event), || rest.follow(battle, event))
             });
             link = rest;
         }
@@ -92,7 +93,7 @@ impl Battle {
         routine: &'a Routine<'a>,
         event: &mut HookEvent,
     ) -> Result<()> {
-        let call = routine.call();
+        let call = routine.call(event);
         let Some(tree) = call.hook.and_then(|hook| self.host.traces.borrow().tree(call.script, hook)) else {
             return self.run_in_lua(&call, event, Replay::new(Vec::new(), None, self.may_learn(&call)));
         };
@@ -114,7 +115,7 @@ impl Battle {
         fork: Fork<'a>,
         event: &mut HookEvent,
     ) -> Result<()> {
-        let (Fork { point, kind, .. }, call) = (fork, fork.point.path.routine.call());
+        let (Fork { point, kind, .. }, call) = (fork, fork.point.path.routine.call(event));
         let node = match kind {
             ForkKind::Failed(_) => point.path.tree.borrow().nodes[point.node as usize].otherwise,
             ForkKind::Onward | ForkKind::Again | ForkKind::Guess(_) => Some(point.node),
@@ -143,7 +144,7 @@ impl Battle {
         event: &mut HookEvent,
     ) -> Result<()> {
         let replay = self.replay(*point, None, fault, false);
-        self.run_in_lua(&point.path.routine.call(), event, replay)
+        self.run_in_lua(&point.path.routine.call(event), event, replay)
     }
 
     /// The answers that a hook has had before a point. The `last` register may differ from what is known there.

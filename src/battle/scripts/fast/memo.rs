@@ -2,6 +2,7 @@
 //! Then they need not run again until that changes.
 
 use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
@@ -15,11 +16,27 @@ pub(in crate::battle::scripts) struct Bases(RefCell<Numbering>);
 
 #[derive(Default)]
 struct Numbering {
-    numbers: FxHashMap<Box<[u64]>, u64>,
+    numbers: FxHashMap<Basis, u64>,
     /// No number is given twice, so those that are known can be forgotten at any time.
     last: u64,
     words_held: usize,
-    basis: Vec<u64>,
+    basis: Basis,
+}
+
+/// It is compared word by word: a slice is read many words at a time, which is slow just after they were written.
+#[derive(Clone, Default, Eq)]
+struct Basis(Vec<u64>);
+
+impl PartialEq for Basis {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().eq(&other.0)
+    }
+}
+
+impl Hash for Basis {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
 }
 
 impl Bases {
@@ -27,15 +44,15 @@ impl Bases {
 
     fn number(&self, write: impl FnOnce(&mut Vec<u64>)) -> u64 {
         let Numbering { numbers, last, words_held, basis } = &mut *self.0.borrow_mut();
-        basis.clear();
-        write(basis);
-        numbers.get(&basis[..]).copied().unwrap_or_else(|| {
+        basis.0.clear();
+        write(&mut basis.0);
+        numbers.get(basis).copied().unwrap_or_else(|| {
             if *words_held > Self::MOST_WORDS {
                 (*numbers, *words_held) = Default::default();
             }
             *last += 1;
-            *words_held += basis.len() + 8;
-            numbers.insert(basis[..].into(), *last);
+            *words_held += basis.0.len() + 8;
+            numbers.insert(basis.clone(), *last);
             *last
         })
     }

@@ -6,7 +6,7 @@ use super::arena::Arena;
 use super::site::Site;
 use crate::battle::rules::HookEvent;
 use crate::battle::scripts::Call;
-use crate::battle::{Battle, EffectId, Entity};
+use crate::battle::{Battle, Entity};
 use crate::diagnostic::Result;
 
 pub(super) trait Instruction {
@@ -50,8 +50,6 @@ impl<'a> Link<'a> {
 pub(super) struct Routine<'a> {
     pub site: Site,
     pub first: Link<'a>,
-    /// The effects of one script share their routine, which is told each time whose it is.
-    pub effect: Cell<EffectId>,
     /// The call that it was first made for.
     pub call: Call,
     pub arena: &'a Arena,
@@ -65,7 +63,6 @@ impl<'a> Routine<'a> {
         arena.add(Self {
             site,
             first: Link::to_the_end(),
-            effect: EffectId::new(0, 0).into(),
             call,
             arena,
             sequel: None.into(),
@@ -73,27 +70,15 @@ impl<'a> Routine<'a> {
         })
     }
 
+    /// The call that is running.
     #[inline(always)]
-    pub fn call(&self) -> Call {
-        Call { this: self.this(), ..self.call }
+    pub fn call(&self, event: &HookEvent) -> Call {
+        Call { this: self.this(event), ..self.call }
     }
 
     #[inline(always)]
-    pub fn this(&self) -> Entity {
-        if let Entity::Effect(_) = self.call.this {
-            Entity::Effect(self.effect.get())
-        } else {
-            self.call.this
-        }
-    }
-
-    /// Where a call with this `self` starts.
-    #[inline(always)]
-    pub fn start_for(&self, this: Entity) -> &'a dyn Instruction {
-        if let Entity::Effect(effect) = this {
-            self.effect.set(effect);
-        }
-        self.first.0.get()
+    pub fn this(&self, event: &HookEvent) -> Entity {
+        if let Entity::Effect(_) = self.call.this { Entity::Effect(event.hearer) } else { self.call.this }
     }
 
     /// Goes on with a later part of a long path. Each part returns here, so the stack stays short.

@@ -27,9 +27,9 @@ impl<'a> Folder<'a, '_> {
                 if has_caps || self.battle.runner.keeps_events =>
             {
                 let amount = self.slot(amount);
-                self.give_in_full(true, move |battle, _| {
+                self.give_in_full(true, move |battle, event| {
                     let amount = battle.health_amount(amount.get())?;
-                    battle.adjust_health(id, amount, routine.this(), me).map(Word::number)
+                    battle.adjust_health(id, amount, routine.this(event), me).map(Word::number)
                 })
             }
             (Action::AdjustHealth, Entity::Monster(id), &[amount]) => self.adjust_health(id, amount),
@@ -41,9 +41,9 @@ impl<'a> Folder<'a, '_> {
                     false,
                     |_, _| None,
                     #[inline(always)]
-                    move |battle, _| {
+                    move |battle, event| {
                         let attachment = Attachment { holder: Holder::Monster(id), spec, turns, given: &[] };
-                        let held = battle.attach(attachment, routine.this(), me)?;
+                        let held = battle.attach(attachment, routine.this(event), me)?;
                         Ok(Word::maybe(held.map(Entity::Effect)))
                     },
                 )
@@ -51,7 +51,8 @@ impl<'a> Folder<'a, '_> {
             (Action::Detach, Entity::Effect(_), _) if is_this => self.act_and_give(
                 false,
                 |_, _| None,
-                move |battle, _| battle.detach(routine.effect.get()).map(Word::from),
+                #[inline(always)]
+                move |battle, event| battle.detach(event.hearer).map(Word::from),
             ),
             (Action::Cancel, ..) => self.act(always(|_, event| event.is_cancelled = true), never),
             (&Action::Write(property), Entity::Event, &[amount]) if self.call.can_write_amount(property) => {
@@ -62,10 +63,10 @@ impl<'a> Folder<'a, '_> {
                 )
             }
             (&Action::SetState(index), Entity::Effect(_), &[value]) if is_this => {
-                self.set_state(move || Entity::Effect(routine.effect.get()), index, value)
+                self.set_state(|event| Entity::Effect(event.hearer), index, value)
             }
             (&Action::SetState(index), _, &[value]) if is_this => {
-                self.set_state(move || subject, index, value)
+                self.set_state(move |_| subject, index, value)
             }
             (Action::Delay, Entity::Monster(id), &[time]) if !has_caps => {
                 let time = self.slot(time);
@@ -79,16 +80,21 @@ impl<'a> Folder<'a, '_> {
         })
     }
 
-    fn set_state(&mut self, this: impl Fn() -> Entity + Copy + 'a, index: u16, value: Operand) -> GoesOn {
+    fn set_state(
+        &mut self,
+        this: impl Fn(&HookEvent) -> Entity + Copy + 'a,
+        index: u16,
+        value: Operand,
+    ) -> GoesOn {
         let value = self.slot(value);
         self.act(
             #[inline(always)]
-            move |battle, _| {
+            move |battle, event| {
                 let number = Word::number(value.get().finite()? + 0.0);
-                battle.position.set_state(this(), index.into(), number);
+                battle.position.set_state(this(event), index.into(), number);
                 Some(())
             },
-            move |battle, _| battle.store(this(), index.into(), value.get()),
+            move |battle, event| battle.store(this(event), index.into(), value.get()),
         )
     }
 
@@ -121,9 +127,9 @@ impl<'a> Folder<'a, '_> {
     ) -> GoesOn {
         let (me, routine) = (self.call.me, self.path.routine);
         let dealer = Dealer::new(target, self.call.this, me);
-        let full = move |battle: &mut Battle, _: &mut HookEvent| {
+        let full = move |battle: &mut Battle, event: &mut HookEvent| {
             let amount = amount().or_else(|odd| battle.health_amount(odd))?;
-            battle.adjust_health_in_full(target, amount, routine.this(), me).map(Word::number)
+            battle.adjust_health_in_full(target, amount, routine.this(event), me).map(Word::number)
         };
         for_monster!(target => self.act_and_give(
             true,
@@ -135,7 +141,7 @@ impl<'a> Folder<'a, '_> {
 
     /// Makes a routine that of the base class, which hurts the foe by the skill's strength.
     pub fn fold_attack(routine: &'a Routine<'a>, has_caps: bool) {
-        let Call { this, strength, me, foe, .. } = routine.call();
+        let Call { this, strength, me, foe, .. } = routine.call;
         let dealer = Dealer::new(foe, this, me);
         let full = move |battle: &mut Battle, _: &mut HookEvent| battle.attack(&routine.call);
         if has_caps || strength <= 0 {

@@ -229,7 +229,7 @@ impl<'a> Folder<'a, '_> {
             _ if self.is_shared(operand) => {
                 let (this, routine) = (self.new_slot(Word::NIL), self.path.routine);
                 self.look_further();
-                self.run(move |_, _| this.set(routine.this().into()));
+                self.run(move |_, event| this.set(routine.this(event).into()));
                 this
             }
             Known::Constant(word) => self.new_slot(word),

@@ -72,7 +72,7 @@ impl<'a> Folder<'a, '_> {
         link: &'a Link<'a>,
         event: &mut HookEvent,
     ) {
-        let call = routine.call();
+        let call = routine.call(event);
         let this = if let Entity::Effect(_) = call.this { Word::MISSING } else { call.this.into() };
         let [one, two, three] = battle.arguments(&call, event);
         let known = Cell::new(&routine.arena.add([this, one, two, three].map(Known::Constant))[..]);
@@ -89,7 +89,7 @@ impl<'a> Folder<'a, '_> {
         event: &mut HookEvent,
     ) {
         let Path { routine, tree, ref has_fractions, .. } = *point.path;
-        let (arena, call) = (routine.arena, routine.call());
+        let (arena, call) = (routine.arena, routine.call(event));
         let path =
             arena.add(Path { routine, tree, known: Cell::new(&[]), has_fractions: has_fractions.clone() });
         let mut known = Vec::with_capacity(point.count as usize + 48);
@@ -193,10 +193,10 @@ impl<'a> Folder<'a, '_> {
             let (mut few, values) = ([Word::NIL; 4], slots.iter().map(|slot| slot.get()));
             if slots.len() > few.len() {
                 let arguments: Vec<_> = values.collect();
-                return battle.answer(&routine.call(), event, action, &arguments);
+                return battle.answer(&routine.call(event), event, action, &arguments);
             }
             few.iter_mut().zip(values).for_each(|(argument, value)| *argument = value);
-            battle.answer(&routine.call(), event, action, &few[..slots.len()])
+            battle.answer(&routine.call(event), event, action, &few[..slots.len()])
         })
     }
 

@@ -34,7 +34,10 @@ impl StatReader {
 
     #[inline(always)]
     fn recall(&self, basis: u64) -> Option<Word> {
-        Some(self.1.get()).filter(|kept| kept.0 == basis).map(|kept| kept.1)
+        match self.1.get() {
+            (kept, value) if kept == basis => Some(value),
+            _ => (basis == Monster::NO_BASIS).then_some(Word::number(self.0.base)),
+        }
     }
 
     #[inline(always)]
@@ -78,12 +81,9 @@ impl<'a> Folder<'a, '_> {
             (&Action::Read(property), Entity::Event) => {
                 self.give_any(move |_, event| read_event(event, property))
             }
-            (&Action::State(index), Entity::Effect(_)) if is_this => {
-                let routine = self.path.routine;
-                self.give_any(move |battle, _| {
-                    battle.position.state_of(Entity::Effect(routine.effect.get()), index.into())
-                })
-            }
+            (&Action::State(index), Entity::Effect(_)) if is_this => self.give_any(move |battle, event| {
+                battle.position.state_of(Entity::Effect(event.hearer), index.into())
+            }),
             (&Action::State(index), _) if is_this => {
                 self.give_any(move |battle, _| battle.position.state_of(subject, index.into()))
             }
