@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use strum::VariantArray;
 
-use super::entity::{Entity, Kind, MonsterId};
+use super::entity::{EffectId, Entity, Kind, MonsterId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Value {
@@ -80,6 +80,16 @@ impl Word {
     pub fn entity(self) -> Option<Entity> {
         let kind = self.tag().wrapping_sub(Self::FIRST_TAG + Self::ENTITY_TAG);
         Kind::VARIANTS.get(kind as usize).map(|&kind| Entity::new(kind, self.0 as u32))
+    }
+
+    #[inline(always)]
+    pub fn effect(self) -> Option<EffectId> {
+        let is_one = self.tag() == Self::FIRST_TAG + Self::ENTITY_TAG + Kind::Effect as u32;
+        if is_one && let Entity::Effect(id) = Entity::new(Kind::Effect, self.0 as u32) {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Credit, Position};
 use crate::battle::likelihood::rarely;
-use crate::battle::{EffectId, EffectSpec, Holder, MonsterId, Script, Symbol, Word};
+use crate::battle::{EffectId, EffectSpec, Holder, MonsterId, Script, Word};
 
 #[derive(Clone)]
 pub(crate) struct Effect {
@@ -29,11 +29,6 @@ pub(crate) struct Effect {
 impl Position {
     pub(in crate::battle) fn effects_of(&self, holder: Holder) -> impl Iterator<Item = EffectId> {
         self.held_by(holder).filter(|&effect| !self[effect].spec.is_rule)
-    }
-
-    #[inline]
-    pub(in crate::battle) fn find_effect(&self, holder: Holder, name: Symbol) -> Option<EffectId> {
-        self.effects_of(holder).find(|&effect| self[effect].spec.sheet.name.symbol == name)
     }
 
     /// A slot with `spec` in it, whose other fields are for the caller to set, unless `most` are in use.

@@ -6,7 +6,7 @@ use crate::battle::rules::{Attachment, HookEvent};
 use crate::battle::runner::Details;
 use crate::battle::setup::Mode;
 use crate::battle::{
-    Battle, EffectId, Entity, Event, Form, Holder, Hook, Kind, MonsterId, Side, Value, Word,
+    Battle, Entity, Event, Form, Holder, Hook, Kind, MonsterId, Side, Symbol, Value, Word,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::Roll;
@@ -78,12 +78,7 @@ impl Battle {
                 _ => self[self.monster(subject)?].is_alive().into(),
             },
             Action::IsUsable => self.can_use(self.skill(subject)?)?.into(),
-            Action::Find(name) => {
-                let holder = self.holder(subject)?;
-                let is_it = |&effect: &EffectId| self[effect].spec.sheet.name.symbol == *name;
-                let rule = || self.position.held_by(holder).find(is_it).filter(|_| holder == Holder::Field);
-                Word::maybe(self.position.find_effect(holder, *name).or_else(rule).map(Entity::Effect))
-            }
+            Action::Find(name) => self.find(self.holder(subject)?, *name),
 
             Action::Fraction => Word::number(self.roll_for(call, Roll::Fraction)?),
             Action::Between => {
@@ -204,6 +199,21 @@ impl Battle {
                 Word::NIL
             }
         })
+    }
+
+    /// A holder's first effect of this name; or on the field, failing that, the rule.
+    #[inline(always)]
+    pub(super) fn find(&self, holder: Holder, name: Symbol) -> Word {
+        let mut found = None;
+        for effect in self.position.held_by(holder) {
+            let spec = &self[effect].spec;
+            if spec.sheet.name.symbol == name && !spec.is_rule {
+                return Entity::Effect(effect).into();
+            } else if spec.sheet.name.symbol == name {
+                found = found.or(Some(Entity::Effect(effect)));
+            }
+        }
+        Word::maybe(found)
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ pub(super) enum Known<'a> {
     Constant(Word),
     /// Whether it is sure to be a number.
     InSlot(Slot<'a>, bool),
-    /// A monster or a skill that is too often another to be worth folding for each.
+    /// It is too often another to be worth folding for each.
     Unsteady(Slot<'a>),
     ByFace(&'a ByFace<'a, Word>),
     /// A fraction that is being gone through, and the ends of its range.
@@ -89,8 +89,17 @@ pub(super) enum ForkKind<'a> {
 pub(super) struct Guess<'a> {
     pub register: u16,
     pub slot: Slot<'a>,
-    /// Else it is a monster or a skill.
-    pub is_stat: bool,
+    pub kind: Guessed,
     /// How many values have instructions of their own already.
     pub tried: u8,
+}
+
+/// What is guessed, and how many of its values get instructions of their own in one place.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Guessed {
+    /// A table or a key that is looked up.
+    Entry = 2,
+    Stat = 3,
+    /// A monster or a skill that is asked something.
+    Subject = 8,
 }

@@ -1,8 +1,10 @@
 //! Folds arithmetic, look-ups and comparisons.
 
+use std::cell::Cell;
+
 use super::{Folder, GoesOn};
 use crate::battle::Word;
-use crate::battle::scripts::fast::point::{ByFace, ForkKind, Known};
+use crate::battle::scripts::fast::point::{ByFace, ForkKind, Guess, Guessed, Known};
 use crate::battle::scripts::fast::{Operand, Operator, Test};
 
 impl<'a> Folder<'a, '_> {
@@ -52,8 +54,23 @@ impl<'a> Folder<'a, '_> {
         {
             return self.define(Known::Constant(value));
         }
-        let [table, key] = self.slots(operands);
-        self.give_in_full(false, move |battle, _| battle.host.look_up(table.get(), key.get()))
+        for operand in operands {
+            if let (Operand::Register(register), Known::InSlot(slot, _)) = (operand, self.known(operand)) {
+                return self.wait(ForkKind::Guess(Guess { register, slot, kind: Guessed::Entry, tried: 0 }));
+            }
+        }
+        let ([table, key], last) = (self.slots(operands), self.arena.add(Cell::new([Word::MISSING; 3])));
+        self.give_any(
+            move |_, _| {
+                let [last_table, last_key, value] = last.get();
+                (last_table == table.get() && last_key == key.get()).then_some(value)
+            },
+            move |battle, _| {
+                let value = battle.host.look_up(table.get(), key.get())?;
+                last.set([table.get(), key.get(), value]);
+                Ok(value)
+            },
+        )
     }
 
     pub(super) fn guard(&mut self, test: Test, operands: [Operand; 2], outcome: bool) -> GoesOn {

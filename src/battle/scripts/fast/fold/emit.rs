@@ -163,30 +163,40 @@ impl<'a> Folder<'a, '_> {
     }
 
     /// Gives a value of any type. A script mostly goes on to ask which, and then one instruction does both.
-    pub(super) fn give_any(&mut self, work: impl Work<'a, Word>) -> GoesOn {
+    pub(super) fn give_any(
+        &mut self,
+        quick: impl Work<'a, Option<Word>>,
+        full: impl Work<'a, Result<Word>>,
+    ) -> GoesOn {
         match self.next_guard() {
-            Some((Test::Truthy, _, outcome)) => self.give_and_test(work, Word::is_truthy, outcome),
+            Some((Test::Truthy, _, outcome)) => self.give_and_test(quick, full, Word::is_truthy, outcome),
             Some((Test::SameType, Operand::Constant(other), outcome)) if other.is_number() => {
-                self.give_and_test(work, Word::is_number, outcome)
+                self.give_and_test(quick, full, Word::is_number, outcome)
             }
-            _ => self.give(false, work),
+            _ => self.give_either_way(false, quick, full),
         }
     }
 
     fn give_and_test(
         &mut self,
-        work: impl Work<'a, Word>,
+        quick: impl Work<'a, Option<Word>>,
+        full: impl Work<'a, Result<Word>>,
         holds: impl Fn(Word) -> bool + Copy + 'a,
         outcome: bool,
     ) -> GoesOn {
         let slot = self.new_slot(Word::NIL);
-        self.define(Known::InSlot(slot, false));
-        self.node += 1;
-        self.test(outcome, move |battle, event| {
-            let value = work(battle, event);
+        let keep = move |value| {
             slot.set(value);
             holds(value)
-        })
+        };
+        let links = self.add_branch(
+            #[inline(always)]
+            move |battle, event| quick(battle, event).map(keep),
+            move |battle, event| full(battle, event).map(keep),
+        );
+        self.define(Known::InSlot(slot, false));
+        self.node += 1;
+        self.pass_guard(links, outcome, None)
     }
 
     /// A request that gives a boolean and the guard on just that, as one instruction, if the next step is one.

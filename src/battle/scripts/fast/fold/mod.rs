@@ -18,6 +18,7 @@ macro_rules! for_monster {
 
 mod arithmetic;
 mod changes;
+mod effects;
 mod emit;
 mod instruction;
 mod reads;
@@ -27,17 +28,16 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::arena::Arena;
-use super::point::{Fork, ForkKind, Guess, Known, Path, Point};
-use super::routine::{Link, Routine};
+use super::point::{Fork, ForkKind, Guess, Guessed, Known, Path, Point};
+use super::routine::{Link, Routine, Work};
 use super::trace::Tree;
 use super::{Operand, Step, Test, Trace};
 use crate::battle::likelihood::rarely;
 use crate::battle::rules::HookEvent;
 use crate::battle::scripts::Call;
 use crate::battle::{Action, Battle, Entity, Word};
+use crate::diagnostic::Result;
 
-/// How many values of a stat, and how many monsters or skills, get instructions of their own in one place.
-const MOST_GUESSES: [u8; 2] = [3, 8];
 /// Only an optimised build jumps from one instruction to the next. So that no build runs out of stack,
 /// it unwinds after so many.
 const LONGEST_RUN: u16 = 64;
@@ -170,7 +170,15 @@ impl<'a> Folder<'a, '_> {
             (_, THIS) => Some(self.call.this),
             (Known::Constant(word), _) => word.entity(),
             (Known::InSlot(slot, false), Operand::Register(register)) => {
-                return self.wait(ForkKind::Guess(Guess { register, slot, is_stat: false, tried: 0 }));
+                return self.wait(ForkKind::Guess(Guess {
+                    register,
+                    slot,
+                    kind: Guessed::Subject,
+                    tried: 0,
+                }));
+            }
+            (Known::Unsteady(slot), _) if let Some(goes_on) = self.ask_effect(action, slot, operands) => {
+                return goes_on;
             }
             _ => None,
         };
@@ -183,13 +191,23 @@ impl<'a> Folder<'a, '_> {
     }
 
     fn ask_each_time(&mut self, action: &Rc<Action>, operands: &[Operand]) -> GoesOn {
+        let answer = self.answering(action, operands);
+        self.give_in_full(false, answer)
+    }
+
+    /// Work that answers any request, as Lua would have it answered.
+    fn answering(
+        &mut self,
+        action: &Rc<Action>,
+        operands: &[Operand],
+    ) -> impl Work<'a, Result<Word>> + use<'a> {
         self.look_further();
         let (arena, routine) = (self.arena, self.path.routine);
         let (action, slots) = (
             arena.actions.push_get(action.clone()),
             arena.add_list(operands.len(), |index| self.slot(operands[index])),
         );
-        self.give_in_full(false, move |battle, event| {
+        move |battle: &mut Battle, event: &mut HookEvent| {
             let (mut few, values) = ([Word::NIL; 4], slots.iter().map(|slot| slot.get()));
             if slots.len() > few.len() {
                 let arguments: Vec<_> = values.collect();
@@ -197,17 +215,16 @@ impl<'a> Folder<'a, '_> {
             }
             few.iter_mut().zip(values).for_each(|(argument, value)| *argument = value);
             battle.answer(&routine.call(event), event, action, &few[..slots.len()])
-        })
+        }
     }
 
     /// Makes the value that a register has now a constant from here on, behind a guard, unless too many have been tried.
-    fn guess(&mut self, guess @ Guess { register, slot, is_stat, tried }: Guess<'a>) {
+    fn guess(&mut self, guess @ Guess { register, slot, kind, tried }: Guess<'a>) {
         let value = slot.get();
-        let is_worth_it = tried < MOST_GUESSES[usize::from(!is_stat)]
-            && (is_stat || value.entity().is_some_and(|entity| self.is_fixed(entity)));
-        if !is_worth_it {
-            return self
-                .set(register, if is_stat { Known::InSlot(slot, true) } else { Known::Unsteady(slot) });
+        let is_steady = value.entity().map_or(kind != Guessed::Subject, |entity| self.is_fixed(entity));
+        if tried >= kind as u8 || !is_steady {
+            let known = if kind == Guessed::Stat { Known::InSlot(slot, true) } else { Known::Unsteady(slot) };
+            return self.set(register, known);
         }
         self.set(register, Known::Constant(value));
         self.expect(ForkKind::Guess(Guess { tried: tried + 1, ..guess }), move |_, _| slot.get() == value);

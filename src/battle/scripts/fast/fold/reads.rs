@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 
+use super::emit::{always, never};
 use super::{Folder, GoesOn};
 use crate::battle::likelihood::rarely;
 use crate::battle::position::Monster;
 use crate::battle::rules::HookEvent;
 use crate::battle::runner::Details;
 use crate::battle::scripts::fast::Operand;
-use crate::battle::scripts::fast::point::{Fork, ForkKind, Guess, Known, Point};
+use crate::battle::scripts::fast::point::{Fork, ForkKind, Guess, Guessed, Known, Point};
 use crate::battle::scripts::property::read_event;
 use crate::battle::setup::Mode;
 use crate::battle::{Action, Battle, Entity, Hook, MonsterId, Property, SkillId, Symbol, Value, Word};
@@ -76,16 +77,19 @@ impl<'a> Folder<'a, '_> {
                 self.give(true, |_, event| Word::number(event.amount))
             }
             (Action::Read(Property::Skill), Entity::Event) => {
-                self.give_any(|_, event| read_event(event, Property::Skill))
+                self.give_any(always(|_, event| read_event(event, Property::Skill)), never)
             }
             (&Action::Read(property), Entity::Event) => {
-                self.give_any(move |_, event| read_event(event, property))
+                self.give_any(always(move |_, event| read_event(event, property)), never)
             }
-            (&Action::State(index), Entity::Effect(_)) if is_this => self.give_any(move |battle, event| {
-                battle.position.state_of(Entity::Effect(event.hearer), index.into())
-            }),
+            (&Action::State(index), Entity::Effect(_)) if is_this => self.give_any(
+                always(move |battle, event| {
+                    battle.position.state_of(Entity::Effect(event.hearer), index.into())
+                }),
+                never,
+            ),
             (&Action::State(index), _) if is_this => {
-                self.give_any(move |battle, _| battle.position.state_of(subject, index.into()))
+                self.give_any(always(move |battle, _| battle.position.state_of(subject, index.into())), never)
             }
             (Action::Read(Property::Hp), Entity::Monster(id)) => {
                 self.look_further();
@@ -102,6 +106,16 @@ impl<'a> Folder<'a, '_> {
                 self.give(true, move |battle, _| {
                     battle.runner.scope.seen |= Details::uses(id);
                     Word::number(battle[id].usage_left)
+                })
+            }
+            (&Action::Find(name), _) if let Some(holder) = subject.holder() => {
+                self.look_further();
+                self.give_any(always(move |battle, _| battle.find(holder, name)), never)
+            }
+            (Action::Read(Property::Effects), _) if let Some(holder) = subject.holder() => {
+                self.look_further();
+                self.give(true, move |battle, _| {
+                    Word::number(battle.position.effects_of(holder).count() as u32)
                 })
             }
             (Action::IsAlive, Entity::Monster(id)) => {
@@ -189,7 +203,8 @@ impl<'a> Folder<'a, '_> {
     fn read_stat(&mut self, stat: Stat) -> GoesOn {
         let (base, Point { path, node, count }) = (Word::number(stat.base), self.point());
         let slot = self.new_slot(Word::NIL);
-        let guess = |tried| ForkKind::Guess(Guess { register: count as u16, slot, is_stat: true, tried });
+        let guess =
+            |tried| ForkKind::Guess(Guess { register: count as u16, slot, kind: Guessed::Stat, tried });
         let (monster, reader) = (stat.monster, self.arena.add(StatReader::new(stat)));
         if self.battle[monster].hooks.has(Hook::Stat) {
             self.give_in_slot(
