@@ -5,9 +5,7 @@ use super::{Action, Call};
 use crate::battle::rules::{Attachment, HookEvent};
 use crate::battle::runner::Details;
 use crate::battle::setup::Mode;
-use crate::battle::{
-    Battle, Entity, Event, Form, Holder, Hook, Kind, MonsterId, Side, Symbol, Value, Word,
-};
+use crate::battle::{Battle, Entity, Event, Form, Holder, Hook, Kind, MonsterId, Side, Symbol, Value, Word};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::Roll;
 

@@ -32,6 +32,9 @@ fn number() -> impl Strategy<Value = String> {
             "me.side.hp",
             "foe:adjust_health(-1)",
             "(me:effect('e1') and me:effect('e1').count or 0)",
+            "(foe.effects[1] and foe.effects[1].count + foe.effects[1].power or 1)",
+            "(STEPS[self.count] or 2)",
+            "ROWS[me.hp % 2 + 1][foe.hp % 2 + 1]",
         ][..],
     );
     leaf.prop_map(str::to_owned).prop_recursive(2, 4, 2, |inner| {
@@ -45,6 +48,7 @@ fn condition() -> impl Strategy<Value = String> {
         &[
             "random.chance(0.4)",
             "foe:effect('e2')",
+            "me.effects[1] and me.effects[1]:has_tag('E1')",
             "foe.last_skill",
             "self.kept == foe",
             "me.moves[1]:is_usable()",
@@ -71,6 +75,7 @@ fn statement() -> impl Strategy<Value = String> {
         2 => select(&[
             "event.amount = N / 2", "event:cancel()", "event.value = event.value + 1", "me:adjust_health(N / 2)",
             "pcall(function() me:adjust_health(N / 2) end)", "print(self.kept and self.kept.name)", "assert(N ~= 7)",
+            "if self.kept then self.kept.count = N end",
         ][..]),
     ];
     let simple = (template, number()).prop_map(|(template, number)| template.replace('N', &number));
@@ -130,12 +135,12 @@ fn script() -> impl Strategy<Value = String> {
     let effect = || prop::collection::vec(effect_hook(), 1..3);
     ([body(), body()], [effect(), effect()], select(&["refresh", "stack", "ignore"][..])).prop_map(|(skills, effects, stacking)| {
         let options = "params = { power = 2 }, state = { count = 0, kept = false }";
-        let mut script = String::from("local class\n");
+        let mut script = String::from("local STEPS, ROWS = { [0] = 1, 3, 0, 5 }, { { 1, 2 }, { 4, 0 } }\nlocal class\n");
         for (body, number) in skills.iter().zip(1..) {
             script += &format!("class = Skill:extend('s{number}', {{ {options} }})\nfunction class:apply_changes(me, foe, event)\n{body}\nend\n");
         }
         for (hooks, number) in effects.iter().zip(1..) {
-            script += &format!("class = Effect:extend('e{number}', {{ stacking = '{stacking}', {options} }})\n");
+            script += &format!("class = Effect:extend('e{number}', {{ stacking = '{stacking}', tags = {{ 'e{number}' }}, {options} }})\n");
             script.extend(hooks.iter().map(|(hook, body)| format!("function class:{hook}(me, foe, event)\n{body}\nend\n")));
         }
         script

@@ -28,7 +28,7 @@ impl Battle {
                 |_, tables| tables.at_hand(site).map(|routine| routine.first.0.get() as &dyn Instruction),
             )
         {
-            return start.run(self, event);
+            return start.run(self, event, 0.0);
         }
         std::hint::cold_path();
         self.run_afresh(&{ call }, event)

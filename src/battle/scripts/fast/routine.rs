@@ -10,12 +10,13 @@ use crate::battle::{Battle, Entity};
 use crate::diagnostic::Result;
 
 pub(super) trait Instruction {
-    /// Runs it, and all that follow it.
-    fn run(&self, battle: &mut Battle, event: &mut HookEvent) -> Result<()>;
+    /// Runs it, and all that follow it. `last` is what the one before has given, which is much sooner
+    /// at hand this way than from its slot.
+    fn run(&self, battle: &mut Battle, event: &mut HookEvent, last: f64) -> Result<()>;
 }
 
 impl<F: Fn(&mut Battle, &mut HookEvent) -> Result<()>> Instruction for F {
-    fn run(&self, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
+    fn run(&self, battle: &mut Battle, event: &mut HookEvent, _: f64) -> Result<()> {
         self(battle, event)
     }
 }
@@ -42,7 +43,12 @@ impl<'a> Link<'a> {
 
     #[inline(always)]
     pub fn follow(&self, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
-        self.0.get().run(battle, event)
+        self.follow_with(battle, event, 0.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn follow_with(&self, battle: &mut Battle, event: &mut HookEvent, last: f64) -> Result<()> {
+        self.0.get().run(battle, event, last)
     }
 }
 

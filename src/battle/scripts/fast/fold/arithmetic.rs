@@ -31,8 +31,8 @@ impl<'a> Folder<'a, '_> {
                 Known::ByFace(self.tabulate(table, |b| apply(a, b)))
             }
             _ => {
-                let [a, b] = self.slots(operands);
-                return self.give(true, move |_, _| apply(a.get(), b.get()));
+                let slots = self.slots(operands);
+                return self.give_number(slots, apply);
             }
         };
         self.define(known)
@@ -101,7 +101,7 @@ impl<'a> Folder<'a, '_> {
         macro_rules! one_each {
             ($($name:ident)*) => {
                 match test {
-                    $(Test::$name => self.test(outcome, move |_, _| Test::$name.holds(a.get(), b.get())),)*
+                    $(Test::$name => self.test([a, b], |a, b| Test::$name.holds(a, b), outcome),)*
                 }
             };
         }

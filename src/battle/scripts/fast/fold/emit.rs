@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::instruction::{Closures, Onward};
+use super::instruction::{Arithmetic, Closures, Onward};
 use super::{Folder, GoesOn};
 use crate::battle::rules::HookEvent;
 use crate::battle::scripts::fast::point::{Fork, ForkKind, Known, Slot};
@@ -43,7 +43,7 @@ impl<'a> Folder<'a, '_> {
     }
 
     fn go_on(&mut self, link: &'a Link<'a>) -> GoesOn {
-        (self.link, self.length) = (link, self.length.saturating_add(1));
+        (self.link, self.length, self.last) = (link, self.length.saturating_add(1), None);
         true
     }
 
@@ -75,8 +75,13 @@ impl<'a> Folder<'a, '_> {
     }
 
     /// A guard, whose test has had this `outcome`.
-    pub(super) fn test(&mut self, outcome: bool, holds: impl Work<'a, bool>) -> GoesOn {
-        let links = self.add_branch(always(holds), never);
+    pub(super) fn test(
+        &mut self,
+        operands: [Slot<'a>; 2],
+        holds: impl Fn(Word, Word) -> bool + Copy + 'a,
+        outcome: bool,
+    ) -> GoesOn {
+        let links = self.add_arithmetic(operands, holds, [Link::to_the_end(), Link::to_the_end()]);
         self.pass_guard(links, outcome, None)
     }
 
@@ -143,9 +148,44 @@ impl<'a> Folder<'a, '_> {
         quick: impl Work<'a, Option<Word>>,
         full: impl Work<'a, Result<Word>>,
     ) -> GoesOn {
-        let (_, next) = self.add(quick, full, (slot, Link::to_the_end()));
+        let then = self.add(quick, full, (slot, Link::to_the_end()));
+        self.go_on_with(then, is_number)
+    }
+
+    fn go_on_with(&mut self, (slot, next): &'a (Slot<'a>, Link<'a>), is_number: bool) -> GoesOn {
         self.go_on(next);
+        self.last = Some(slot);
         self.define(Known::InSlot(slot, is_number))
+    }
+
+    /// Adds an instruction that does `work` on two operands.
+    fn add_arithmetic<T, Then: Onward<T>>(
+        &mut self,
+        [a, b]: [Slot<'a>; 2],
+        work: impl Fn(Word, Word) -> T + Copy + 'a,
+        then: Then,
+    ) -> &'a Then {
+        macro_rules! add {
+            ($work:expr) => {{
+                let added = self.arena.add(Arithmetic { work: $work, then });
+                self.link.0.set(added);
+                &added.then
+            }};
+        }
+        match self.last {
+            Some(last) if std::ptr::eq(last, a) => add!(move |last| work(last, b.get())),
+            Some(last) if std::ptr::eq(last, b) => add!(move |last| work(a.get(), last)),
+            _ => add!(move |_| work(a.get(), b.get())),
+        }
+    }
+
+    pub(super) fn give_number(
+        &mut self,
+        operands: [Slot<'a>; 2],
+        work: impl Fn(Word, Word) -> Word + Copy + 'a,
+    ) -> GoesOn {
+        let then = self.add_arithmetic(operands, work, (self.new_slot(Word::NIL), Link::to_the_end()));
+        self.go_on_with(then, true)
     }
 
     pub(super) fn give(&mut self, is_number: bool, work: impl Work<'a, Word>) -> GoesOn {

@@ -22,7 +22,7 @@ where
     Quick: Fn(&mut Battle, &mut HookEvent) -> Option<T>,
     Full: Fn(&mut Battle, &mut HookEvent) -> Result<T>,
 {
-    fn run(&self, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
+    fn run(&self, battle: &mut Battle, event: &mut HookEvent, _: f64) -> Result<()> {
         match (self.quick)(battle, event) {
             Some(value) => self.then.go_on(value, battle, event),
             None => {
@@ -43,6 +43,18 @@ where
             Ok(value) => self.then.go_on(value, battle, event),
             Err(fault) => battle.leave_at(&self.origin, Some(fault), event),
         }
+    }
+}
+
+/// Work on numbers alone, which takes what the instruction before has given.
+pub(super) struct Arithmetic<Work, Then> {
+    pub work: Work,
+    pub then: Then,
+}
+
+impl<T, Work: Fn(Word) -> T, Then: Onward<T>> Instruction for Arithmetic<Work, Then> {
+    fn run(&self, battle: &mut Battle, event: &mut HookEvent, last: f64) -> Result<()> {
+        self.then.go_on((self.work)(Word::number(last)), battle, event)
     }
 }
 
@@ -70,7 +82,7 @@ impl Onward<Word> for (Slot<'_>, Link<'_>) {
     #[inline(always)]
     fn go_on(&self, value: Word, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
         self.0.set(value);
-        self.1.follow(battle, event)
+        self.1.follow_with(battle, event, value.float())
     }
 }
 

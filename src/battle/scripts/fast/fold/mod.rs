@@ -28,7 +28,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::arena::Arena;
-use super::point::{Fork, ForkKind, Guess, Guessed, Known, Path, Point};
+use super::point::{Fork, ForkKind, Guess, Guessed, Known, Path, Point, Slot};
 use super::routine::{Link, Routine, Work};
 use super::trace::Tree;
 use super::{Operand, Step, Test, Trace};
@@ -54,6 +54,8 @@ pub(super) struct Folder<'a, 'b> {
     /// Where the next instruction goes, and how many lead there since the stack last unwound.
     link: &'a Link<'a>,
     length: u16,
+    /// The slot of the instruction before, if that gives a value.
+    last: Option<Slot<'a>>,
     node: u32,
     /// The registers so far.
     known: Vec<Known<'a>>,
@@ -96,8 +98,20 @@ impl<'a> Folder<'a, '_> {
         known.extend_from_slice(&point.path.known.get()[..point.count as usize]);
         link.0.set(Link::END);
         let tree = &tree.borrow();
-        let mut folder =
-            Folder { battle, tree, call, event, arena, path, link, length, node, known, is_again: false };
+        let mut folder = Folder {
+            battle,
+            tree,
+            call,
+            event,
+            arena,
+            path,
+            link,
+            length,
+            last: None,
+            node,
+            known,
+            is_again: false,
+        };
         match kind {
             ForkKind::Onward | ForkKind::Failed(None) => {}
             ForkKind::Failed(Some(last)) => folder.set(point.count as u16 - 1, Known::Constant(last.into())),
