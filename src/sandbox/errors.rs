@@ -151,6 +151,7 @@ impl Sandbox {
     /// What `pcall` gives a script for an error; or the error again, if it may not be caught.
     pub(super) fn catch(&self, value: Value) -> Result<Value> {
         let (fault, is_from_host) = self.read_error(&value);
+        self.has_caught.update(|has_caught| has_caught || self.is_pure.get());
         match self.overrun() {
             Some(overrun) => Err(overrun),
             None if is_from_host && self.is_pure.get() => Err(fault),

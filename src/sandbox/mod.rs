@@ -30,7 +30,7 @@ pub(crate) use bytecode::{Bytecode, Constant, Prototype};
 pub(crate) use globals::names;
 pub(crate) use opcode::Opcode;
 pub(crate) use raw::{Glimpse, Lender, Pinned, STRIDE, Slot, Stack, TableView};
-pub(crate) use syntax::{ASSIGN, ITERATE};
+pub(crate) use syntax::{ASSIGN, ITERATE, TEST};
 pub(crate) use syntax::{Mention, ParsedScript, Usage, makes_class, tokens};
 
 use crate::diagnostic::{Diagnostic, Place, Result, Source};
@@ -65,6 +65,8 @@ pub(crate) struct Sandbox {
     /// The locals that frozen functions have captured, by name.
     frozen_locals: RefCell<FxHashMap<Vec<u8>, Vec<raw::Upvalue>>>,
     is_pure: Cell<bool>,
+    /// Whether a pure script has ever caught an error.
+    pub has_caught: Cell<bool>,
     revealer: OnceCell<Revealer>,
 }
 
@@ -102,6 +104,7 @@ impl Vm {
             frozen: RefCell::default(),
             frozen_locals: RefCell::default(),
             is_pure: Cell::new(false),
+            has_caught: Cell::new(false),
             revealer: OnceCell::new(),
         });
         sandbox.attach()?;

@@ -9,8 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 pub(crate) use outline::{Mention, Outline, Usage};
-pub(super) use reader::TEST;
-pub(crate) use reader::{ASSIGN, ITERATE};
+pub(crate) use reader::{ASSIGN, ITERATE, TEST};
 pub(crate) use tokens::{makes_class, tokens};
 
 use super::dialect::SCRIPT;

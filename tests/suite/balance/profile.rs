@@ -18,12 +18,32 @@ fn formula_of_health_and_fractions_is_traced() {
 }
 
 #[test]
+fn common_uses_of_the_library_are_traced() {
+    for line in [
+        "me:narrate(`{me} hits {foe.name:upper()} with {me.hp} left, {math.random()}`)",
+        "me:narrate(string.format('%-9s %5.1f%%', 'hp ' .. me.hp, math.random()) .. tostring(foe))",
+        "local rolls = { math.random(99), math.random(99), 3 } table.sort(rolls) me:narrate(table.concat(rolls, '+'))",
+        "local list = table.clone(me.moves) table.insert(list, 1, 0) random.shuffle(list)",
+        "local size = setmetatable({ size = me.hp }, Skill).size",
+        "local _, size = pcall(math.modf, math.lerp(1, 9, math.random()))",
+        "local size = math.cos(math.random()) + math.log(math.random(999), 2)",
+        "local size = bit32.rshift(bit32.band(math.random(9999), 0xfff0), 4)",
+        "if next({ me.hp }) ~= nil then for _ in next, ('a,b'):split() do end end",
+    ] {
+        let scratch = with_hook(&format!("{line}\nfoe:adjust_health(-math.random(5))"));
+        let profile = scratch.run("sim Hero C --battles 200 --threads 1 --profile").stderr;
+        assert!(share_in_luau(&profile, "mine:apply_changes") < 5.0, "{line}\n{profile}");
+    }
+}
+
+#[test]
 fn hook_that_stays_in_luau_is_named_with_its_line() {
-    let scratch = with_hook("local roll = math.random(3)\npcall(error)\nfoe:adjust_health(-roll)");
+    let scratch = with_hook("local roll = math.random(3)\ntable.create(roll)\nfoe:adjust_health(-roll)");
     let profile = scratch.run("sim Hero C --battles 20 --profile").stderr;
     assert_eq!(share_in_luau(&profile, "mine:apply_changes"), 100.0);
     assert!(
-        profile.contains("Luau runs mine:apply_changes where it") && profile.contains("mine.lua:4"),
+        profile.contains("Luau runs mine:apply_changes where it makes a call of `table.create`")
+            && profile.contains("mine.lua:4"),
         "{profile}"
     );
 }

@@ -15,6 +15,9 @@ local STEPS = { 3, -1, 0.5, [0] = 7, [-1] = 1e300, fire = 2, deep = { water = -0
 local Shape = { scale = 3 }
 Shape.__index = Shape
 local child = setmetatable({}, Shape)
+function Shape.new(side) return setmetatable({ side = side }, Shape) end
+function Shape:area() return self.side * self.scale end
+local NAMED = { n0 = 2, n1 = 3, ['n-1'] = 5, N1 = 7, FIRE1 = 11, ['fire 1'] = 13, ['1-2'] = 17 }
 local function twice(x) return x * 2, x + 1 end
 local function sum(...)
   local total = 0
@@ -100,6 +103,32 @@ const FORMULAS: &[&str] = &[
     "math.exp(A)",
     "math.log(A)",
     "math.sin(A)",
+    "math.cos(A)",
+    "math.log10(A)",
+    "math.log(A, B)",
+    "math.log(A, 10)",
+    "math.lerp(A, 3, B)",
+    "math.modf(A)",
+    "select(2, math.modf(A))",
+    "bit32.band(A, B)",
+    "bit32.bor(A, B, 8)",
+    "bit32.bxor(A, B)",
+    "bit32.lshift(A, B)",
+    "bit32.rshift(A, B)",
+    "Shape.new(A):area()",
+    "table.pack(A, B).n + table.clone({ A, key = B }).key",
+    "next({ A < B or nil }) and 1 or 2",
+    "random.shuffle({ A, B, 3 })[2]",
+    "random.shuffle(self.list)[1]",
+    "select(2, pcall(twice, A))",
+    "select(3, xpcall(twice, print, A))",
+    "NAMED[`n{math.sign(A)}`] or B",
+    "NAMED[string.format('%s %d', me.element, math.sign(A))] or B",
+    "NAMED[(me.element .. math.sign(A)):upper()] or B",
+    "NAMED[table.concat({ math.sign(A), 2 }, '-')] or B",
+    "#string.format('%5.1s%%%s', foe.element, A < B)",
+    "#('a,b' .. math.sign(A)):split('1')",
+    "#tostring(foe)",
     "math.fmod(A, B)",
     "math.pow(A, B)",
     "math.min(A, B)",
@@ -122,8 +151,16 @@ const FORMULAS: &[&str] = &[
 ];
 
 /// Each of these fails for some values.
-const FAULTS: &[&str] =
-    &["STEPS[A] + 1", "math.random(A)", "math.clamp(1, A, B)", "assert(A < 9 and A)", "foe:adjust_health(A)"];
+const FAULTS: &[&str] = &[
+    "STEPS[A] + 1",
+    "math.random(A)",
+    "math.clamp(1, A, B)",
+    "assert(A < 9 and A)",
+    "foe:adjust_health(A)",
+    "pcall(function() me.moves[A > 1 and 1 or nil] = 1 end) and 1 or 2",
+    "pcall(table.insert, A < B and me.moves or {}, 1) and 1 or 2",
+    "(function(list) list[1] = 2 return 2 end)(A < B and me.moves or { foe })",
+];
 
 const STATEMENTS: &[&str] = &[
     "x = A",
@@ -137,6 +174,12 @@ const STATEMENTS: &[&str] = &[
     "for _, step in self.list do y = y / step + A end",
     "local count = 0 while count < 3 and x < A do count += 1 x += 1 end",
     "local list = {} table.insert(list, A) table.insert(list, B) table.remove(list, 1) x = list[#list]",
+    "local list = { 1, A } table.insert(list, math.random(3), B) x = list[2] - table.remove(list)",
+    "local list = { math.sign(A), math.sign(B), 0.5, me.hp % 2 } table.sort(list) x += list[2] + 2 * list[3]",
+    "local list = {} for index, item in { A, B, 1, 1, x } do list[index] = { math.sign(item), index } end \
+     table.sort(list, function(a, b) return a[1] > b[1] end) x = list[2][2] + list[4][2] / 8",
+    "for key, step in next, { b = A, a = B } do x = x * 2 + step end",
+    "me:narrate(`{foe} and {me.name:upper()} at {A}` .. me.side .. foe:tostring())",
     "local function bump() x = x + A end bump() bump()",
     "if A < B then x = -x elseif A == B then y = 0 else foe:adjust_health(-2) end",
     "if math.abs(x) < 99 then foe:attach('mark', { size = x, on = A < B and 'power' or 'strength' }) end",

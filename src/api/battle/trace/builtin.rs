@@ -1,22 +1,30 @@
 //! Follows calls of the host's functions.
 
 use super::symbolic::{Builtin, Symbolic};
+use super::words::words;
 use super::{Followed, Tracer, unfollowed};
 use crate::api::Api;
 use crate::battle::{Action, Entity, Operator, Test, Value, Word};
 use crate::diagnostic::Result;
-use crate::sandbox::{ASSIGN, ITERATE};
+use crate::sandbox::{ASSIGN, ITERATE, TEST, names};
 
 const BY_NAME: &[(&str, Builtin)] = {
     use {Builtin::*, Operator as O};
     &[
+        ("bit32.band", Bitwise(O::BitAnd)),
+        ("bit32.bor", Bitwise(O::BitOr)),
+        ("bit32.bxor", Bitwise(O::BitXor)),
+        ("bit32.lshift", Shift(O::Multiply)),
+        ("bit32.rshift", Shift(O::Divide)),
         ("math.abs", OfOne(O::Abs)),
         ("math.ceil", OfOne(O::Ceil)),
+        ("math.cos", OfOne(O::Cos)),
         ("math.exp", OfOne(O::Exp)),
         ("math.floor", OfOne(O::Floor)),
-        ("math.log", OfOne(O::Log)),
+        ("math.log10", OfOne(O::Log10)),
         ("math.round", OfOne(O::Round)),
         ("math.sign", OfOne(O::Sign)),
+        ("math.sin", OfOne(O::Sin)),
         ("math.snap", OfOne(O::Snap)),
         ("math.sqrt", OfOne(O::Sqrt)),
         ("math.fmod", OfTwo(O::Fmod)),
@@ -24,24 +32,39 @@ const BY_NAME: &[(&str, Builtin)] = {
         ("math.max", OfMany(O::Max)),
         ("math.min", OfMany(O::Min)),
         ("math.clamp", Clamp),
+        ("math.lerp", Lerp),
+        ("math.log", Log),
+        ("math.modf", Modf),
         ("math.random", Random),
         ("random.chance", Chance),
         ("random.pick", Pick),
+        ("random.shuffle", Shuffle),
         ("string.format", Format),
+        ("string.lower", ChangeCase),
+        ("string.upper", ChangeCase),
+        ("table.clone", Clone),
+        ("table.concat", Concat),
         ("table.find", Find),
         ("table.insert", Insert),
+        ("table.pack", Pack),
         ("table.remove", Remove),
+        ("table.sort", Sort),
         ("table.unpack", Unpack),
         ("assert", Assert),
         ("ipairs", Ipairs),
+        ("next", Next),
         ("pairs", Pairs),
+        ("pcall", Protected(1)),
         ("select", Select),
+        ("setmetatable", SetMetatable),
         ("tonumber", Pure),
         ("tostring", Tostring),
         ("type", Type),
         ("unpack", Unpack),
+        ("xpcall", Protected(2)),
         (ASSIGN, Nothing),
         (ITERATE, Iterate),
+        (TEST, Test),
     ]
 };
 
@@ -86,17 +109,34 @@ impl Tracer<'_> {
                 let raised = self.compute(Operator::Max, value, low)?;
                 self.compute(Operator::Min, &raised, high)?
             }
-            (Builtin::Tostring, [value]) if self.is_number(value)? || self.is_text(value)? => {
-                self.concatenate(arguments)?
+            (Builtin::Lerp, [from, to, share]) => self.lerp(from, to, share)?,
+            (Builtin::Log, [a]) => self.apply(Operator::Log, a)?,
+            (Builtin::Log, [a, base]) if self.is_number(base)? => self.compute(Operator::LogTo, a, base)?,
+            (Builtin::Modf, [a]) => {
+                return Ok(vec![
+                    self.apply(Operator::WholePart, a)?,
+                    self.apply(Operator::FractionalPart, a)?,
+                ]);
             }
-            (Builtin::Format, [template, values @ ..]) if self.has_varying_number(values)? => {
-                // Whether it fails depends on its strings, but not on its numbers.
-                for value in [template].into_iter().chain(values) {
-                    if !self.is_number(value)? {
-                        self.plain_value(value)?;
-                    }
-                }
-                Symbolic::Words(None)
+            (Builtin::Bitwise(operator), [first, rest @ ..])
+                if !rest.is_empty() && self.have_bits(&arguments)? =>
+            {
+                rest.iter().try_fold(first.clone(), |bits, next| self.compute(operator, &bits, next))?
+            }
+            (Builtin::Shift(operator), [a, places])
+                if let Some(bits) = self.shift(operator, a, places)? =>
+            {
+                bits
+            }
+            (Builtin::Tostring, [value]) => words(None, vec![self.shown(value)?]),
+            (Builtin::Format, [template, values @ ..]) => self.format(function, template, values)?,
+            (Builtin::ChangeCase, [text]) if self.is_text(text)? => words(Some(function), arguments),
+            (Builtin::Concat, [list, separator @ ..])
+                if separator.is_empty() || (separator.len() == 1 && self.is_text(&separator[0])?) =>
+            {
+                let items = self.items(list)?.into_iter();
+                let parts = items.flat_map(|item| separator.iter().cloned().chain([item]));
+                self.concatenate(parts.skip(separator.len()).collect())?
             }
             (Builtin::Random, []) => self.ask(Action::Fraction, &[])?,
             (Builtin::Random, [high]) => self.ask(Action::Between, &[Symbolic::number(1), high.clone()])?,
@@ -107,21 +147,33 @@ impl Tracer<'_> {
                 let index = self.ask(Action::Between, &[Symbolic::number(1), count])?;
                 self.index(list, &index)?
             }
+            (Builtin::Shuffle, [list]) => self.shuffle(list)?,
+            (Builtin::Test, [callee]) if self.is_next(callee)? => Symbolic::Builtin(Builtin::HasKey),
+            (Builtin::HasKey, [table]) if self.keys(table)?.is_empty() => Symbolic::NIL,
+            (Builtin::HasKey, [_]) => Symbolic::Known(true.into()),
+            (Builtin::Iterate, [callee, table]) if self.is_next(callee)? => self.walk(table, false)?,
             (Builtin::Iterate, [Symbolic::Walk(_) | Symbolic::Closure(_), ..]) => return Ok(arguments),
             (Builtin::Ipairs, [table]) => self.walk(table, true)?,
             (Builtin::Pairs | Builtin::Iterate, [table]) => self.walk(table, false)?,
-            (Builtin::Insert, [list @ Symbolic::Table(_), value]) => {
-                let end = Symbolic::number(self.length(list)? + 1);
-                return self.assign(list, &end, value.clone()).map(|()| Vec::new());
+            (Builtin::Insert, [list @ Symbolic::Table(_), place @ .., value]) => {
+                return self.insert(list, place.first(), value).map(|()| Vec::new());
             }
             (Builtin::Remove, [list @ Symbolic::Table(_), place @ ..]) => {
                 return self.remove(list, place.first());
             }
             (Builtin::Find, [list, wanted]) => self.find(list, wanted)?,
-            (Builtin::Unpack, [list]) => {
-                return (1..=self.length(list)?)
-                    .map(|index| self.spend().and_then(|()| self.index(list, &Symbolic::number(index))))
-                    .collect();
+            (Builtin::Sort, [list, precedes @ ..]) => {
+                return self.sort(function, list, precedes.first()).map(|()| Vec::new());
+            }
+            (Builtin::Clone, [table]) => self.copy(table)?,
+            (Builtin::Pack, _) => {
+                let (count, list) = (Symbolic::number(arguments.len() as u32), Symbolic::list(arguments));
+                self.assign(&list, &Symbolic::Known(self.api.bridge.host.symbol("n").into()), count)?;
+                list
+            }
+            (Builtin::Unpack, [list]) => return self.items(list),
+            (Builtin::SetMetatable, [object @ Symbolic::Table(table), metatable]) => {
+                self.set_metatable(table, metatable).map(|()| object.clone())?
             }
             (Builtin::Select, [first, rest @ ..]) => match self.sure_value(first)?.value() {
                 Value::Text(text) if &*self.api.bridge.host.text(text) == "#" => {
@@ -136,20 +188,53 @@ impl Tracer<'_> {
                 Symbolic::Known(self.api.bridge.host.symbol(self.type_name(value)?).into())
             }
             (Builtin::Assert, [first, ..]) if self.is_truthy(first)? => return Ok(arguments),
-            (Builtin::Pure | Builtin::Tostring | Builtin::Format | Builtin::OfOne(_), _) => {
-                return self.call_pure(function, &arguments);
+            // A trace takes it that all goes well, as it has in Luau unless an error was caught.
+            (Builtin::Protected(_), _) if self.api.sandbox.has_caught.get() => {
+                return unfollowed("catches errors, and a hook has had one");
             }
-            _ => return unfollowed("calls a function of the library in a way that only Luau follows"),
+            (Builtin::Protected(start), [body, ..]) => {
+                let results = self.call(body.clone(), arguments.iter().skip(start).cloned().collect())?;
+                return Ok([Symbolic::Known(true.into())].into_iter().chain(results).collect());
+            }
+            (
+                Builtin::Pure
+                | Builtin::OfOne(_)
+                | Builtin::Log
+                | Builtin::Bitwise(_)
+                | Builtin::Shift(_)
+                | Builtin::ChangeCase,
+                _,
+            ) => return self.call_pure(function, &arguments),
+            _ => return self.leave_call(function),
         };
         Ok(vec![result])
     }
 
-    fn has_varying_number(&mut self, values: &[Symbolic]) -> Followed<bool> {
-        let mut varying = values.iter().filter(|value| matches!(value, Symbolic::Varying(_)));
-        varying.try_fold(false, |has_one, value| Ok(self.is_number(value)? || has_one))
+    fn is_next(&mut self, value: &Symbolic) -> Followed<bool> {
+        let Symbolic::Known(word) = *value else { return Ok(false) };
+        let function = self.api.constant_value(word)?.to_pointer();
+        Ok(matches!(self.api.bridge.constants.builtins.borrow().get(&function), Some(Builtin::Next)))
     }
 
-    fn plain_value(&mut self, value: &Symbolic) -> Followed<mlua::Value> {
+    /// Ends the trace at a call, and names the function if it is one of the library's.
+    pub(super) fn leave_call<T>(&self, function: Word) -> Followed<T> {
+        let (globals, function) = (&self.api.sandbox.globals, self.api.constant_value(function)?);
+        let name_in = |table: &mlua::Table| {
+            let is_it = |name: &String| {
+                table.raw_get(name.as_str()).is_ok_and(|value: mlua::Value| value == function)
+            };
+            names(table).into_iter().find(|name| !name.starts_with('_') && is_it(name))
+        };
+        let in_library = |library: String| {
+            Some(format!("{library}.{}", name_in(&globals.raw_get(library.as_str()).ok()?)?))
+        };
+        unfollowed(&match name_in(globals).or_else(|| names(globals).into_iter().find_map(in_library)) {
+            Some(name) => format!("makes a call of `{name}` that cannot be traced"),
+            None => "calls a function that cannot be traced".to_owned(),
+        })
+    }
+
+    pub(super) fn plain_value(&mut self, value: &Symbolic) -> Followed<mlua::Value> {
         let word = self.sure_value(value)?;
         match word.value() {
             Value::Nil | Value::Bool(_) | Value::Number(_) | Value::Text(_) => {
@@ -160,23 +245,30 @@ impl Tracer<'_> {
     }
 
     /// Makes sure of the arguments, and lets Luau work out the results.
-    fn call_pure(&mut self, function: Word, arguments: &[Symbolic]) -> Followed<Vec<Symbolic>> {
+    pub(super) fn call_pure(&mut self, function: Word, arguments: &[Symbolic]) -> Followed<Vec<Symbolic>> {
         let values =
             arguments.iter().map(|value| self.plain_value(value)).collect::<Followed<mlua::MultiValue>>()?;
         let mlua::Value::Function(function) = self.api.constant_value(function)? else {
             return unfollowed("calls what is no function");
         };
         let results: mlua::MultiValue = self.api.sandbox.call(&function, values)?;
-        let known = |result: &mlua::Value| match result {
+        results.iter().map(|result| self.pure_result(result)).collect()
+    }
+
+    fn pure_result(&self, result: &mlua::Value) -> Followed<Symbolic> {
+        match result {
+            mlua::Value::Table(list) if list.raw_len() <= 100 => {
+                let items = list.sequence_values().map(|item| self.pure_result(&item?));
+                Ok(Symbolic::list(items.collect::<Followed<Vec<_>>>()?))
+            }
             mlua::Value::Table(_) | mlua::Value::Function(_) => {
-                unfollowed("has the library make a table or an iterator")
+                unfollowed("has the library make a long list or an iterator")
             }
             mlua::Value::String(text) if text.as_bytes().len() > 1_000 || text.to_str().is_err() => {
                 unfollowed("makes a long string")
             }
             _ => Ok(Symbolic::Known(self.api.constant(result)?)),
-        };
-        results.iter().map(known).collect()
+        }
     }
 
     fn type_name(&mut self, value: &Symbolic) -> Followed<&'static str> {
@@ -190,32 +282,5 @@ impl Tracer<'_> {
             (None, _) => "function",
             _ => return unfollowed("asks for the type of an object"),
         })
-    }
-
-    fn find(&mut self, list: &Symbolic, wanted: &Symbolic) -> Followed<Symbolic> {
-        for index in (1..=self.length(list)?).map(Symbolic::number) {
-            self.spend()?;
-            let item = self.index(list, &index)?;
-            if self.is_nil(&item)? {
-                break;
-            } else if self.is_equal(&item, wanted)? {
-                return Ok(index);
-            }
-        }
-        Ok(Symbolic::NIL)
-    }
-
-    fn remove(&mut self, list: &Symbolic, place: Option<&Symbolic>) -> Followed<Vec<Symbolic>> {
-        let length = self.length(list)?;
-        let place = place.map_or(Ok(length.into()), |place| self.sure_value(place).map(Word::float))?;
-        if !(1.0..=length.into()).contains(&place) || place.fract() != 0.0 {
-            return unfollowed("removes what a list does not have");
-        }
-        let removed = self.index(list, &Symbolic::number(place))?;
-        for index in place as u32..=length {
-            let next = self.index(list, &Symbolic::number(index + 1))?;
-            self.assign(list, &Symbolic::number(index), next)?;
-        }
-        Ok(vec![removed])
     }
 }

@@ -28,6 +28,26 @@ impl CallFrame<'_> {
 
 impl Tracer<'_> {
     pub(super) fn call(&mut self, function: Symbolic, arguments: Vec<Symbolic>) -> Followed<Vec<Symbolic>> {
+        const MOST_DEPTH: usize = 17;
+        if self.depth == MOST_DEPTH {
+            return unfollowed("nests its calls too deeply");
+        }
+        self.depth += 1;
+        let results = self.enter(function, arguments)?;
+        self.depth -= 1;
+        Ok(results)
+    }
+
+    /// The first result of a call.
+    pub(super) fn call_for_one(
+        &mut self,
+        function: Symbolic,
+        arguments: Vec<Symbolic>,
+    ) -> Followed<Symbolic> {
+        Ok(self.call(function, arguments)?.into_iter().next().unwrap_or(Symbolic::NIL))
+    }
+
+    fn enter(&mut self, function: Symbolic, arguments: Vec<Symbolic>) -> Followed<Vec<Symbolic>> {
         let word = match &function {
             Symbolic::Closure(closure) => return self.call_closure(closure, arguments),
             Symbolic::Builtin(builtin) => return self.call_builtin(*builtin, Word::NIL, arguments),
@@ -44,7 +64,7 @@ impl Tracer<'_> {
         let sandbox = &self.api.sandbox;
         let Some(((bytecode, prototype), globals)) = sandbox.bytecode(&function).zip(function.environment())
         else {
-            return unfollowed("calls a function that only Luau can run");
+            return self.leave_call(word);
         };
         let count = bytecode.prototypes.get(prototype).ok_or(Stop::Astray)?.upvalues;
         let upvalue = |number| {
@@ -57,15 +77,10 @@ impl Tracer<'_> {
     }
 
     fn call_closure(&mut self, closure: &Closure, mut arguments: Vec<Symbolic>) -> Followed<Vec<Symbolic>> {
-        const MOST_DEPTH: usize = 16;
-        if self.depth == MOST_DEPTH {
-            return unfollowed("nests its calls too deeply");
-        }
         let (prototype, base) = (&closure.bytecode.prototypes[closure.prototype], self.stack.len());
         let varargs = arguments.split_off(prototype.parameters.min(arguments.len()));
         self.stack.extend(arguments);
         self.stack.resize(base + prototype.registers, Symbolic::NIL);
-        self.depth += 1;
         let mut frame = CallFrame { closure, prototype, base, top: base, varargs, next: 0 };
         let results = loop {
             let at = frame.next;
@@ -78,7 +93,6 @@ impl Tracer<'_> {
                 }
             }
         };
-        self.depth -= 1;
         self.close_upvalues(base);
         self.stack.truncate(base);
         Ok(results)

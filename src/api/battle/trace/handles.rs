@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::symbolic::Symbolic;
+use super::symbolic::{Symbolic, Table};
 use super::{Builtin, Followed, Step, Stop, Tracer, unfollowed};
 use crate::api::battle::members::{Member, Method, atom_of};
 use crate::api::battle::methods::TRY_OPTIONS;
@@ -99,7 +99,7 @@ impl Tracer<'_> {
                 let length = self.sure_value(&length)?.float() as u32;
                 let items = (0..length)
                     .map(|index| self.ask(Action::Item(list), &[handle.clone(), Symbolic::number(index)]));
-                Ok(Symbolic::list(items.collect::<Followed<Vec<_>>>()?))
+                Ok(Table { is_read_only: true, ..Table::list(items.collect::<Followed<Vec<_>>>()?) }.into())
             }
             Member::Property(property) => self.ask(Action::Read(property), subject),
             Member::Method(method) => Ok(Symbolic::Builtin(Builtin::Method(method, Form::Own))),
@@ -153,7 +153,7 @@ impl Tracer<'_> {
             _ if let Some((action, count)) = method.plain_request(form) => {
                 (action, (0..=count).map(argument).collect())
             }
-            Method::Tostring => return unfollowed("turns a handle into a string"),
+            Method::Tostring => return Ok(vec![self.shown(&this)?]),
             Method::Narrate => {
                 self.is_text(&argument(1))?;
                 return self.add(Step::Narrate).map(|()| vec![Symbolic::NIL]);

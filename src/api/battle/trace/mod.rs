@@ -7,9 +7,12 @@ mod calls;
 mod constants;
 mod follow;
 mod handles;
+mod lists;
+mod numbers;
 mod symbolic;
 mod tables;
 mod values;
+mod words;
 
 use std::slice;
 

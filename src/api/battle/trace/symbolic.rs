@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::api::battle::members::Method;
 use crate::battle::{Form, Operator, Word};
@@ -15,15 +16,14 @@ pub(super) enum Symbolic {
     Known(Word),
     /// Whatever a register holds.
     Varying(u16),
-    /// What the hook has made itself exists only while it is traced. A field that has been set to nil stays, so
-    /// that a walk can tell that none has been added.
-    Table(Rc<RefCell<IndexMap<Word, Symbolic>>>),
+    /// What the hook has made itself exists only while it is traced.
+    Table(Rc<RefCell<Table>>),
     Closure(Rc<Closure>),
     Builtin(Builtin),
     Walk(Rc<RefCell<Walk>>),
-    /// A string that is made of these numbers and strings, or with none in some other way. Most are
-    /// only narrated, so it is put together only if more is asked of it.
-    Words(Option<Rc<[Symbolic]>>),
+    /// Most strings that a hook makes are only narrated, so one is put together only if more is asked of it.
+    /// Without its recipe, only Luau can do that.
+    Words(Option<Rc<Recipe>>),
 }
 
 impl Symbolic {
@@ -34,10 +34,38 @@ impl Symbolic {
     }
 
     pub fn list(items: impl IntoIterator<Item = Symbolic>) -> Self {
-        Symbolic::Table(Rc::new(RefCell::new(
-            (1..).map(|index: u32| Word::number(index)).zip(items).collect(),
-        )))
+        Table::list(items).into()
     }
+}
+
+#[derive(Clone)]
+pub(super) struct Table {
+    /// A field that has been set to nil stays, so that a walk can tell that none has been added.
+    pub fields: IndexMap<Word, Symbolic, FxBuildHasher>,
+    /// A frozen one, which has a say only in `__index`.
+    pub metatable: Option<Word>,
+    pub is_read_only: bool,
+}
+
+impl Table {
+    pub fn list(items: impl IntoIterator<Item = Symbolic>) -> Self {
+        let fields = (1..).map(|index: u32| Word::number(index)).zip(items).collect();
+        Self { fields, metatable: None, is_read_only: false }
+    }
+}
+
+impl From<Table> for Symbolic {
+    fn from(table: Table) -> Self {
+        Symbolic::Table(Rc::new(RefCell::new(table)))
+    }
+}
+
+/// How a string is made: by a function of the library that cannot fail on these parts, or else by joining them.
+pub(super) struct Recipe {
+    pub function: Option<Word>,
+    pub parts: Vec<Symbolic>,
+    /// How many parts it has, at any depth.
+    pub size: usize,
 }
 
 pub(super) struct Closure {
@@ -71,22 +99,41 @@ pub(in crate::api::battle) enum Builtin {
     OfOne(Operator),
     OfTwo(Operator),
     OfMany(Operator),
+    Bitwise(Operator),
+    /// Multiplies or divides by a power of two.
+    Shift(Operator),
     Clamp,
+    Lerp,
+    Log,
+    Modf,
     /// One that depends on nothing but its numbers and strings.
     Pure,
     Tostring,
     Format,
+    ChangeCase,
+    Concat,
     Random,
     Chance,
     Pick,
+    Shuffle,
     Ipairs,
     Pairs,
     Iterate,
+    Next,
+    /// Gives `HasKey` for `next`.
+    Test,
+    HasKey,
     Insert,
     Remove,
     Find,
+    Sort,
+    Clone,
+    Pack,
     Unpack,
+    SetMetatable,
     Select,
     Type,
     Assert,
+    /// `pcall` or `xpcall`, and where the arguments for its function start.
+    Protected(usize),
 }

@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::symbolic::{Symbolic, Walk};
+use super::symbolic::{Symbolic, Table, Walk};
 use super::{Followed, Step, Tracer, unfollowed};
 use crate::battle::{Operand, Value, Word};
+
+const NOT_PLAIN: &str = "goes through a table that has a metatable";
 
 /// Lua has one key for both zeros.
 fn key_of(word: Word) -> Word {
@@ -16,8 +18,15 @@ impl Tracer<'_> {
     /// `value[key]`
     pub(super) fn index(&mut self, value: &Symbolic, key: &Symbolic) -> Followed<Symbolic> {
         if let Symbolic::Table(table) = value {
-            let key = key_of(self.sure_value(key)?);
-            return Ok(table.borrow().get(&key).cloned().unwrap_or(Symbolic::NIL));
+            let word = key_of(self.sure_value(key)?);
+            let field = table.borrow().fields.get(&word).cloned().unwrap_or(Symbolic::NIL);
+            let metatable = table.borrow().metatable;
+            return match metatable {
+                Some(metatable) if self.is_nil(&field)? => {
+                    self.inherit(&self.frozen_table(metatable)?, value, key)
+                }
+                _ => Ok(field),
+            };
         }
         match self.sure_type(value)? {
             Some(Value::Table(_)) => {
@@ -32,18 +41,9 @@ impl Tracer<'_> {
                 let (object, word) = (self.sure_value(value)?, self.sure_value(key)?);
                 let table = self.frozen_table(object)?;
                 let field = self.api.raw_field(object, word)?;
-                let fallback = table.metatable().filter(|_| field == Word::NIL);
-                match fallback.map(|metatable| metatable.raw_get::<mlua::Value>("__index")).transpose()? {
-                    None | Some(mlua::Nil) => Ok(Symbolic::Known(field)),
-                    Some(function @ mlua::Value::Function(_)) => {
-                        let function = Symbolic::Known(self.api.constant(&function)?);
-                        Ok(self
-                            .call(function, vec![value.clone(), key.clone()])?
-                            .into_iter()
-                            .next()
-                            .unwrap_or(Symbolic::NIL))
-                    }
-                    Some(parent) => self.index(&Symbolic::Known(self.api.constant(&parent)?), key),
+                match table.metatable() {
+                    Some(metatable) if field == Word::NIL => self.inherit(&metatable, value, key),
+                    _ => Ok(Symbolic::Known(field)),
                 }
             }
             Some(Value::Entity(_)) => self.index_handle(value, key),
@@ -55,11 +55,38 @@ impl Tracer<'_> {
         }
     }
 
+    /// What a metatable gives for a key that `table` lacks.
+    fn inherit(&mut self, metatable: &mlua::Table, table: &Symbolic, key: &Symbolic) -> Followed<Symbolic> {
+        let fallback: mlua::Value = metatable.raw_get("__index")?;
+        let known = Symbolic::Known(self.api.constant(&fallback)?);
+        match fallback {
+            mlua::Value::Nil => Ok(known),
+            mlua::Value::Function(_) => self.call_for_one(known, vec![table.clone(), key.clone()]),
+            _ => self.index(&known, key),
+        }
+    }
+
+    pub(super) fn set_metatable(&mut self, table: &RefCell<Table>, metatable: &Symbolic) -> Followed<()> {
+        if matches!(metatable, Symbolic::Table(_)) {
+            return unfollowed("makes a metatable");
+        }
+        let word = self.sure_value(metatable)?;
+        let metatable = self.frozen_table(word)?;
+        // The other metamethods end the trace where they are used.
+        for name in ["__newindex", "__eq"] {
+            if !metatable.raw_get::<mlua::Value>(name)?.is_nil() {
+                return unfollowed(&format!("makes an object that has `{name}`"));
+            }
+        }
+        table.borrow_mut().metatable = Some(word);
+        Ok(())
+    }
+
     /// `target[key] = value`
     pub(super) fn assign(&mut self, target: &Symbolic, key: &Symbolic, value: Symbolic) -> Followed<()> {
         let Symbolic::Table(table) = target else { return self.assign_to_handle(target, key, &value) };
         let key = key_of(self.sure_value(key)?);
-        table.borrow_mut().insert(key, value);
+        table.borrow_mut().fields.insert(key, value);
         Ok(())
     }
 
@@ -73,11 +100,7 @@ impl Tracer<'_> {
     /// A frozen table in which a raw read finds what any other would.
     fn plain_table(&mut self, value: &Symbolic) -> Followed<mlua::Table> {
         let word = self.sure_value(value)?;
-        if let Value::Table(_) = word.value() {
-            self.frozen_table(word)
-        } else {
-            unfollowed("goes through what is no plain table")
-        }
+        if let Value::Table(_) = word.value() { self.frozen_table(word) } else { unfollowed(NOT_PLAIN) }
     }
 
     pub(super) fn has_metamethod(&mut self, value: &Symbolic, name: &str) -> Followed<bool> {
@@ -94,7 +117,10 @@ impl Tracer<'_> {
     pub(super) fn keys(&mut self, value: &Symbolic) -> Followed<Vec<Word>> {
         let mut keys = Vec::new();
         if let Symbolic::Table(table) = value {
-            for (key, value) in table.borrow().clone() {
+            let Table { fields, metatable: None, .. } = table.borrow().clone() else {
+                return unfollowed(NOT_PLAIN);
+            };
+            for (key, value) in fields {
                 keys.extend((!self.is_nil(&value)?).then_some(key));
             }
         } else {
@@ -153,6 +179,9 @@ impl Tracer<'_> {
     pub(super) fn advance(&mut self, walk: &RefCell<Walk>) -> Followed<Vec<Symbolic>> {
         loop {
             let Walk { table, keys, index } = &mut *walk.borrow_mut();
+            if matches!(table, Symbolic::Table(table) if table.borrow().metatable.is_some()) {
+                return unfollowed(NOT_PLAIN);
+            }
             *index += 1;
             let key = match keys {
                 Some((_, count)) if *count != field_count(table) => {
@@ -173,5 +202,5 @@ impl Tracer<'_> {
 }
 
 fn field_count(table: &Symbolic) -> usize {
-    if let Symbolic::Table(table) = table { table.borrow().len() } else { 0 }
+    if let Symbolic::Table(table) = table { table.borrow().fields.len() } else { 0 }
 }

@@ -84,6 +84,18 @@ impl Tracer<'_> {
         }
     }
 
+    /// A value's type, if it takes no guard to rely on it.
+    fn type_so_far(&self, value: &Symbolic) -> Option<u32> {
+        match *value {
+            Symbolic::Known(word) => Some(word.tag()),
+            Symbolic::Varying(number) => {
+                let Register { value, has_sure_type, .. } = self.registers[usize::from(number)];
+                has_sure_type.then_some(value.tag())
+            }
+            _ => None,
+        }
+    }
+
     /// A value that the trace can rely on.
     pub(super) fn sure_value(&mut self, value: &Symbolic) -> Followed<Word> {
         match value {
@@ -97,16 +109,8 @@ impl Tracer<'_> {
                     Register { value: word, has_sure_type: true, has_sure_value: true };
                 Ok(word)
             }
-            Symbolic::Words(Some(parts)) => {
-                let mut text = String::new();
-                for part in parts.iter() {
-                    let part = self.sure_value(part)?;
-                    text += &self.api.sandbox.text_of(&self.api.constant_value(part)?)?;
-                    self.api.sandbox.spend(text.len() / 16)?;
-                }
-                Ok(self.api.symbol(&text)?.into())
-            }
-            Symbolic::Words(None) => unfollowed("does more than narrate a string that it has formatted"),
+            Symbolic::Words(Some(recipe)) => self.put_together(recipe),
+            Symbolic::Words(None) => unfollowed("does more than narrate a string that only Luau can make"),
             _ => unfollowed("uses a table or a function of its own as a plain value"),
         }
     }
@@ -173,6 +177,7 @@ impl Tracer<'_> {
             {
                 Ok(false)
             }
+            _ if self.type_so_far(a).zip(self.type_so_far(b)).is_some_and(|(a, b)| a != b) => Ok(false),
             _ => {
                 // Only two tables with metatables can be equal by a metamethod.
                 let may_be_object = |value: &Symbolic| {
@@ -189,22 +194,5 @@ impl Tracer<'_> {
                 self.test(Test::Equal, a, b)
             }
         }
-    }
-
-    pub(super) fn concatenate(&mut self, parts: Vec<Symbolic>) -> Followed<Symbolic> {
-        let mut flat = Some(Vec::new());
-        for part in parts {
-            if !self.is_text(&part)? && !self.is_number(&part)? {
-                return unfollowed("joins a string to what is no string or number");
-            }
-            match (&mut flat, part) {
-                (Some(flat), Symbolic::Words(Some(inner))) if flat.len() + inner.len() < 100 => {
-                    flat.extend(inner.iter().cloned())
-                }
-                (_, Symbolic::Words(_)) => flat = None,
-                (flat, part) => flat.iter_mut().for_each(|flat| flat.push(part.clone())),
-            }
-        }
-        Ok(Symbolic::Words(flat.map(Rc::from)))
     }
 }

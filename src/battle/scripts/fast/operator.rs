@@ -15,6 +15,11 @@ pub(crate) enum Operator {
     Min,
     Max,
     Fmod,
+    LogTo,
+    /// These three are for numbers that 64 bits can hold.
+    BitAnd,
+    BitOr,
+    BitXor,
     Negate,
     Floor,
     Ceil,
@@ -24,6 +29,12 @@ pub(crate) enum Operator {
     Sqrt,
     Exp,
     Log,
+    Log10,
+    Sin,
+    Cos,
+    /// The two results of `math.modf`.
+    WholePart,
+    FractionalPart,
     Snap,
 }
 
@@ -42,6 +53,12 @@ impl Operator {
             Operator::Max if b > a => b,
             Operator::Min | Operator::Max => a,
             Operator::Fmod => a % b,
+            Operator::LogTo if b == 2.0 => a.log2(),
+            Operator::LogTo if b == 10.0 => a.log10(),
+            Operator::LogTo => a.ln() / b.ln(),
+            Operator::BitAnd => (bits(a) & bits(b)).into(),
+            Operator::BitOr => (bits(a) | bits(b)).into(),
+            Operator::BitXor => (bits(a) ^ bits(b)).into(),
             Operator::Negate => -a,
             Operator::Floor => floor(a),
             Operator::Ceil => -floor(-a),
@@ -51,9 +68,18 @@ impl Operator {
             Operator::Sqrt => a.sqrt(),
             Operator::Exp => a.exp(),
             Operator::Log => a.ln(),
+            Operator::Log10 => a.log10(),
+            Operator::Sin => a.sin(),
+            Operator::Cos => a.cos(),
+            Operator::WholePart => a.trunc(),
+            Operator::FractionalPart => (if a.is_infinite() { 0.0 } else { a.fract() }).copysign(a),
             Operator::Snap => snap(a),
         })
     }
+}
+
+fn bits(number: f64) -> u32 {
+    number as i64 as u32
 }
 
 /// `f64::floor` is a call on the oldest x86-64, which is what a plain build is for.

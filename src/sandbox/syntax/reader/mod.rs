@@ -21,7 +21,7 @@ use crate::diagnostic::{Diagnostic, Result, Source, Splice};
 /// Takes what a `for` loops over, and gives a table the order of `pairs`.
 pub(crate) const ITERATE: &str = "__iterate";
 /// Takes `next`, and gives a function that says only whether a table has a key, which needs no order.
-pub(in crate::sandbox) const TEST: &str = "__test";
+pub(crate) const TEST: &str = "__test";
 /// Takes the name of a local that is about to be assigned, and fails if it is frozen.
 pub(crate) const ASSIGN: &str = "__assign";
 
