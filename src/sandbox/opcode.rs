@@ -10,7 +10,7 @@ pub(crate) enum Opcode {
     Not, Minus, Length, NewTable, DupTable, SetList, ForNPrep, ForNLoop, ForGLoop, ForGPrepInext, FastCall3,
     ForGPrepNext, NativeCall, GetVarargs, DupClosure, PrepVarargs, LoadKx, JumpX, FastCall, Coverage, Capture,
     SubRk, DivRk, FastCall1, FastCall2, FastCall2K, ForGPrep, JumpXEqKNil, JumpXEqKB, JumpXEqKN, JumpXEqKS,
-    IDiv, IDivK, GetUdataKs, SetUdataKs, NameCallUdata, NewClassMember, CallFb,
+    IDiv, IDivK, GetUdataKs, SetUdataKs, NameCallUdata, NewClassMember, CallFb, CmpProto, FastPcall,
 }
 
 impl Opcode {
@@ -23,7 +23,7 @@ impl Opcode {
             GetGlobal | SetGlobal | GetImport | GetTableKs | SetTableKs | NameCall | JumpIfEq | JumpIfLe
                 | JumpIfLt | JumpIfNotEq | JumpIfNotLe | JumpIfNotLt | NewTable | SetList | ForGLoop | LoadKx
                 | FastCall2 | FastCall2K | FastCall3 | JumpXEqKNil | JumpXEqKB | JumpXEqKN | JumpXEqKS
-                | GetUdataKs | SetUdataKs | NameCallUdata | NewClassMember | CallFb
+                | GetUdataKs | SetUdataKs | NameCallUdata | NewClassMember | CallFb | CmpProto
         )
     }
 }

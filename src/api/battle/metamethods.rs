@@ -10,7 +10,7 @@ use super::methods::method_function;
 use super::requests::{expected, text, utf8};
 use crate::api::Api;
 use crate::api::class::Class;
-use crate::battle::{Action, Form, Kind, Property, Value, Word};
+use crate::battle::{Action, Entity, Form, Kind, Property, Value, Word};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean, nearest};
 use crate::sandbox::{Pinned, Slot, Stack, names};
 
@@ -77,15 +77,19 @@ fn identity(api: &Api, handle: &Handle) -> (u64, u64) {
             battle.identity(*entity)
         }
         Handle::This(_) => (0, 0),
-        // `me` and `foe` come first, so that a script cannot tell which seat it has.
         Handle::InHook(entity) => {
             let given = api
                 .bridge
                 .with(|_, dialogue| dialogue.arguments.iter().position(|&word| word == (*entity).into()));
-            let other = (Kind::from(*entity) as u64 + 1) << 32 | u64::from(entity.number());
-            (0, given.flatten().map_or(other, |index| index as u64 + 1))
+            (0, place_among_keys(*entity, given.flatten()))
         }
     }
+}
+
+/// A hook's arguments come first, in their order, so that a script cannot tell which seat it has.
+pub(super) fn place_among_keys(entity: Entity, argument: Option<usize>) -> u64 {
+    let other = (Kind::from(entity) as u64 + 1) << 32 | u64::from(entity.number());
+    argument.map_or(other, |index| index as u64 + 1)
 }
 
 fn call_by_name(api: &Api, stack: &mut Stack, handle: &Handle) -> Result<usize> {

@@ -28,12 +28,32 @@ fn common_uses_of_the_library_are_traced() {
         "local _, size = pcall(math.modf, math.lerp(1, 9, math.random()))",
         "local size = math.cos(math.random()) + math.log(math.random(999), 2)",
         "local size = bit32.rshift(bit32.band(math.random(9999), 0xfff0), 4)",
+        "for move, score in pairs({ [foe.moves[1]] = me.hp, [foe] = 2 }) do end",
         "if next({ me.hp }) ~= nil then for _ in next, ('a,b'):split() do end end",
     ] {
         let scratch = with_hook(&format!("{line}\nfoe:adjust_health(-math.random(5))"));
         let profile = scratch.run("sim Hero C --battles 200 --threads 1 --profile").stderr;
         assert!(share_in_luau(&profile, "mine:apply_changes") < 5.0, "{line}\n{profile}");
     }
+}
+
+#[test]
+fn branches_in_a_row_share_their_traces() {
+    let flips = "if math.random(2) == 1 then damage += me.hp / 99 end\n".repeat(14);
+    let scratch =
+        with_hook(&format!("local damage = me.hp % 2\n{flips}foe:adjust_health(-math.ceil(damage))"));
+    let profile = scratch.run("sim Hero C --battles 1000 --threads 1 --profile").stderr;
+    assert!(
+        share_in_luau(&profile, "mine:apply_changes") < 5.0 && !profile.contains("Luau runs"),
+        "{profile}"
+    );
+}
+
+#[test]
+fn look_up_of_too_many_values_is_named_with_its_line() {
+    let scratch = with_hook("foe:adjust_health(-2)\nlocal seen = {}\nseen[math.random()] = true");
+    let profile = scratch.run("sim Hero C --battles 50 --threads 1 --profile").stderr;
+    assert!(profile.contains("too many different values") && profile.contains("mine.lua:5"), "{profile}");
 }
 
 #[test]
@@ -77,7 +97,7 @@ fn profile_of_branching_strategy(bit: &str) -> String {
         "local Fussy = Strategy:extend('fussy')
          function Fussy:choose(me, foe)
            local sum = 0
-           for place = 0, 7 do if {bit} == 1 then sum += 1 end end
+           for place = 0, 7 do if {bit} == 1 then sum += 2 ^ place end end
            return 1 + sum % 2
          end
          return Fussy"

@@ -17,7 +17,7 @@ Shape.__index = Shape
 local child = setmetatable({}, Shape)
 function Shape.new(side) return setmetatable({ side = side }, Shape) end
 function Shape:area() return self.side * self.scale end
-local NAMED = { n0 = 2, n1 = 3, ['n-1'] = 5, N1 = 7, FIRE1 = 11, ['fire 1'] = 13, ['1-2'] = 17 }
+local WORTH = { n0 = 2, n1 = 3, ['n-1'] = 5, N1 = 7, FIRE1 = 11, ['fire 1'] = 13, ['1-2'] = 17 }
 local function twice(x) return x * 2, x + 1 end
 local function sum(...)
   local total = 0
@@ -122,10 +122,10 @@ const FORMULAS: &[&str] = &[
     "random.shuffle(self.list)[1]",
     "select(2, pcall(twice, A))",
     "select(3, xpcall(twice, print, A))",
-    "NAMED[`n{math.sign(A)}`] or B",
-    "NAMED[string.format('%s %d', me.element, math.sign(A))] or B",
-    "NAMED[(me.element .. math.sign(A)):upper()] or B",
-    "NAMED[table.concat({ math.sign(A), 2 }, '-')] or B",
+    "WORTH[`n{math.sign(A)}`] or B",
+    "WORTH[string.format('%s %d', me.element, math.sign(A))] or B",
+    "WORTH[(me.element .. math.sign(A)):upper()] or B",
+    "WORTH[table.concat({ math.sign(A), 2 }, '-')] or B",
     "#string.format('%5.1s%%%s', foe.element, A < B)",
     "#('a,b' .. math.sign(A)):split('1')",
     "#tostring(foe)",
@@ -178,8 +178,20 @@ const STATEMENTS: &[&str] = &[
     "local list = { math.sign(A), math.sign(B), 0.5, me.hp % 2 } table.sort(list) x += list[2] + 2 * list[3]",
     "local list = {} for index, item in { A, B, 1, 1, x } do list[index] = { math.sign(item), index } end \
      table.sort(list, function(a, b) return a[1] > b[1] end) x = list[2][2] + list[4][2] / 8",
+    "for key, step in { [foe] = A, [me.side] = 3, [me] = B, [foe.side] = 5, [foe.moves[1]] = 7, z = 9 } do \
+     x = x * 2 + step + (key == foe and key.hp or 0) end",
     "for key, step in next, { b = A, a = B } do x = x * 2 + step end",
     "me:narrate(`{foe} and {me.name:upper()} at {A}` .. me.side .. foe:tostring())",
+    "for index = 1, 5 do if random.chance(0.5) then x += A elseif index > y then y = B end end",
+    "local kept, tally = { A }, 0 local same = random.chance(0.5) and kept or { kept[1] } \
+     local function add(by) tally += by end \
+     for index = 1, 5 do if math.random(3) == 1 then add(index) same[1] += 1 end end x = kept[1] + tally",
+    "local a, b = A, B if random.chance(0.5) then b = a end \
+     local function pick(...) for _ = 1, 5 do if random.chance(0.3) then return ... end end return 1, 2 end \
+     x = a + sum(y, pick(b, x)) / 3 - b",
+    "local text, who = 'n', me repeat if random.chance(0.5) then text ..= 1 who = foe end until math.random(3) == 1 \
+     x = (WORTH[text] or A) + who.hp",
+    "for key, step in pairs({ a = A, b = 2, c = B, d = 4 }) do if math.random(2) == 1 or step > x then y += #key + step end end",
     "local function bump() x = x + A end bump() bump()",
     "if A < B then x = -x elseif A == B then y = 0 else foe:adjust_health(-2) end",
     "if math.abs(x) < 99 then foe:attach('mark', { size = x, on = A < B and 'power' or 'strength' }) end",
@@ -234,7 +246,7 @@ fn observe(packs: &Packs, pace: Pace) -> (Vec<String>, Vec<String>) {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn traced_hook_computes_what_luau_does(script in script()) {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::flow::Flow;
 use super::symbolic::{Closure, Symbolic, Upvalue, Variable};
 use super::{Followed, Stop, Tracer, unfollowed};
 use crate::battle::Word;
@@ -10,16 +11,44 @@ use crate::sandbox::Prototype;
 
 /// One call of a function.
 pub(super) struct CallFrame<'a> {
-    pub closure: &'a Closure,
+    pub closure: &'a Rc<Closure>,
+    pub flow: Option<&'a Rc<Flow>>,
     pub prototype: &'a Prototype,
     /// Where its registers start on the stack, and where the values end that a call has left open.
     pub base: usize,
     pub top: usize,
     pub varargs: Vec<Symbolic>,
     pub next: usize,
+    /// How often it has jumped back.
+    pub rounds: usize,
+}
+
+/// How far a call has come.
+pub(super) struct Position {
+    pub closure: Rc<Closure>,
+    pub flow: Option<Rc<Flow>>,
+    pub base: usize,
+    pub varargs: Vec<Symbolic>,
+    pub next: usize,
+    pub rounds: usize,
+    /// How many of its registers lie below those of the call that it is making.
+    pub kept: usize,
 }
 
 impl CallFrame<'_> {
+    pub fn position(&self, kept: usize) -> Position {
+        let Self { closure, flow, base, next, rounds, .. } = *self;
+        Position {
+            closure: closure.clone(),
+            flow: flow.cloned(),
+            base,
+            varargs: self.varargs.clone(),
+            next,
+            rounds,
+            kept,
+        }
+    }
+
     pub fn word(&mut self) -> Followed<u32> {
         self.next += 1;
         self.prototype.code.get(self.next - 1).copied().ok_or(Stop::Astray)
@@ -73,22 +102,42 @@ impl Tracer<'_> {
         };
         let upvalues = (1..=count as i32).map(upvalue).collect::<Followed<_>>()?;
         let globals = Symbolic::Known(self.api.constant(&mlua::Value::Table(globals))?);
-        self.call_closure(&Closure { bytecode, prototype, upvalues, globals }, arguments)
+        self.call_closure(&Rc::new(Closure { bytecode, prototype, upvalues, globals }), arguments)
     }
 
-    fn call_closure(&mut self, closure: &Closure, mut arguments: Vec<Symbolic>) -> Followed<Vec<Symbolic>> {
+    fn call_closure(
+        &mut self,
+        closure: &Rc<Closure>,
+        mut arguments: Vec<Symbolic>,
+    ) -> Followed<Vec<Symbolic>> {
         let (prototype, base) = (&closure.bytecode.prototypes[closure.prototype], self.stack.len());
         let varargs = arguments.split_off(prototype.parameters.min(arguments.len()));
         self.stack.extend(arguments);
         self.stack.resize(base + prototype.registers, Symbolic::NIL);
-        let mut frame = CallFrame { closure, prototype, base, top: base, varargs, next: 0 };
+        let flow = self.api.bridge.constants.flow(&closure.bytecode, closure.prototype);
+        let mut frame = CallFrame {
+            closure,
+            flow: flow.as_ref(),
+            prototype,
+            base,
+            top: base,
+            varargs,
+            next: 0,
+            rounds: 0,
+        };
         let results = loop {
             let at = frame.next;
-            match self.spend().and_then(|()| self.follow_instruction(&mut frame)) {
-                Ok(None) => {}
+            let place = || closure.bytecode.line(closure.prototype, at);
+            let followed = self
+                .spend()
+                .and_then(|()| self.join(&frame))
+                .and_then(|()| self.follow_instruction(&mut frame));
+            self.places.resize_with(self.steps.len(), place);
+            match followed {
+                Ok(None) => frame.rounds += usize::from(frame.next <= at),
                 Ok(Some(results)) => break results,
                 Err(stop) => {
-                    self.place = self.place.take().or_else(|| closure.bytecode.line(closure.prototype, at));
+                    self.place = self.place.take().or_else(place);
                     return Err(stop);
                 }
             }
@@ -105,7 +154,7 @@ impl Tracer<'_> {
         prototype: usize,
         own: usize,
     ) -> Followed<Symbolic> {
-        let Closure { bytecode, globals, .. } = frame.closure;
+        let Closure { bytecode, globals, .. } = &**frame.closure;
         let (mut upvalues, mut itself) = (Vec::new(), Vec::new());
         for _ in 0..bytecode.prototypes[prototype].upvalues {
             let [_, kind, source, _] = frame.word()?.to_le_bytes().map(usize::from);
@@ -126,10 +175,15 @@ impl Tracer<'_> {
         Ok(closure)
     }
 
+    /// The upvalue by which closures share a place on the stack, if any do.
+    pub(super) fn shared(&self, index: usize) -> Option<&Upvalue> {
+        self.open_upvalues
+            .iter()
+            .find(|upvalue| matches!(*upvalue.borrow(), Variable::OnStack(known) if known == index))
+    }
+
     fn share(&mut self, index: usize) -> Upvalue {
-        let is_it =
-            |upvalue: &&Upvalue| matches!(*upvalue.borrow(), Variable::OnStack(known) if known == index);
-        self.open_upvalues.iter().find(is_it).cloned().unwrap_or_else(|| {
+        self.shared(index).cloned().unwrap_or_else(|| {
             self.open_upvalues.push(Rc::new(RefCell::new(Variable::OnStack(index))));
             self.open_upvalues[self.open_upvalues.len() - 1].clone()
         })

@@ -2,15 +2,17 @@
 
 use std::cell::RefCell;
 use std::ffi::c_void;
+use std::rc::Rc;
 
 use mlua::{IntoLua, Table};
 use rustc_hash::FxHashMap;
 
+use super::flow::Flow;
 use super::symbolic::Builtin;
 use crate::api::Api;
 use crate::battle::{Value, Word};
 use crate::diagnostic::Result;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Bytecode, Sandbox};
 
 pub(crate) struct Constants {
     /// A Lua list, because mlua can hold only so many values at once.
@@ -18,7 +20,11 @@ pub(crate) struct Constants {
     numbers: RefCell<FxHashMap<*const c_void, u32>>,
     /// The host's functions that a trace can follow.
     pub(super) builtins: RefCell<FxHashMap<*const c_void, Builtin>>,
+    flows: RefCell<FxHashMap<(*const Bytecode, usize), KeptFlow>>,
 }
+
+/// Its bytecode is kept too, since shapes know that by its address.
+type KeptFlow = (Option<Rc<Flow>>, Rc<Bytecode>);
 
 impl Constants {
     pub(in crate::api) fn new(sandbox: &Sandbox) -> Result<Self> {
@@ -26,7 +32,13 @@ impl Constants {
             list: sandbox.lua().create_table()?,
             numbers: RefCell::default(),
             builtins: RefCell::default(),
+            flows: RefCell::default(),
         })
+    }
+
+    pub(super) fn flow(&self, bytecode: &Rc<Bytecode>, prototype: usize) -> Option<Rc<Flow>> {
+        let new = || (Flow::new(&bytecode.prototypes[prototype]).map(Rc::new), bytecode.clone());
+        self.flows.borrow_mut().entry((Rc::as_ptr(bytecode), prototype)).or_insert_with(new).0.clone()
     }
 
     pub(in crate::api::battle) fn add_builtin(&self, function: &mlua::Function, builtin: Builtin) {

@@ -41,7 +41,9 @@ impl Tracer<'_> {
         let result = match opcode {
             O::Nop | O::PrepVarargs | O::Coverage => return Ok(None),
             // A fast call is a short cut to what the ordinary call after it does.
-            O::FastCall | O::FastCall1 | O::FastCall2 | O::FastCall2K | O::FastCall3 => return Ok(None),
+            O::FastCall | O::FastCall1 | O::FastCall2 | O::FastCall2K | O::FastCall3 | O::FastPcall => {
+                return Ok(None);
+            }
             O::LoadNil => Symbolic::NIL,
             O::LoadB => {
                 frame.next += c;
@@ -99,7 +101,9 @@ impl Tracer<'_> {
                 method
             }
             O::Call | O::CallFb => {
+                self.callers.push(frame.position(a));
                 let results = self.call(ra, self.values(frame, a + 1, b))?;
+                self.callers.pop();
                 self.put(frame, a, c, results);
                 return Ok(None);
             }
@@ -207,7 +211,8 @@ impl Tracer<'_> {
             | O::GetUdataKs
             | O::SetUdataKs
             | O::NameCallUdata
-            | O::NewClassMember => return unfollowed("has an instruction that only Luau knows"),
+            | O::NewClassMember
+            | O::CmpProto => return unfollowed("has an instruction that only Luau knows"),
         };
         self.stack[frame.base + a] = result;
         Ok(None)

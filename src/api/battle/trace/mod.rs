@@ -5,8 +5,10 @@
 mod builtin;
 mod calls;
 mod constants;
+mod flow;
 mod follow;
 mod handles;
+mod join;
 mod lists;
 mod numbers;
 mod symbolic;
@@ -17,6 +19,7 @@ mod words;
 use std::slice;
 
 pub(super) use builtin::find_builtins;
+use calls::Position;
 pub(crate) use constants::Constants;
 pub(super) use symbolic::Builtin;
 use symbolic::{Symbolic, Upvalue};
@@ -60,12 +63,19 @@ struct Tracer<'a> {
     requests: slice::Iter<'a, Request>,
     has_all_requests: bool,
     steps: Vec<Step>,
+    /// The line of each step.
+    places: Vec<Option<Place>>,
     registers: Vec<Register>,
+    /// Those of them that steps can name since the last join, in their order; and how many guards have come since.
+    in_use: Vec<u16>,
+    forks: usize,
     /// The params that `attach` gave `self`.
     given: Vec<Symbolic>,
     /// The registers of the functions that are running, and those of them that closures share.
     stack: Vec<Symbolic>,
     open_upvalues: Vec<Upvalue>,
+    /// The functions that wait for one that they have called themselves, and how many calls are running in all.
+    callers: Vec<Position>,
     depth: usize,
     instructions_left: usize,
     /// Where it stopped.
@@ -92,6 +102,10 @@ impl Api {
             registers: arguments
                 .map(|value| Register::new(value, value.entity().is_some() || !hook.has_result()))
                 .collect(),
+            places: Vec::new(),
+            in_use: (0..Trace::ARGUMENTS as u16).collect(),
+            forks: 0,
+            callers: Vec::new(),
             given: Vec::new(),
             stack: Vec::new(),
             open_upvalues: Vec::new(),
@@ -116,7 +130,7 @@ impl Api {
             });
             reason.maybe_at(tracer.place.as_ref())
         });
-        Ok(Trace { steps: tracer.steps, reason, worth })
+        Ok(Trace { steps: tracer.steps, places: tracer.places, reason, worth })
     }
 }
 
@@ -141,6 +155,10 @@ impl Tracer<'_> {
             return Err(Stop::TooLong);
         } else if self.requests.next().is_some() {
             return Err(Stop::Astray);
+        }
+        // A join that has nothing after it to share would only keep the last request from ending the routine.
+        if operands == [Operand::Constant(Word::NIL); 2] {
+            self.steps.pop_if(|step| matches!(step, Step::Join(..)));
         }
         self.add(Step::Return(operands))
     }

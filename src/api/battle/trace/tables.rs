@@ -1,11 +1,13 @@
 //! Reading and writing tables in a trace: the frozen ones, and those that the hook makes.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use super::symbolic::{Symbolic, Table, Walk};
 use super::{Followed, Step, Tracer, unfollowed};
-use crate::battle::{Operand, Value, Word};
+use crate::api::battle::metamethods::place_among_keys;
+use crate::battle::{Operand, Test, Trace, Value, Word};
 
 const NOT_PLAIN: &str = "goes through a table that has a metatable";
 
@@ -165,14 +167,38 @@ impl Tracer<'_> {
 
     fn keys_backwards(&mut self, table: &Symbolic) -> Followed<Vec<Word>> {
         let set = self.api.sandbox.lua().create_table()?;
+        let mut handles = Vec::new();
         for key in self.keys(table)? {
-            if key.entity().is_some() {
-                return unfollowed("goes through a table whose keys are handles");
+            match key.entity() {
+                Some(entity) => handles.push((place_among_keys(entity, self.argument_that_is(key)?), key)),
+                None => set.raw_set(self.api.constant_value(key)?, true)?,
             }
-            set.raw_set(self.api.constant_value(key)?, true)?;
         }
+        handles.sort_by_key(|&(place, _)| Reverse(place));
         let sorted = self.api.sandbox.sorted_keys(&set)?;
-        (1..=sorted.raw_len()).rev().map(|index| Ok(self.api.constant(&sorted.raw_get(index)?)?)).collect()
+        let others =
+            (1..=sorted.raw_len()).rev().map(|index| Ok(self.api.constant(&sorted.raw_get(index)?)?));
+        handles.into_iter().map(|(_, key)| Ok(key)).chain(others).collect()
+    }
+
+    /// Which of the hook's arguments after `self` a handle is, if any.
+    fn argument_that_is(&mut self, handle: Word) -> Followed<Option<usize>> {
+        for register in 0..Trace::ARGUMENTS {
+            if self.registers[register].value.tag() == handle.tag()
+                && self.test(
+                    Test::Identical,
+                    &Symbolic::Varying(register as u16),
+                    &Symbolic::Known(handle),
+                )?
+            {
+                return register
+                    .checked_sub(1)
+                    .map_or(unfollowed("goes through a table that has `self` as a key"), |index| {
+                        Ok(Some(index))
+                    });
+            }
+        }
+        Ok(None)
     }
 
     /// The next key and value of a walk.

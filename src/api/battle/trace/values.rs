@@ -3,20 +3,25 @@
 use std::rc::Rc;
 
 use super::symbolic::Symbolic;
-use super::{Followed, Step, Tracer, unfollowed};
+use super::{Followed, Step, Stop, Tracer, unfollowed};
 use crate::battle::{Operand, Operator, Test, Value, Word};
 
 /// What a register holds in this call, and whether guards have made sure of its type and its value.
 #[derive(Clone, Copy)]
 pub(super) struct Register {
     pub value: Word,
-    has_sure_type: bool,
-    has_sure_value: bool,
+    pub has_sure_type: bool,
+    pub has_sure_value: bool,
 }
 
 impl Register {
     pub fn new(value: Word, has_sure_type: bool) -> Self {
         Self { value, has_sure_type, has_sure_value: false }
+    }
+
+    /// A handle stays in its register, which is how folding knows whose it is.
+    pub fn constant(self) -> Option<Word> {
+        Some(self.value).filter(|value| self.has_sure_value && value.entity().is_none())
     }
 }
 
@@ -24,6 +29,7 @@ impl Tracer<'_> {
     /// Adds a step that gives `value`.
     pub(super) fn give(&mut self, step: Step, value: Word, has_sure_type: bool) -> Followed<Symbolic> {
         self.add(step)?;
+        self.in_use.push(self.registers.len() as u16);
         self.registers.push(Register::new(value, has_sure_type));
         Ok(Symbolic::Varying(self.registers.len() as u16 - 1))
     }
@@ -31,13 +37,12 @@ impl Tracer<'_> {
     pub(super) fn operand(&mut self, value: &Symbolic) -> Followed<Operand> {
         Ok(match *value {
             Symbolic::Known(word) => Operand::Constant(word),
-            // A handle stays in its register, which is how folding knows whose it is.
-            Symbolic::Varying(number) => match self.registers[usize::from(number)] {
-                Register { value, has_sure_value: true, .. } if value.entity().is_none() => {
-                    Operand::Constant(value)
-                }
-                _ => Operand::Register(number),
-            },
+            Symbolic::Varying(number) if let Some(word) = self.registers[usize::from(number)].constant() => {
+                Operand::Constant(word)
+            }
+            Symbolic::Varying(number) => Operand::Register(
+                self.in_use.iter().rposition(|&used| used == number).ok_or(Stop::Astray)? as u16,
+            ),
             _ => Operand::Constant(self.sure_value(value)?),
         })
     }
@@ -46,7 +51,7 @@ impl Tracer<'_> {
     pub(super) fn word(&self, operand: Operand) -> Word {
         match operand {
             Operand::Constant(word) => word,
-            Operand::Register(number) => self.registers[usize::from(number)].value,
+            Operand::Register(number) => self.registers[usize::from(self.in_use[usize::from(number)])].value,
         }
     }
 
@@ -61,6 +66,8 @@ impl Tracer<'_> {
         let operands = [self.operand(a)?, self.operand(b)?];
         let holds = test.holds(self.word(operands[0]), self.word(operands[1]));
         if operands.iter().any(|operand| matches!(operand, Operand::Register(_))) {
+            self.forks +=
+                usize::from(test != Test::SameType && operands[1] != Operand::Constant(Word::MISSING));
             self.add(Step::Guard(test, operands, holds))?;
         }
         Ok(holds)

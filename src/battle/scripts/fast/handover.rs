@@ -150,12 +150,22 @@ impl Battle {
     /// The answers that a hook has had before a point. The `last` register may differ from what is known there.
     fn replay(
         &mut self,
-        Point { path, node, count }: Point,
-        last: Option<bool>,
+        point: Point,
+        mut last: Option<bool>,
         mut fault: Option<Diagnostic>,
         is_learning: bool,
     ) -> Replay {
-        let mut asked = path.tree.borrow().answers_before(node);
+        let mut asked = Vec::new();
+        for Point { path, node, count } in std::iter::successors(Some(point), |point| point.path.join) {
+            let last = last.take();
+            let answer = |register: usize| match last {
+                Some(last) if register + 1 == count as usize => Word::from(last),
+                _ => path.known.get()[register].value(),
+            };
+            let answers = path.tree.borrow().answers_before(node).into_iter();
+            asked.extend(answers.map(|(register, action)| (answer(register), action)));
+        }
+        asked.reverse();
         // Lua would compare a fraction without telling, so it cannot be given one that is being gone through.
         let fraction =
             asked.iter().position(|(_, action)| **action == Action::Fraction && self.is_enumerating());
@@ -163,11 +173,7 @@ impl Battle {
             asked.truncate(index);
             fault = Some(too_many_outcomes());
         }
-        let answer = |&(register, _): &(usize, _)| match last {
-            Some(last) if register + 1 == count as usize => Word::from(last),
-            _ => path.known.get()[register].value(),
-        };
-        let answers = asked.iter().map(answer).collect();
+        let answers = asked.into_iter().map(|(answer, _)| answer).collect();
         if fraction.is_some() && is_learning {
             self.runner.chance.start_over();
         }

@@ -54,6 +54,16 @@ pub(super) struct Path<'a> {
     /// All the registers up to its end.
     pub known: Cell<&'a [Known<'a>]>,
     pub has_fractions: Cell<bool>,
+    /// The last join, which has the registers that came before these.
+    pub join: Option<Point<'a>>,
+}
+
+impl<'a> Path<'a> {
+    /// One that goes on from this, and has no registers until it ends.
+    pub fn go_on(&self, join: Option<Point<'a>>) -> &'a Self {
+        let has_fractions = self.has_fractions.clone();
+        self.routine.arena.add(Self { known: Cell::new(&[]), has_fractions, join, ..*self })
+    }
 }
 
 /// A node of the traces, and how many of its path's registers are filled there.

@@ -78,7 +78,7 @@ impl<'a> Folder<'a, '_> {
         let this = if let Entity::Effect(_) = call.this { Word::MISSING } else { call.this.into() };
         let [one, two, three] = battle.arguments(&call, event);
         let known = Cell::new(&routine.arena.add([this, one, two, three].map(Known::Constant))[..]);
-        let path = routine.arena.add(Path { routine, tree, known, has_fractions: false.into() });
+        let path = routine.arena.add(Path { routine, tree, known, has_fractions: false.into(), join: None });
         let point = Point { path, node: 0, count: Trace::ARGUMENTS as u32 };
         Self::fold_fork(battle, (Fork { point, length: 0, kind: ForkKind::Onward }, 0), link, event);
     }
@@ -90,10 +90,8 @@ impl<'a> Folder<'a, '_> {
         link: &'a Link<'a>,
         event: &mut HookEvent,
     ) {
-        let Path { routine, tree, ref has_fractions, .. } = *point.path;
-        let (arena, call) = (routine.arena, routine.call(event));
-        let path =
-            arena.add(Path { routine, tree, known: Cell::new(&[]), has_fractions: has_fractions.clone() });
+        let Path { routine, tree, join, .. } = *point.path;
+        let (arena, call, path) = (routine.arena, routine.call(event), point.path.go_on(join));
         let mut known = Vec::with_capacity(point.count as usize + 48);
         known.extend_from_slice(&point.path.known.get()[..point.count as usize]);
         link.0.set(Link::END);
@@ -119,7 +117,21 @@ impl<'a> Folder<'a, '_> {
             ForkKind::Guess(guess) => folder.guess(guess),
         }
         folder.fold();
-        path.known.set(arena.add_list(folder.known.len(), |index| folder.known[index]));
+        folder.end_path();
+    }
+
+    fn end_path(&self) {
+        self.path.known.set(self.arena.add_list(self.known.len(), |index| self.known[index]));
+    }
+
+    fn join(&mut self, carried: &[Operand]) -> GoesOn {
+        let Some(next) = self.tree.nodes[self.node as usize].otherwise else { return self.leave() };
+        self.end_path();
+        let (point, count) = (self.point(), self.known.len());
+        carried.iter().for_each(|&operand| self.known.push(self.known(operand)));
+        self.known.drain(Trace::ARGUMENTS..count);
+        (self.path, self.node) = (self.path.go_on(Some(point)), next - 1);
+        true
     }
 
     fn fold(&mut self) {
@@ -149,6 +161,7 @@ impl<'a> Folder<'a, '_> {
             Step::Compute(operator, operands) => self.compute(operator, operands),
             Step::LookUp(operands) => self.look_up(operands),
             Step::Guard(test, operands, outcome) => self.guard(test, operands, outcome),
+            Step::Join(_, ref carried) => self.join(carried),
             Step::Narrate if !self.battle.runner.keeps_events => true,
             Step::Narrate if !self.is_again => self.expect(ForkKind::Again, |battle, _| !battle.has_log()),
             Step::Narrate | Step::Leave => self.leave(),
@@ -169,6 +182,7 @@ impl<'a> Folder<'a, '_> {
             Step::Ask(_, operands) => &operands[..],
             Step::Compute(_, operands) | Step::LookUp(operands) | Step::Return(operands) => operands,
             Step::Guard(Test::Less | Test::LessOrEqual | Test::SameType, ..)
+            | Step::Join(..)
             | Step::Narrate
             | Step::Leave => &[],
             Step::Guard(_, operands, _) => operands,
