@@ -29,6 +29,8 @@ fn common_uses_of_the_library_are_traced() {
         "local size = math.cos(math.random()) + math.log(math.random(999), 2)",
         "local size = bit32.rshift(bit32.band(math.random(9999), 0xfff0), 4)",
         "for move, score in pairs({ [foe.moves[1]] = me.hp, [foe] = 2 }) do end",
+        "if bit32.btest(math.random(999), 4) then table.unpack({ tonumber(math.random()) }, 1, 2) end",
+        "if type(foe.moves[1]) == 'userdata' then table.remove({}) math.atan(math.random()) end",
         "if next({ me.hp }) ~= nil then for _ in next, ('a,b'):split() do end end",
     ] {
         let scratch = with_hook(&format!("{line}\nfoe:adjust_health(-math.random(5))"));

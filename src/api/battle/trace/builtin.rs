@@ -4,7 +4,7 @@ use super::symbolic::{Builtin, Symbolic};
 use super::words::words;
 use super::{Followed, Tracer, unfollowed};
 use crate::api::Api;
-use crate::battle::{Action, Entity, Operator, Test, Value, Word};
+use crate::battle::{Action, Operator, Test, Value, Word};
 use crate::diagnostic::Result;
 use crate::sandbox::{ASSIGN, ITERATE, TEST, names};
 
@@ -13,10 +13,12 @@ const BY_NAME: &[(&str, Builtin)] = {
     &[
         ("bit32.band", Bitwise(O::BitAnd)),
         ("bit32.bor", Bitwise(O::BitOr)),
+        ("bit32.btest", Btest),
         ("bit32.bxor", Bitwise(O::BitXor)),
         ("bit32.lshift", Shift(O::Multiply)),
         ("bit32.rshift", Shift(O::Divide)),
         ("math.abs", OfOne(O::Abs)),
+        ("math.atan", OfOne(O::Atan)),
         ("math.ceil", OfOne(O::Ceil)),
         ("math.cos", OfOne(O::Cos)),
         ("math.exp", OfOne(O::Exp)),
@@ -57,7 +59,7 @@ const BY_NAME: &[(&str, Builtin)] = {
         ("pcall", Protected(1)),
         ("select", Select),
         ("setmetatable", SetMetatable),
-        ("tonumber", Pure),
+        ("tonumber", Tonumber),
         ("tostring", Tostring),
         ("type", Type),
         ("unpack", Unpack),
@@ -128,6 +130,11 @@ impl Tracer<'_> {
             {
                 bits
             }
+            (Builtin::Btest, [a, b]) if self.have_bits(&arguments)? => {
+                let common = self.compute(Operator::BitAnd, a, b)?;
+                Symbolic::Known(self.test(Test::Less, &Symbolic::number(0), &common)?.into())
+            }
+            (Builtin::Tonumber, [value]) if self.is_number(value)? => value.clone(),
             (Builtin::Tostring, [value]) => words(None, vec![self.shown(value)?]),
             (Builtin::Format, [template, values @ ..]) => self.format(function, template, values)?,
             (Builtin::ChangeCase, [text]) if self.is_text(text)? => words(Some(function), arguments),
@@ -172,6 +179,7 @@ impl Tracer<'_> {
                 list
             }
             (Builtin::Unpack, [list]) => return self.items(list),
+            (Builtin::Unpack, [list, first, last]) => return self.items_between(list, first, last),
             (Builtin::SetMetatable, [object @ Symbolic::Table(table), metatable]) => {
                 self.set_metatable(table, metatable).map(|()| object.clone())?
             }
@@ -198,6 +206,8 @@ impl Tracer<'_> {
             }
             (
                 Builtin::Pure
+                | Builtin::Btest
+                | Builtin::Tonumber
                 | Builtin::OfOne(_)
                 | Builtin::Log
                 | Builtin::Bitwise(_)
@@ -278,9 +288,9 @@ impl Tracer<'_> {
             (Some(Value::Number(_)), _) => "number",
             (Some(Value::Text(_)), _) | (_, Symbolic::Words(_)) => "string",
             (Some(Value::Table(_)), _) | (_, Symbolic::Table(_)) => "table",
-            (Some(Value::Entity(Entity::Monster(_))), _) => "userdata",
+            (Some(Value::Entity(_)), _) if !self.subject(value)?.2 => "userdata",
             (None, _) => "function",
-            _ => return unfollowed("asks for the type of an object"),
+            _ => return unfollowed("asks for the type of `self` or an object"),
         })
     }
 }

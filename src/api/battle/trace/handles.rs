@@ -44,7 +44,7 @@ impl Tracer<'_> {
     }
 
     /// A handle's kind, and the handle as `self` if it is that.
-    fn subject(&mut self, handle: &Symbolic) -> Followed<(Kind, Symbolic, bool)> {
+    pub(super) fn subject(&mut self, handle: &Symbolic) -> Followed<(Kind, Symbolic, bool)> {
         let Some(Value::Entity(entity)) = self.sure_type(handle)? else {
             return unfollowed("changes what is no handle");
         };

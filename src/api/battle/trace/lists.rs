@@ -11,6 +11,23 @@ impl Tracer<'_> {
             .collect()
     }
 
+    pub(super) fn items_between(
+        &mut self,
+        list: &Symbolic,
+        first: &Symbolic,
+        last: &Symbolic,
+    ) -> Followed<Vec<Symbolic>> {
+        let [first, last] = [self.sure_value(first)?.float(), self.sure_value(last)?.float()];
+        if first.fract() != 0.0 || last.fract() != 0.0 || first.abs().max(last.abs()) > 1e6 {
+            return unfollowed("unpacks between what are no small whole numbers");
+        }
+        // It has no metatable, if it has keys to go through.
+        self.keys(list)?;
+        (first as i32..=last as i32)
+            .map(|index| self.spend().and_then(|()| self.index(list, &Symbolic::number(index))))
+            .collect()
+    }
+
     fn set_items(&mut self, list: &Symbolic, items: impl IntoIterator<Item = Symbolic>) -> Followed<()> {
         (1u32..).zip(items).try_for_each(|(index, item)| self.assign(list, &Symbolic::number(index), item))
     }
@@ -37,6 +54,9 @@ impl Tracer<'_> {
 
     pub(super) fn remove(&mut self, list: &Symbolic, place: Option<&Symbolic>) -> Followed<Vec<Symbolic>> {
         let mut items = self.items(list)?;
+        if items.is_empty() && place.is_none() {
+            return Ok(Vec::new());
+        }
         let removed = items.remove(self.place_among(items.len(), place)?);
         self.set_items(list, items.into_iter().chain([Symbolic::NIL]))?;
         Ok(vec![removed])

@@ -102,12 +102,14 @@ pub(in crate::api::battle) enum Builtin {
     Bitwise(Operator),
     /// Multiplies or divides by a power of two.
     Shift(Operator),
+    Btest,
     Clamp,
     Lerp,
     Log,
     Modf,
     /// One that depends on nothing but its numbers and strings.
     Pure,
+    Tonumber,
     Tostring,
     Format,
     ChangeCase,

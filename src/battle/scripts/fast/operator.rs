@@ -32,6 +32,7 @@ pub(crate) enum Operator {
     Log10,
     Sin,
     Cos,
+    Atan,
     /// The two results of `math.modf`.
     WholePart,
     FractionalPart,
@@ -71,6 +72,7 @@ impl Operator {
             Operator::Log10 => a.log10(),
             Operator::Sin => a.sin(),
             Operator::Cos => a.cos(),
+            Operator::Atan => a.atan2(1.0),
             Operator::WholePart => a.trunc(),
             Operator::FractionalPart => (if a.is_infinite() { 0.0 } else { a.fract() }).copysign(a),
             Operator::Snap => snap(a),
