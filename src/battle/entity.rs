@@ -50,6 +50,18 @@ impl<T> IndexMut<Side> for [T; 2] {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct MonsterId(pub u32);
 
+/// A monster's id as a type. Instructions are compiled once for each of the first two monsters, so
+/// that the processor knows early where they will write, and need not hold back what it reads.
+#[derive(Clone, Copy)]
+pub(super) struct Numbered<const ID: u32>;
+
+impl<const ID: u32> From<Numbered<ID>> for MonsterId {
+    #[inline(always)]
+    fn from(_: Numbered<ID>) -> Self {
+        Self(ID)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SkillId(pub u32);
 

@@ -18,7 +18,7 @@ use std::rc::Rc;
 
 pub(crate) use crate::pack::{Aim, Stacking};
 pub use entity::Side;
-use entity::{EffectId, Holder};
+use entity::{EffectId, Holder, Numbered};
 pub(crate) use entity::{Entity, Kind, MonsterId, SkillId};
 pub(crate) use expert::{Gain, Learnt};
 pub use position::{DrawReason, Outcome, Position};

@@ -68,7 +68,7 @@ impl Word {
     /// What it is as a number, unless that is infinite or NaN.
     #[inline(always)]
     pub fn finite(self) -> Option<f64> {
-        (self.float().abs() < f64::INFINITY).then_some(self.float())
+        (self.float() * 0.0 == 0.0).then_some(self.float())
     }
 
     #[inline(always)]

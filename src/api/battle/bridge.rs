@@ -57,8 +57,7 @@ impl Bridge {
     /// Java lets a method leave out `this`.
     pub(in crate::api) fn suggest_own_field(&self, name: &str) -> Option<String> {
         let script = self.dialogue.with(|dialogue| dialogue.script.clone())??;
-        let mut fields =
-            script.params.iter().chain(&script.state).map(|(field, _)| field).chain(&script.given);
+        let mut fields = script.params.iter().map(|param| &param.0).chain(script.kept());
         (name == "strength" || fields.any(|field| &*field.text == name))
             .then(|| format!("did you mean `self.{name}`?"))
     }

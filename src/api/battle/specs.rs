@@ -95,7 +95,11 @@ impl LoadedScripts for Api {
             hooks: Hooks::of(&Hook::VARIANTS.iter().copied().filter(is_defined).collect::<Vec<_>>()),
             is_pure: class.pack.is_some() && class.table.is_readonly(),
             params: own.map(named).collect::<Result<_>>()?,
-            state: class.state.iter().map(named).collect::<Result<_>>()?,
+            state: class
+                .state
+                .iter()
+                .map(|field| named(field).map(|(name, value)| (name, value.into())))
+                .collect::<Result<_>>()?,
             given: Vec::new(),
         });
         self.bridge.charge(&self.sandbox).map(|()| script)

@@ -76,7 +76,7 @@ impl Position {
     #[inline(never)]
     pub(in crate::battle) fn fill_state(&mut self, id: EffectId, script: &Script, given: &[Word]) {
         let slots = self.room_for(id, script.state.len() + given.len());
-        slots.iter_mut().zip(&script.state).for_each(|(slot, &(_, value))| *slot = value.into());
+        slots.iter_mut().zip(&script.state).for_each(|(slot, &(_, value))| *slot = value);
         if !given.is_empty() {
             self.give(id, given);
         }

@@ -2,7 +2,7 @@
 
 use super::{Credit, Effect, Monster, Position};
 use crate::battle::likelihood::rarely;
-use crate::battle::{EffectId, EffectSpec, Holder, Hook, Hooks, MonsterId, ScriptId, Side};
+use crate::battle::{EffectId, EffectSpec, Holder, Hook, Hooks, MonsterId, ScriptId, Side, Stacking};
 
 /// An attached effect, with all that it takes to tell whether a hook concerns it, and to run that.
 #[derive(Clone, Copy)]
@@ -83,9 +83,12 @@ impl Position {
             .map(|listener| listener.effect)
     }
 
-    /// The effect that attaching `spec` would be a second of.
+    /// The effect that attaching `spec` would be a second of, unless it stacks.
     #[inline(always)]
     pub(in crate::battle) fn find_alike(&self, holder: Holder, spec: &EffectSpec) -> Option<EffectId> {
+        if spec.stacking == Stacking::Stack {
+            return None;
+        }
         // Two classes of one name, as a test may define, have different state.
         let is_alike = |held: &EffectSpec| {
             held.sheet.name.symbol == spec.sheet.name.symbol
@@ -115,6 +118,7 @@ impl Position {
             since: turn,
         };
         self.insert(listener);
+        self.shared_hooks |= self.hooks & listener.hooks;
         self.hooks |= listener.hooks;
         self.for_each_concerned(holder, |position, id| position[id].hooks |= listener.hooks);
         if rarely!(listener.hooks.meets(Self::BEFORE_MOVES | Hooks::of(&[Hook::Stat, Hook::BeforeTargeting])))
@@ -160,7 +164,16 @@ impl Position {
         effect.is_attached = false;
         let holder = effect.holder;
         self.drop_effect(listener.effect);
-        self.gather_hooks(holder);
+        // A countdown that is left over costs a turn only one look.
+        let hooks = listener.hooks.without(Hooks::COUNTDOWN);
+        if hooks.meets(self.shared_hooks) {
+            self.gather_hooks(holder);
+        } else {
+            self.hooks = self.hooks.without(hooks);
+            self.for_each_concerned(holder, |position, id| {
+                position[id].hooks = position[id].hooks.without(hooks)
+            });
+        }
         if rarely!(listener.hooks.has(Hook::Stat)) {
             self.forget_stat_bases(holder);
         }
@@ -216,18 +229,19 @@ impl Position {
     }
 
     /// Works out again which hooks concern the monsters under `holder`, so that the others cost them nothing.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn gather_hooks(&mut self, holder: Holder) {
         self.for_each_concerned(holder, |position, id| {
             let monster = &mut position.monsters[id.0 as usize];
-            let (mut all, mut own) = (Hooks::NONE, Hooks::NONE);
+            let [mut all, mut shared, mut own] = [Hooks::NONE; 3];
             for listener in &position.listeners {
+                shared |= all & listener.hooks;
                 all |= listener.hooks;
                 if listener.audience.has(id, monster.side) {
                     own |= listener.hooks;
                 }
             }
-            (position.hooks, monster.hooks) = (all, own);
+            (position.hooks, position.shared_hooks, monster.hooks) = (all, shared, own);
         });
     }
 

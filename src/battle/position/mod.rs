@@ -17,7 +17,7 @@ pub(super) use monster::{Credit, Monster, Plan, Skill, Standing};
 pub use outcome::{DrawReason, Outcome};
 
 use super::setup::{Gained, MonsterSpec, Script, Setup, Sheet, SkillSpec, StrategySpec};
-use super::{EffectId, Entity, Holder, Hooks, MonsterId, Side, SkillId, Word};
+use super::{EffectId, Entity, Holder, Hooks, MonsterId, Numbered, Side, SkillId, Word};
 
 /// What each monster and skill is. Copies of a position share it until one summons or casts.
 #[derive(Clone, Default)]
@@ -94,6 +94,8 @@ position! {
     free_slots: usize = 0,
     /// All the hooks that the listeners have.
     hooks: Hooks = Hooks::NONE,
+    /// Those that more than one of them has.
+    shared_hooks: Hooks = Hooks::NONE,
     next_serial: u32 = 0,
 
     turn: u32 = 0,
@@ -289,3 +291,5 @@ macro_rules! index_by {
 index_by!(MonsterId => monsters: Monster, |id| id.0);
 index_by!(SkillId => skills: Skill, |id| id.0);
 index_by!(EffectId => effects: Effect, |id| id.slot());
+index_by!(Numbered<0> => monsters: Monster, |_id| 0);
+index_by!(Numbered<1> => monsters: Monster, |_id| 1);

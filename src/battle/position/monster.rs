@@ -58,7 +58,7 @@ pub(crate) struct Monster {
     pub end_skill: u32,
     pub next_skill: SkillId,
     pub last_skill: Option<SkillId>,
-    /// The hooks of the effects on it, its side and the field.
+    /// The hooks of the effects on it, its side and the field. A countdown may stay for a turn after its effect.
     pub hooks: Hooks,
     /// A number for all that its `stat` hooks usually go by: their scripts and state, itself and its foe.
     pub stat_basis: u64,

@@ -7,7 +7,7 @@ use crate::battle::{Entity, Hook, Script, Word};
 impl Position {
     pub(super) fn add_state(&mut self, script: &Script) -> u32 {
         let start = self.state.len() as u32;
-        self.state.extend(script.state.iter().map(|&(_, value)| Word::from(value)));
+        self.state.extend(script.state.iter().map(|&(_, value)| value));
         start
     }
 

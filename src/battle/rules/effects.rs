@@ -22,25 +22,39 @@ pub(in crate::battle) struct Attachment<'a> {
 }
 
 impl Battle {
-    /// Attaches an effect for a hook of `by`. Returns the one that is held, unless a hook refused it.
+    /// Attaches an effect for a script. Returns the one that is held, unless a hook refused it.
     #[inline(always)]
     pub(in crate::battle) fn attach(
         &mut self,
+        attachment @ Attachment { holder, spec, .. }: Attachment,
+        source: Option<MonsterId>,
+        skill: Option<SkillId>,
+    ) -> Result<Option<EffectId>> {
+        let is_heard =
+            matches!(holder, Holder::Monster(target) if self[target].hooks.has(Hook::BeforeEffect));
+        if rarely!(is_heard) || self.position.find_alike(holder, spec).is_some() {
+            return self.attach_in_full(attachment, source, skill);
+        }
+        let effect = surely!(self.new_effect(attachment, source));
+        self.start_effect(effect, holder, spec).map(|()| Some(effect))
+    }
+
+    /// The same, where a hook or an effect that is there has a say.
+    #[inline(never)]
+    fn attach_in_full(
+        &mut self,
         attachment: Attachment,
-        by: Entity,
-        me: MonsterId,
+        source: Option<MonsterId>,
+        skill: Option<SkillId>,
     ) -> Result<Option<EffectId>> {
         let (Attachment { holder, spec, given, .. }, effect) =
-            (attachment, self.new_effect(attachment, self.cause(by, me).source)?);
+            (attachment, self.new_effect(attachment, source)?);
         if let Holder::Monster(target) = holder
-            && rarely!(self[target].hooks.has(Hook::BeforeEffect))
-            && !self.offer(effect, target, self.cause(by, me).skill)?
+            && !self.offer(effect, target, skill)?
         {
             return Ok(None);
         }
-        if spec.stacking != Stacking::Stack
-            && let Some(held) = self.position.find_alike(holder, spec)
-        {
+        if let Some(held) = self.position.find_alike(holder, spec) {
             self.position.drop_effect(effect);
             if spec.stacking == Stacking::Refresh {
                 self.renew(held, effect, given);
@@ -51,10 +65,9 @@ impl Battle {
     }
 
     /// Says whether the target's hooks let it have an effect.
-    #[inline(never)]
     fn offer(&mut self, effect: EffectId, target: MonsterId, skill: Option<SkillId>) -> Result<bool> {
         let cause = Cause { source: self[effect].source, skill, effect: Some(effect) };
-        let mut event = HookEvent { cause, target: Some(target), ..HookEvent::default() };
+        let mut event = HookEvent::about(target, cause);
         let outcome = self.fire(Hook::BeforeEffect, target, &mut event);
         if event.is_cancelled || outcome.is_err() {
             self.position.drop_effect(effect);
@@ -63,7 +76,6 @@ impl Battle {
     }
 
     /// The effect that is `held` keeps its state, and takes all else from one that is `new`.
-    #[inline(never)]
     fn renew(&mut self, held: EffectId, new: EffectId, given: &[Word]) {
         let Effect { spec, source, credit, turns_left, .. } = self[new].clone();
         let effect = &mut self[held];
@@ -148,18 +160,26 @@ impl Battle {
     /// Counts a turn of `me` off each effect that concerns it, and ends those at their last.
     #[inline(always)]
     pub(super) fn count_down(&mut self, me: MonsterId) -> Result<()> {
-        let (side, mut index) = (self[me].side, 0);
+        let (side, mut index, mut has_any) = (self[me].side, 0, false);
         while let Some(&Listener { hooks, audience, effect: id, order, .. }) =
             self.position.listeners.get(index)
         {
-            index += 1;
-            if hooks.meets(Hooks::COUNTDOWN) && audience.has(me, side) && self.takes_last_turn(id) {
-                index -= 1;
-                surely!(self.detach_at(index));
-                if rarely!(hooks.has(Hook::OnDetach)) {
-                    index = self.position.next_listener(order, index);
-                }
+            if !hooks.meets(Hooks::COUNTDOWN) || !audience.has(me, side) {
+                index += 1;
+                continue;
             }
+            has_any = true;
+            if !self.takes_last_turn(id) {
+                index += 1;
+                continue;
+            }
+            surely!(self.detach_at(index));
+            if rarely!(hooks.has(Hook::OnDetach)) {
+                index = self.position.next_listener(order, index);
+            }
+        }
+        if rarely!(!has_any) {
+            self[me].hooks = self[me].hooks.without(Hooks::COUNTDOWN);
         }
         Ok(())
     }

@@ -69,6 +69,7 @@ impl Battle {
         me_for: impl Fn(&Self, EffectId) -> (MonsterId, Side),
     ) -> Result<()> {
         let (newest, mut index) = (self.position.next_serial, 0);
+        let is_shared = self.position.shared_hooks.has(hook);
         let is_new = |battle: &Self, listener: &Listener| match hook {
             Hook::AfterTurn => listener.since == battle.turn(),
             _ => listener.order.serial() >= newest,
@@ -91,7 +92,7 @@ impl Battle {
                         Call::new(hook, script, Entity::Effect(effect), me, battle.opponent_in(event, side));
                     battle.runner.scope.credit = credit;
                     surely!(battle.run_hook(call, event));
-                    if rarely!(event.is_cancelled) {
+                    if !is_shared || rarely!(event.is_cancelled) {
                         break;
                     }
                     index = battle.position.next_listener(order, index);

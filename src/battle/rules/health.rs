@@ -41,7 +41,7 @@ impl Battle {
     #[inline(always)]
     pub(in crate::battle) fn adjust_health_unheard(
         &mut self,
-        target: MonsterId,
+        target: impl Into<MonsterId>,
         amount: i32,
         dealer: &Dealer,
     ) -> Option<i32> {
@@ -53,7 +53,7 @@ impl Battle {
         {
             return None;
         }
-        let monster = monsters.get_mut(target.0 as usize)?;
+        let monster = monsters.get_mut(target.into().0 as usize)?;
         let is_heard = match amount {
             0.. => !monster.is_alive() || monster.hooks.has_any(&[BeforeHealing, AfterHealing]),
             _ => monster.hooks.has_any(&[BeforeTaking, AfterTaking, OnFaint]),
@@ -81,12 +81,24 @@ impl Battle {
         by: Entity,
         me: MonsterId,
     ) -> Result<i32> {
+        let dealer = Dealer::new(target, by, me);
         if !rarely!(self.is_supervised())
-            && let Some(change) = self.adjust_health_unheard(target, amount, &Dealer::new(target, by, me))
+            && let Some(change) = self.adjust_health_unheard(target, amount, &dealer)
         {
             return Ok(change);
+        } else if self.has_caps()
+            && self.can_change(target, amount)
+            && !self.allows_health(target, amount, by, me)
+        {
+            return Ok(0);
         }
-        self.adjust_health_in_full(target, amount, by, me)
+        let mut event = HookEvent::about(target, self.cause(by, me));
+        self.adjust_health_in_full(target, amount, &mut event, dealer)
+    }
+
+    #[inline(always)]
+    fn can_change(&self, target: MonsterId, amount: i32) -> bool {
+        if amount < 0 { self[target].is_alive() } else { amount > 0 && !self.is_past_healing(target) }
     }
 
     /// Who is behind what `by` does. An effect acts for whoever attached it.
@@ -101,75 +113,66 @@ impl Battle {
         }
     }
 
+    /// Changes a monster's health by what the hooks make of `amount`. They hear of it in `event`.
     #[inline(always)]
     pub(in crate::battle) fn adjust_health_in_full(
         &mut self,
-        target: MonsterId,
+        target: impl Into<MonsterId> + Copy,
         amount: i32,
-        by: Entity,
-        me: MonsterId,
+        event: &mut HookEvent,
+        dealer: Dealer,
     ) -> Result<i32> {
+        if rarely!(!self.can_change(target.into(), amount)) {
+            return Ok(0);
+        }
+        (event.amount, event.is_reaction) = (amount.abs().into(), self.runner.scope.reactions > 0);
         match amount {
-            0 => Ok(0),
-            1.. => self.heal_or_hurt::<true>(target, amount, by, me),
-            _ => self.heal_or_hurt::<false>(target, amount, by, me),
+            0.. => self.heal_or_hurt::<true>(target.into(), amount, event, dealer),
+            _ => self.heal_or_hurt::<false>(target, amount, event, dealer),
         }
     }
 
     #[inline(never)]
     fn heal_or_hurt<const HEALS: bool>(
         &mut self,
-        target: MonsterId,
+        target: impl Into<MonsterId>,
         amount: i32,
-        by: Entity,
-        me: MonsterId,
+        event: &mut HookEvent,
+        Dealer(me, dealing): Dealer,
     ) -> Result<i32> {
-        let (was_alive, sign) = (self[target].is_alive(), if HEALS { 1 } else { -1 });
-        if (rarely!(!was_alive) && (!HEALS || self.is_past_healing(target)))
-            || (self.has_caps() && !self.allows_health(target, amount, by, me))
-        {
-            return Ok(0);
-        }
-        let mut event = HookEvent {
-            amount: f64::from(sign * amount),
-            cause: self.cause(by, me),
-            target: Some(target),
-            is_reaction: self.runner.scope.reactions > 0,
-            ..HookEvent::default()
-        };
-        let Dealer(_, dealing) = Dealer::new(target, by, me);
+        let (target, sign, at_first) = (target.into(), if HEALS { 1 } else { -1 }, event.amount);
+        let was_down = HEALS && !self[target].is_alive();
         if !HEALS && self.position.hooks.meets(dealing) {
-            surely!(self.fire_in_line(Hook::BeforeDealing, me, &mut event));
+            surely!(self.fire_in_line(Hook::BeforeDealing, me, event));
         }
         surely!(self.fire_in_line(
             if HEALS { Hook::BeforeHealing } else { Hook::BeforeTaking },
             target,
-            &mut event
+            event
         ));
         if rarely!(event.is_cancelled) || (HEALS && self.is_past_healing(target)) {
             return Ok(0);
         }
         let amount =
-            if event.amount == f64::from(sign * amount) { amount } else { sign * whole(event.amount) };
+            if event.amount.to_bits() == at_first.to_bits() { amount } else { sign * whole(event.amount) };
+        if amount.signum() != sign {
+            return Ok(0);
+        }
         let monster = &mut self.position[target];
         let (change, has_fallen) = (self.runner.change_health(monster, amount), !monster.is_alive());
         if change == 0 {
             return Ok(0);
-        } else if rarely!(has_fallen || !was_alive) {
+        } else if rarely!(has_fallen || was_down) {
             self.position.find_leads();
         }
         self.record(|battle| battle.health_event(target, change, event.cause));
         event.amount = f64::from(sign * change);
         if !HEALS && rarely!(self.position.hooks.has(Hook::AfterDealing)) && dealing != Hooks::NONE {
-            surely!(self.fire_in_line(Hook::AfterDealing, me, &mut event));
+            surely!(self.fire_in_line(Hook::AfterDealing, me, event));
         }
-        surely!(self.fire_in_line(
-            if HEALS { Hook::AfterHealing } else { Hook::AfterTaking },
-            target,
-            &mut event
-        ));
+        surely!(self.fire_in_line(if HEALS { Hook::AfterHealing } else { Hook::AfterTaking }, target, event));
         if rarely!(has_fallen) {
-            self.faint(target, &mut event)?;
+            self.faint(target, event)?;
         }
         Ok(change)
     }

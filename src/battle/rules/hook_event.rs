@@ -27,3 +27,10 @@ pub(crate) struct HookEvent {
     /// No more hooks are to hear of it: one has cancelled it, or returned a value.
     pub is_cancelled: bool,
 }
+
+impl HookEvent {
+    #[inline(always)]
+    pub fn about(target: MonsterId, cause: Cause) -> Self {
+        Self { cause, target: Some(target), ..Self::default() }
+    }
+}

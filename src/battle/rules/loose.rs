@@ -135,7 +135,7 @@ impl Battle {
         for entity in owned.map(Entity::Skill).chain([Entity::Strategy(id)]).collect::<Vec<_>>() {
             let Some(script) = self.position.script(entity).cloned() else { continue };
             let state = self.position.state_range(entity).zip(&script.state);
-            state.for_each(|(index, &(_, value))| self.position.state[index] = value.into());
+            state.for_each(|(index, &(_, value))| self.position.state[index] = value);
             if let Entity::Skill(skill) = entity {
                 self.restore_uses(skill);
             }

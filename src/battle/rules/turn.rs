@@ -209,7 +209,7 @@ impl Battle {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn wind_effects_down(&mut self, me: MonsterId) -> Result<()> {
         if self[me].hooks.has(Hook::AfterTurn) && self[me].is_alive() {
             self.fire_in_line(Hook::AfterTurn, me, &mut HookEvent::default())?;

@@ -2,7 +2,7 @@
 
 use super::arguments::turns_to_attach;
 use super::{Action, Call};
-use crate::battle::rules::{Attachment, HookEvent};
+use crate::battle::rules::{Attachment, Cause, HookEvent};
 use crate::battle::runner::Details;
 use crate::battle::setup::Mode;
 use crate::battle::{Battle, Entity, Event, Form, Holder, Hook, Kind, MonsterId, Side, Symbol, Value, Word};
@@ -111,7 +111,8 @@ impl Battle {
                 let given = arguments.get(2..).unwrap_or_default();
                 given.iter().try_for_each(|&number| self.finite(number).map(drop))?;
                 let attachment = Attachment { holder: self.holder(subject)?, spec, turns, given };
-                let held = self.attach(attachment, call.this, call.me)?;
+                let Cause { source, skill, .. } = self.cause(call.this, call.me);
+                let held = self.attach(attachment, source, skill)?;
                 Word::maybe(held.map(Entity::Effect))
             }
             Action::Detach => match self.entity(subject)? {

@@ -232,8 +232,8 @@ impl Battle {
         }
         let Some(script) = self.position.script(entity) else { return Ok(Word::MISSING) };
         let param = script.params.iter().find(|param| param.0.symbol == name).map(|param| param.1.into());
-        let mut kept = script.state.iter().map(|state| &state.0).chain(&script.given);
-        let state = || Some(self.position.state_of(entity, kept.position(|kept| kept.symbol == name)?));
+        let state =
+            || Some(self.position.state_of(entity, script.kept().position(|kept| kept.symbol == name)?));
         Ok(param.or_else(state).unwrap_or(Word::MISSING))
     }
 

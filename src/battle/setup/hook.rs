@@ -1,6 +1,6 @@
 //! The one table of hooks: the points at which a battle calls a script.
 
-use std::ops::{BitOr, BitOrAssign};
+use std::ops::{BitAnd, BitOr, BitOrAssign};
 
 use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
 
@@ -159,6 +159,20 @@ impl Hooks {
     #[inline(always)]
     pub fn meets(self, other: Hooks) -> bool {
         self.0 & other.0 != 0
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: Hooks) -> Hooks {
+        Hooks(self.0 & !other.0)
+    }
+}
+
+impl BitAnd for Hooks {
+    type Output = Hooks;
+
+    #[inline(always)]
+    fn bitand(self, other: Hooks) -> Hooks {
+        Hooks(self.0 & other.0)
     }
 }
 

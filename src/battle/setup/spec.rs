@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::caps::Caps;
 use super::hook::{Hook, Hooks};
-use crate::battle::{Name, Symbol, Value};
+use crate::battle::{Name, Symbol, Value, Word};
 use crate::pack::{Aim, Stacking};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,10 +24,17 @@ pub(crate) struct Script {
     /// Whether what its hooks do depends on nothing but their answers.
     pub is_pure: bool,
     pub params: Vec<(Name, Value)>,
-    pub state: Vec<(Name, Value)>,
+    pub state: Vec<(Name, Word)>,
     /// The params whose numbers are given to `attach`. Each effect keeps its own, after its state,
     /// so that a number made in a battle makes no new script.
     pub given: Vec<Name>,
+}
+
+impl Script {
+    /// The names of all that each of its skills, effects or strategies keeps for itself, in order.
+    pub fn kept(&self) -> impl Iterator<Item = &Name> {
+        self.state.iter().map(|state| &state.0).chain(&self.given)
+    }
 }
 
 /// What every kind of thing has: a name, and the facts that a pack gives it.

@@ -60,8 +60,7 @@ impl<'a> Tables<'a> {
     #[inline(always)]
     pub(super) fn at_hand(&self, site: Site) -> Option<&'a Routine<'a>> {
         let routine = self.at_hand[site.index()].get();
-        let Site(a, b, c) = routine.site;
-        (a == site.0 && b == site.1 && c == site.2).then_some(routine)
+        site.is(&routine.site).then_some(routine)
     }
 
     #[inline(always)]

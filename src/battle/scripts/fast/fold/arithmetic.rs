@@ -105,6 +105,9 @@ impl<'a> Folder<'a, '_> {
                 }
             };
         }
+        if test == Test::SameType && matches!(known[1], Known::Constant(other) if other.is_number()) {
+            return self.test([a, b], |a, _| a.is_number(), outcome);
+        }
         one_each!(Less LessOrEqual Equal Truthy SameType Identical)
     }
 

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use super::emit::{always, never};
 use super::{Folder, GoesOn};
-use crate::battle::rules::{Attachment, Dealer, HookEvent};
+use crate::battle::rules::{Attachment, Cause, Dealer, HookEvent};
 use crate::battle::scripts::Call;
 use crate::battle::scripts::arguments::{exact_amount, turns_to_attach};
 use crate::battle::scripts::fast::Operand;
 use crate::battle::scripts::fast::point::Known;
 use crate::battle::scripts::fast::routine::Routine;
 use crate::battle::scripts::property::finite;
-use crate::battle::{Action, Battle, Entity, Holder, MonsterId, Word};
+use crate::battle::{Action, Battle, Entity, Holder, MonsterId, Numbered, Word};
 
 impl<'a> Folder<'a, '_> {
     /// None, if there is no instruction for the request.
@@ -37,14 +37,15 @@ impl<'a> Folder<'a, '_> {
                 let Known::Constant(turns) = self.known(turns) else { return None };
                 let Action::Attach(spec) = self.arena.actions.push_get(action.clone()) else { return None };
                 let turns = turns_to_attach(spec, turns)?;
+                let Cause { source, skill, effect } = self.battle.cause(self.call.this, me);
                 self.act_and_give(
                     false,
                     |_, _| None,
                     #[inline(always)]
                     move |battle, event| {
                         let attachment = Attachment { holder: Holder::Monster(id), spec, turns, given: &[] };
-                        let held = battle.attach(attachment, routine.this(event), me)?;
-                        Ok(Word::maybe(held.map(Entity::Effect)))
+                        let source = if effect.is_some() { battle[event.hearer].source } else { source };
+                        Ok(Word::maybe(battle.attach(attachment, source, skill)?.map(Entity::Effect)))
                     },
                 )
             }
@@ -72,7 +73,7 @@ impl<'a> Folder<'a, '_> {
                 let time = self.slot(time);
                 let full = move |battle: &mut Battle, _: &mut HookEvent| battle.finite(time.get()).map(drop);
                 for_monster!(id => self.act(
-                    move |battle, _| time.get().finite().map(|time| battle[id()].next_turn_time += time),
+                    move |battle, _| time.get().finite().map(|time| battle[id].next_turn_time += time),
                     full,
                 ))
             }
@@ -125,17 +126,21 @@ impl<'a> Folder<'a, '_> {
         target: MonsterId,
         amount: impl Fn() -> Result<i32, Word> + Copy + 'a,
     ) -> GoesOn {
-        let (me, routine) = (self.call.me, self.path.routine);
-        let dealer = Dealer::new(target, self.call.this, me);
-        let full = move |battle: &mut Battle, event: &mut HookEvent| {
-            let amount = amount().or_else(|odd| battle.health_amount(odd))?;
-            battle.adjust_health_in_full(target, amount, routine.this(event), me).map(Word::number)
-        };
+        let Call { this, me, .. } = self.call;
+        let dealer = Dealer::new(target, this, me);
+        let about = self.arena.add(HookEvent::about(target, self.battle.cause(this, me)));
         for_monster!(target => self.act_and_give(
             true,
             #[inline(always)]
-            move |battle, _| battle.adjust_health_unheard(target(), amount().ok()?, &dealer).map(Word::number),
-            full,
+            move |battle, _| battle.adjust_health_unheard(target, amount().ok()?, &dealer).map(Word::number),
+            #[inline(always)]
+            move |battle, event| {
+                let (amount, mut about) = (amount().or_else(|odd| battle.health_amount(odd))?, *about);
+                if about.cause.effect.is_some() {
+                    about.cause = battle.cause(Entity::Effect(event.hearer), me);
+                }
+                battle.adjust_health_in_full(target, amount, &mut about, dealer).map(Word::number)
+            },
         ))
     }
 
@@ -148,7 +153,7 @@ impl<'a> Folder<'a, '_> {
             return routine.first.lead_to(routine.arena, full);
         }
         for_monster!(foe => routine.first.lead_to(routine.arena, move |battle, event| {
-            let unheard = battle.adjust_health_unheard(foe(), -strength | i32::MIN, &dealer);
+            let unheard = battle.adjust_health_unheard(foe, -strength | i32::MIN, &dealer);
             if unheard.is_some() { Ok(()) } else { full(battle, event) }
         }))
     }

@@ -1,17 +1,16 @@
 //! Turns a path of a trace into instructions for one site, and works out now all that cannot change there.
 
-/// Has `$folding` made three times over, with an `$id()` that is a constant for each of the first two
-/// monsters. The processor then knows at once where an instruction will write, and need not wait to read on.
+/// Has `$folding` compiled for each `Numbered` monster that `$id` may be, and for any other.
 macro_rules! for_monster {
     ($id:ident => $folding:expr) => {
         match $id {
-            MonsterId(0) => for_monster!($id = MonsterId(0), $folding),
-            MonsterId(1) => for_monster!($id = MonsterId(1), $folding),
-            other => for_monster!($id = other, $folding),
+            MonsterId(0) => for_monster!($id = Numbered::<0>, $folding),
+            MonsterId(1) => for_monster!($id = Numbered::<1>, $folding),
+            $id => $folding,
         }
     };
-    ($id:ident = $value:expr, $folding:expr) => {{
-        let $id = move || $value;
+    ($id:ident = $numbered:expr, $folding:expr) => {{
+        let $id = $numbered;
         $folding
     }};
 }

@@ -12,7 +12,9 @@ use crate::battle::scripts::fast::Operand;
 use crate::battle::scripts::fast::point::{Fork, ForkKind, Guess, Guessed, Known, Point};
 use crate::battle::scripts::property::read_event;
 use crate::battle::setup::Mode;
-use crate::battle::{Action, Battle, Entity, Hook, MonsterId, Property, SkillId, Symbol, Value, Word};
+use crate::battle::{
+    Action, Battle, Entity, Hook, MonsterId, Numbered, Property, SkillId, Symbol, Value, Word,
+};
 use crate::diagnostic::Result;
 use crate::rounding::whole;
 
@@ -165,11 +167,8 @@ impl<'a> Folder<'a, '_> {
                 }
                 None => {
                     let script = self.battle.position.script(subject);
-                    let mut kept = script
-                        .iter()
-                        .flat_map(|script| script.state.iter().map(|state| &state.0).chain(&script.given));
                     (is_fixed || (is_this && !matches!(subject, Entity::Skill(_))))
-                        && kept.all(|kept| kept.symbol != name)
+                        && script.iter().flat_map(|script| script.kept()).all(|kept| kept.symbol != name)
                 }
             },
             _ => false,
@@ -224,7 +223,7 @@ impl<'a> Folder<'a, '_> {
         let point = Point { path, node: node + 1, count: count + 1 };
         for_monster!(monster => self.check(
             Fork { point, ..self.fork(guess(1)) },
-            move |battle, _| match battle[monster()] {
+            move |battle, _| match battle[monster] {
                 Monster { hooks, .. } if !rarely!(hooks.has(Hook::Stat)) => Some(true),
                 Monster { stat_basis, .. } => reader.recall(stat_basis).map(keep),
             },
