@@ -1,7 +1,6 @@
 //! Judges each choice by the positions that follow it.
 
 use super::network::{Input, Network, Row, squash};
-use super::practice::PATIENCE;
 use super::view::{Candidate, View, most_promising, promise};
 use crate::battle::position::Plan;
 use crate::battle::runner::Grain;
@@ -17,6 +16,8 @@ const MOST_CHOICES: usize = 8;
 const MOST_WAYS: u64 = 12;
 /// On the clock, a choice that looks worse than the best by more than this, in log-odds, is not looked into.
 const MARGIN: f32 = 0.35;
+/// What is left of a win's worth for each turn that it is put off, so that a winner gets on with it.
+pub(super) const PATIENCE: f32 = 0.999;
 
 /// One or more choices, and how often to make each.
 pub(super) type Mix = Vec<(Plan, f64)>;

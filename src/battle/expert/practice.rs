@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::choosing::Judge;
+use super::choosing::{Judge, PATIENCE};
 use super::network::{Input, Network, squash};
 use super::view::{Candidate, Outputs, View, most_promising};
 use crate::battle::position::Plan;
@@ -175,6 +175,3 @@ impl<'a> Practice<'a> {
         }
     }
 }
-
-/// What is left of a win's worth for each turn that it is put off, so that a winner gets on with it.
-pub(super) const PATIENCE: f32 = 0.999;

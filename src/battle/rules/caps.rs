@@ -69,10 +69,12 @@ impl Battle {
         by: Entity,
         me: MonsterId,
     ) -> bool {
-        let (hp, max_hp) = (self[target].hp, self[target].max_hp);
         match self.side_of(by, me) {
             Some(side) if side == self[target].side => {
-                self.claim(side, Gain::Healing, amount.min(max_hp - hp).into())
+                amount < 0 || {
+                    let wounds = self[target].max_hp - self.runner.scope.leeway.tell(&self[target]);
+                    self.claim(side, Gain::Healing, amount.min(wounds).into())
+                }
             }
             Some(side) => self.claim(side, Gain::Damage, -f64::from(amount)),
             None => true,

@@ -11,12 +11,16 @@ use crate::rounding::whole;
 impl Runner {
     #[inline(always)]
     fn change_health(&mut self, monster: &mut Monster, amount: i32) -> i32 {
+        if amount >= 0 && rarely!(self.scope.leeway.is_kept) {
+            self.scope.leeway.note_room(monster, amount);
+        }
         let (change, side, is_alive) = (monster.change_health(amount), monster.side, monster.is_alive());
         if amount < 0 {
             self.tallies.count_damage(self.scope.credit, side, change.wrapping_neg() as u32);
             if !is_alive {
                 std::hint::cold_path();
                 self.budget.next_review = 0;
+                self.scope.leeway.pin(side);
             }
         }
         change

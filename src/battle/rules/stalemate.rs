@@ -47,15 +47,19 @@ impl Battle {
 
     #[inline(never)]
     fn note_position(&mut self) {
-        let mut key = Vec::with_capacity(32);
-        self.position.write_timeless(&mut |word| key.push(word));
-        self.position.calm = Some(key.into());
+        self.note_as_it_is();
         self.position.monsters.iter_mut().for_each(|monster| monster.calm_turns = 0);
         self.call_for_review();
     }
 
+    pub(in crate::battle) fn note_as_it_is(&mut self) {
+        let mut key = Vec::with_capacity(32);
+        self.position.write_timeless(&mut |word| key.push(word));
+        self.position.calm = Some(key.into());
+    }
+
     /// Whether the position is as it was noted.
-    fn is_unchanged(&self) -> bool {
+    pub(in crate::battle) fn is_unchanged(&self) -> bool {
         let Some(noted) = &self.position.calm else { return false };
         let (mut words, mut is_same) = (noted.iter(), true);
         self.position.write_timeless(&mut |word| is_same &= words.next() == Some(&word));

@@ -40,7 +40,8 @@ impl Battle {
     #[inline(never)]
     fn other_target(&self, me: MonsterId, aim: Aim, wanted: Option<MonsterId>) -> Option<MonsterId> {
         let side = self.aimed_side(me, aim);
-        let share = |id: MonsterId| f64::from(self[id].hp) / f64::from(self[id].max_hp);
+        let share =
+            |id: MonsterId| f64::from(self.runner.scope.leeway.tell(&self[id])) / f64::from(self[id].max_hp);
         let found = match (aim, wanted) {
             (Aim::User, _) => Some(me),
             (Aim::FallenAlly, _) => {

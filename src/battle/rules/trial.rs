@@ -78,8 +78,15 @@ impl Battle {
     /// Drops the copy. Says whether it rolled dice.
     pub(in crate::battle) fn step_back(&mut self) -> bool {
         let has_rolled = self.rolled_dice();
+        let Some(aside) = self.runner.asides.pop() else { return false };
         let runner = &mut self.runner;
-        let Some(aside) = runner.asides.pop() else { return false };
+        if runner.scope.leeway.is_kept {
+            aside
+                .position
+                .leads
+                .iter()
+                .for_each(|&lead| runner.scope.leeway.note_room(&self.position[lead], 0));
+        }
         runner.spares.push(replace(&mut self.position, aside.position));
         (runner.chance, runner.log, runner.tallies) = (aside.chance, aside.log, aside.tallies);
         (runner.budget.turns_charged, runner.scope.credit) = (aside.turns_charged, aside.credit);

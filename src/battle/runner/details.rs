@@ -14,6 +14,7 @@ impl Details {
     /// The number of the turn and of the round, and the clocks.
     pub const TIME: Details = Details(1 << Self::SKILLS);
     pub const MONSTERS: usize = 8;
+    pub const MOVES: Details = Details(((1 << Self::MONSTERS) - 1) << (Self::SKILLS + 1));
     pub const NONE: Details = Details(0);
     pub const ALL: Details = Details((1 << (Self::SKILLS + 1 + Self::MONSTERS)) - 1);
 

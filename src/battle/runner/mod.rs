@@ -5,6 +5,7 @@ mod chance;
 mod details;
 mod enumeration;
 mod event;
+mod leeway;
 mod log;
 mod tally;
 
@@ -15,6 +16,7 @@ pub(super) use chance::Chance;
 pub(super) use details::Details;
 pub(super) use enumeration::{Grain, too_many_outcomes};
 pub use event::{Event, Moment, SkillStatus, Status};
+use leeway::Leeway;
 pub use log::Fighter;
 pub(super) use tally::Tallies;
 pub use tally::Tally;
@@ -58,6 +60,8 @@ pub(super) struct Scope {
     pub listed: Vec<Word>,
     /// The details that scripts have read or set, for the solver.
     pub seen: Details,
+    /// The same for health.
+    pub leeway: Leeway,
     /// Room to order a round in.
     pub ranks: Vec<([f64; 2], MonsterId, Plan)>,
 }
@@ -93,6 +97,7 @@ impl Runner {
                 returned: [Word::NIL; 2],
                 listed: Vec::new(),
                 seen: Details::NONE,
+                leeway: Leeway::default(),
                 ranks: Vec::new(),
             },
             experts: Experts::default(),

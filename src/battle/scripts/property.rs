@@ -30,7 +30,7 @@ impl Battle {
                 Word::number(self.list(entity, property) as f64)
             }
 
-            (P::Hp, E::Monster(id)) => Word::number(self[id].hp),
+            (P::Hp, E::Monster(id)) => Word::number(self.runner.scope.leeway.tell(&self[id])),
             (P::MaxHp, E::Monster(id)) => Word::number(self[id].max_hp),
             (P::SpeedScore, E::Monster(id)) if call.mode() == Mode::Asking => {
                 Word::number(self[id].speed_score)
@@ -61,7 +61,10 @@ impl Battle {
             (P::Source, E::Effect(id)) => Word::maybe(self[id].source),
             (P::IsAttached, E::Effect(id)) => self[id].is_attached.into(),
 
-            (P::Hp, E::Side(side)) => Word::number(self.health(side)[0] as f64),
+            (P::Hp, E::Side(side)) => {
+                self.runner.scope.leeway.pin(side);
+                Word::number(self.health(side)[0] as f64)
+            }
             (P::MaxHp, E::Side(side)) => Word::number(self.health(side)[1] as f64),
             (P::Active, E::Side(side)) => position.lead(side).into(),
 

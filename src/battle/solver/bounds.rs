@@ -1,5 +1,6 @@
 //! What has been proved of a win rate.
 
+use crate::battle::position::Plan;
 use crate::battle::{Outcome, Side};
 
 /// Win rates that differ by less than this are equal, but for rounding.
@@ -36,6 +37,14 @@ impl Bounds {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
+    /// Those of the higher of the two rates.
+    #[inline(always)]
+    pub(super) fn raised_to(self, other: Self) -> Self {
+        // `f64::max` takes longer, to allow for what is not a number.
+        let higher = |one: f64, two: f64| if one > two { one } else { two };
+        Self { low: higher(self.low, other.low), high: higher(self.high, other.high) }
+    }
+
     /// Whether they tell all that matters to one who cares only about the rates inside `window`.
     pub(super) fn settles(self, window: Self) -> bool {
         self.high - self.low <= ROUNDING
@@ -69,4 +78,9 @@ impl Prospects {
         let used = if share > 0.0 { other.used } else { 0 };
         Self { bounds: self.bounds.plus(share, other.bounds), used: self.used | used }
     }
+}
+
+/// A plan's bit in `Prospects::used`.
+pub(super) fn skill_bit(plan: Plan) -> u32 {
+    if let Plan::Use(skill, _) = plan { 1u32.checked_shl(skill.0).unwrap_or(0) } else { 0 }
 }

@@ -1,12 +1,21 @@
 //! What a search has to tell: the odds, the first choices, the main line, and the moves that are never needed.
 
-use super::bounds::{Bounds, Prospects};
-use super::needs::Players;
-use super::search::{Search, follow, skill_bit};
+use super::bounds::{Bounds, Prospects, skill_bit};
+use super::forward::flow_forward;
+use super::search::{Search, follow};
 use crate::battle::position::Plan;
 use crate::battle::runner::Grain;
 use crate::battle::{Battle, Entity, MonsterId, Position, Side, SkillId};
 use crate::diagnostic::Result;
+use crate::limits::MEGABYTE;
+
+/// Who makes the choices.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Players {
+    /// The monsters' strategies.
+    Fixed,
+    Best,
+}
 
 /// All win rates are the first side's.
 pub(crate) struct Analysis {
@@ -39,15 +48,37 @@ pub(crate) struct LineStep {
 }
 
 impl Battle {
-    /// Solves the battle from its beginning. `on_progress` is told what share of its memory has been used.
+    /// Solves the battle from its beginning. `on_progress` is told how far it has got.
     pub(crate) fn solve(&mut self, players: Players, on_progress: &dyn Fn(f64)) -> Result<Analysis> {
+        // The limit has to hold the rest of the program too.
+        let limit = self.host.limits.solve_megabytes.saturating_mul(MEGABYTE);
+        let room = limit - (limit / 2).min(32 * MEGABYTE + limit / 16);
+        self.runner.scope.leeway.is_kept = true;
+        if players == Players::Fixed {
+            let (win_rate, positions) = flow_forward(self, room, on_progress)?;
+            let (choices, line, moves) = Default::default();
+            return Ok(Analysis { win_rate, positions, choices, line, moves });
+        } else if self.setup.is_in_rounds || self.position.monsters.len() > 2 {
+            return self.analyse(&mut Search::new(self, room, on_progress));
+        }
+        // A small duel is soonest searched, as is one in which few choices need be looked at.
+        let (unopened, mut search) = (self.position.clone(), Search::new(self, room / 256, &|_| {}));
+        let analysis = self.analyse(&mut search)?;
+        if !search.is_full {
+            return Ok(analysis);
+        }
+        self.restore(&unopened);
+        search.go_on_by_sweeping(room, on_progress);
+        self.analyse(&mut search)
+    }
+
+    fn analyse(&mut self, search: &mut Search) -> Result<Analysis> {
         let unopened = self.position.clone();
         let open = |battle: &mut Battle| {
             battle.start(0)?;
-            battle.runner.is_steered = players == Players::Best;
+            battle.runner.is_steered = true;
             Ok(())
         };
-        let mut search = Search::new(self, players, on_progress);
         let mut win_rate = Bounds::UNKNOWN;
         let whole = |search: &mut Search| {
             let found = search.average(self, Bounds::UNKNOWN, open, Search::prospects)?;
@@ -56,14 +87,13 @@ impl Battle {
         };
         let Prospects { mut used, .. } = search.deepen(whole, |found| found.bounds.is_exact())?;
         let (mut choices, mut line) = (Vec::new(), Vec::new());
-        if players == Players::Best && win_rate.is_exact() {
+        if win_rate.is_exact() {
             self.take_middling_way(open)?;
             self.reach_middling_decision()?;
-            let first = self.position.clone();
-            line = search.main_line(self, &mut used)?;
-            self.restore(&first);
+            search.look_up(self, 1);
             let are_exact = |choices: &Vec<FirstChoice>| choices.iter().all(|one| one.win_rate.is_exact());
             choices = search.deepen(|search| search.first_choices(self), are_exact)?;
+            line = search.main_line(self, &mut used)?;
         } else {
             used = u32::MAX;
         }
@@ -144,6 +174,8 @@ impl Search<'_> {
     fn main_line(&mut self, battle: &mut Battle, used: &mut u32) -> Result<Vec<LineStep>> {
         let mut line = Vec::new();
         while let Some(me) = battle.position.chooser.filter(|_| line.len() < Self::LONGEST_LINE) {
+            // One sweep from here saves one from each position that can follow.
+            self.look_up(battle, 1);
             let (bounds, best) = self.best_plans(battle, me)?;
             if !bounds.is_exact() {
                 break;

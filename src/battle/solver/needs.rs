@@ -3,14 +3,6 @@
 use crate::battle::runner::Details;
 use crate::battle::{Battle, Side};
 
-/// Who makes the choices.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Players {
-    /// The monsters' strategies.
-    Fixed,
-    Best,
-}
-
 /// What is left of each thing that runs out: the uses of the first skills, and then the turns.
 type Stocks = [i32; Details::SKILLS + 1];
 
@@ -18,7 +10,7 @@ type Stocks = [i32; Details::SKILLS + 1];
 #[derive(Clone, Copy)]
 pub(super) struct Levels {
     stocks: Stocks,
-    /// In best play of a duel on the clock, the first side's clock less the second's.
+    /// In a duel on the clock, the first side's clock less the second's.
     lag: Option<f64>,
     /// How far rounding may move that.
     blur: f64,
@@ -26,12 +18,12 @@ pub(super) struct Levels {
 
 impl Levels {
     #[inline]
-    pub fn of(battle: &Battle, players: Players) -> Self {
+    pub fn of(battle: &Battle) -> Self {
         let (position, mut stocks) = (&battle.position, Stocks::default());
         let skills = &position.skills[..position.specs.set_up_skills as usize];
         stocks.iter_mut().zip(skills).for_each(|(left, skill)| *left = skill.usage_left);
         stocks[Details::SKILLS] = battle.setup.turn_limit.saturating_sub(position.turn).min(1 << 30) as i32;
-        if battle.setup.is_in_rounds || position.monsters.len() > 2 || players == Players::Fixed {
+        if battle.setup.is_in_rounds || position.monsters.len() > 2 {
             return Self { stocks, lag: None, blur: 0.0 };
         }
         let (one, two) = (&battle[position.lead(Side::One)], &battle[position.lead(Side::Two)]);

@@ -34,7 +34,7 @@ impl Search<'_> {
         let mut choices = [vec![Vec::new()], vec![Vec::new()]];
         for side in Side::BOTH {
             for me in battle.position.actives(side) {
-                let plans = self.plans(battle, me);
+                let plans = self.order.plans(battle, me);
                 if choices[side].len() * plans.len() > MOST_CHOICES {
                     let name = battle.team(side).name();
                     let fault = format!("{name} has over {MOST_CHOICES} ways to choose in one round");

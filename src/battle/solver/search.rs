@@ -1,12 +1,15 @@
-//! The search: depth first, with each position proved once, and no further than can change the result.
+//! The search for best play: depth first, with each position proved once, and no further than can change the result.
 //!
 //! A `window` holds the win rates that matter to the caller. Outside it, bounds will do.
 
 use std::mem::replace;
 
-use super::bounds::{Bounds, Prospects, ROUNDING};
-use super::needs::{Levels, Margins, Needs, Players};
-use super::table::{Entry, Key, Table};
+use super::bounds::{Bounds, Prospects, ROUNDING, skill_bit};
+use super::key::Key;
+use super::needs::{Levels, Margins, Needs};
+use super::order::Order;
+use super::sweep::Sweep;
+use super::table::{Entry, Table};
 use crate::battle::position::Plan;
 use crate::battle::runner::{Details, Grain};
 use crate::battle::{Battle, MonsterId, Position, Side};
@@ -14,15 +17,15 @@ use crate::diagnostic::Result;
 use crate::limits::MEGABYTE;
 
 pub(super) struct Search<'a> {
-    pub players: Players,
     table: Table,
-    most_bytes: usize,
     /// The turns past `1 << horizon` are left unknown. A battle that could go on for ever seldom does.
     horizon: u8,
     /// Those of the proof under way.
     margins: Margins,
-    /// For each skill, the lead in health that it has gained, and over how many uses.
-    gains: Vec<[f64; 2]>,
+    pub order: Order,
+    /// Whether positions are swept and not searched, and the last sweep.
+    sweeps: bool,
+    sweep: Option<Sweep>,
     pub positions: u64,
     pub is_full: bool,
     /// Is told what share of its memory has been used.
@@ -35,18 +38,46 @@ impl<'a> Search<'a> {
     /// How often a position is searched inside a window, before it is searched whole.
     const MOST_SEARCHES: u8 = 3;
 
-    pub fn new(battle: &Battle, players: Players, on_progress: &'a dyn Fn(f64)) -> Self {
+    pub fn new(battle: &Battle, most_bytes: usize, on_progress: &'a dyn Fn(f64)) -> Self {
         Self {
-            players,
-            table: Table::new(),
-            most_bytes: battle.host.limits.solve_megabytes.saturating_mul(MEGABYTE),
+            table: Table::new(most_bytes),
             horizon: 7,
             margins: Margins::WIDE,
-            gains: battle.position.skills.iter().map(|skill| [skill.strength.into(), 1.0]).collect(),
+            order: Order::new(battle),
+            sweeps: false,
+            sweep: None,
             positions: 0,
             is_full: false,
             on_progress,
         }
+    }
+
+    /// Has it go on with more memory, and sweep for as long as that fits.
+    pub fn go_on_by_sweeping(&mut self, most_bytes: usize, on_progress: &'a dyn Fn(f64)) {
+        (self.table.most_bytes, self.on_progress, self.is_full, self.sweeps) =
+            (most_bytes, on_progress, false, true);
+    }
+
+    /// If it sweeps, the prospects of a turn that has begun. The last sweep serves if it reaches `turns` further.
+    pub fn look_up(&mut self, battle: &mut Battle, turns: u32) -> Option<Prospects> {
+        if !self.sweeps || battle.outcome().is_some() {
+            return None;
+        }
+        let last = self.sweep.as_ref().filter(|sweep| sweep.has_turn(battle.turn() + turns));
+        let found = last.and_then(|sweep| sweep.find(battle)).filter(|found| found.bounds.is_exact());
+        let found = found.or_else(|| {
+            let (room, is_first) =
+                (self.table.most_bytes.saturating_sub(self.table.size()), self.sweep.take().is_none());
+            self.sweep = Sweep::new(battle, &self.order, room, self.on_progress);
+            self.sweeps = self.sweep.is_some();
+            let sweep = self.sweep.as_ref()?;
+            // Later ones go over the same positions again.
+            self.positions += if is_first { sweep.positions } else { 0 };
+            sweep.find(battle)
+        });
+        // A sweep does not say which details it has needed.
+        battle.runner.scope.seen = Details::ALL;
+        found
     }
 
     /// Does `work` with ever further horizons, until what it finds `is_exact` or no more can be found.
@@ -66,12 +97,13 @@ impl<'a> Search<'a> {
 
     /// The prospects of a position between two turns.
     pub fn prospects(&mut self, battle: &mut Battle, window: Bounds) -> Result<Prospects> {
-        let levels = Levels::of(battle, self.players);
+        let levels = Levels::of(battle);
         if let Some(outcome) = battle.outcome() {
             self.margins.narrow(&Margins::at(&levels));
             return Ok(Prospects { bounds: Bounds::of(outcome), used: 0 });
         }
-        let key = Key::of(&mut battle.position, &levels, self.players);
+        let mut key = Key::without_details(&mut battle.position);
+        key.add(levels.is_blurred().into());
         let known = self.table.find(key, &battle.position, &levels).copied();
         let (mut margins, mut seen) = match &known {
             Some(entry) => (entry.needs.margins(&levels), entry.needs.exact),
@@ -87,7 +119,7 @@ impl<'a> Search<'a> {
         }
 
         margins.narrow(&Margins::of_turn(&levels));
-        if battle.position.monsters.len() > 2 && !battle.setup.is_in_rounds && self.players == Players::Best {
+        if battle.position.monsters.len() > 2 && !battle.setup.is_in_rounds {
             seen |= Details::TIME;
         }
         let outer = (replace(&mut self.margins, margins), replace(&mut battle.runner.scope.seen, seen));
@@ -102,7 +134,7 @@ impl<'a> Search<'a> {
         if !self.is_full {
             let entry =
                 Entry { prospects, needs, searches, horizon: if is_whole { self.horizon } else { 0 } };
-            self.table.store(key, &battle.position, &levels, entry);
+            self.is_full = !self.table.store(key, &battle.position, &levels, entry);
         }
         self.margins = outer.0;
         self.margins.narrow(&needs.margins(&levels));
@@ -113,26 +145,18 @@ impl<'a> Search<'a> {
     fn count(&mut self, battle: &Battle, is_new: bool) {
         self.positions += u64::from(is_new);
         let line = battle.turn() as usize * (Self::FRAME_BYTES + 256 * battle.position.skills.len());
-        self.is_full = self.table.size() + line > self.most_bytes;
+        self.is_full |= self.table.size() + self.sweep.as_ref().map_or(0, |sweep| sweep.bytes) + line
+            > self.table.most_bytes;
         if self.positions.is_multiple_of(4_096) {
-            (self.on_progress)(
-                self.positions as f64 * size_of::<(Key, Entry)>() as f64 / self.most_bytes as f64,
-            );
+            (self.on_progress)((self.table.size() as f64 / self.table.most_bytes as f64).min(0.99));
         }
     }
 
     fn expand(&mut self, battle: &mut Battle, window: Bounds) -> Result<Prospects> {
-        if self.players == Players::Fixed {
-            let play = |battle: &mut Battle| {
-                battle.approach_decision()?;
-                while battle.position.chooser.is_some() {
-                    battle.decide(None)?;
-                }
-                Ok(())
-            };
-            return self.average(battle, window, play, Self::prospects);
-        }
         self.average(battle, window, Battle::approach_decision, |search, battle, window| {
+            if let Some(found) = search.look_up(battle, 0) {
+                return Ok(found);
+            }
             match battle.position.chooser {
                 None => search.prospects(battle, window),
                 Some(_) if battle.setup.is_in_rounds => search.round_prospects(battle),
@@ -170,7 +194,7 @@ impl<'a> Search<'a> {
     ) -> Result<(Prospects, Option<Plan>)> {
         let side = battle[me].side;
         let (window, mut best, mut chosen) = (window.seen_by(side), Prospects::ZERO, None);
-        for plan in self.plans(battle, me) {
+        for plan in self.order.plans(battle, me) {
             if chosen.is_some() && best.bounds.low >= window.high - ROUNDING {
                 best.bounds.high = 1.0;
                 break;
@@ -181,7 +205,7 @@ impl<'a> Search<'a> {
             if chosen.is_none() || low > best.bounds.low + ROUNDING {
                 (best.used, chosen) = (found.used, Some(plan));
             }
-            best.bounds = Bounds { low: best.bounds.low.max(low), high: best.bounds.high.max(high) };
+            best.bounds = best.bounds.raised_to(Bounds { low, high });
         }
         Ok((Prospects { bounds: best.bounds.seen_by(side), ..best }, chosen))
     }
@@ -190,42 +214,16 @@ impl<'a> Search<'a> {
     pub fn after(&mut self, battle: &mut Battle, plans: &[Plan], window: Bounds) -> Result<Prospects> {
         let before = health_lead(&battle.position);
         let mut prospects = self.average(battle, window, follow(plans), |search, battle, window| {
-            let gain = health_lead(&battle.position) - before;
-            for plan in plans {
-                if let Plan::Use(skill, _) = *plan
-                    && let Some([total, count]) = search.gains.get_mut(skill.0 as usize)
-                {
-                    *total += if battle[battle[skill].owner].side == Side::One { gain } else { -gain };
-                    *count += 1.0;
-                }
-            }
+            search.order.note(battle, plans, health_lead(&battle.position) - before);
             search.prospects(battle, window)
         })?;
         prospects.used |= plans.iter().fold(0, |used, &plan| used | skill_bit(plan));
         Ok(prospects)
     }
-
-    /// The choices of `me`. Those that gain most health come first, since they end a proof soonest.
-    pub fn plans(&self, battle: &Battle, me: MonsterId) -> Vec<Plan> {
-        let promise = |plan: &Plan| match *plan {
-            Plan::Use(skill, _) if battle[skill].usage_left == 0 => f64::NEG_INFINITY,
-            Plan::Use(skill, _) => {
-                self.gains.get(skill.0 as usize).map_or(0.0, |[total, count]| total / count)
-            }
-            Plan::Switch(_) => f64::MIN,
-        };
-        let mut plans = battle.plans_of(me);
-        plans.sort_by(|one, two| promise(two).total_cmp(&promise(one)));
-        plans
-    }
 }
 
 pub(super) fn follow(plans: &[Plan]) -> impl Fn(&mut Battle) -> Result<()> {
     move |battle| plans.iter().try_for_each(|&plan| battle.decide(Some(plan)))
-}
-
-pub(super) fn skill_bit(plan: Plan) -> u32 {
-    if let Plan::Use(skill, _) = plan { 1u32.checked_shl(skill.0).unwrap_or(0) } else { 0 }
 }
 
 /// The first side's health, less the second's.

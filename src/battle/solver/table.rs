@@ -5,96 +5,14 @@
 //! its proof needed of them. A position that does not meet those needs is looked up again, with what
 //! it lacks in its key.
 
-use std::mem::take;
-
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::bounds::Prospects;
-use super::needs::{Levels, Needs, Players};
+use super::key::Key;
+use super::needs::{Levels, Needs};
+use crate::battle::Position;
 use crate::battle::runner::Details;
-use crate::battle::{Position, SkillId};
-
-/// A hash of 128 bits, so that no two positions of any search share one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::battle) struct Key(u64, u64);
-
-impl std::hash::Hash for Key {
-    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.0);
-    }
-}
-
-impl Key {
-    #[inline]
-    pub fn whole(position: &Position) -> Self {
-        let mut key = Key(0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344);
-        position.write_key(&mut |word| key.add(word));
-        key
-    }
-
-    /// The key of a position without its details. For fixed players it keeps the places in the cycles of
-    /// moves, and the time, since they seldom come to one position at two times.
-    pub(super) fn of(position: &mut Position, levels: &Levels, players: Players) -> Self {
-        let count = Details::SKILLS.min(position.specs.set_up_skills as usize);
-        let mut uses = [0; Details::SKILLS];
-        for (skill, uses) in position.skills[..count].iter_mut().zip(&mut uses) {
-            (*uses, skill.usage_left) = (skill.usage_left, skill.usage_left.min(1));
-        }
-        let mut moves = [(SkillId(0), None, 0.0); Details::MONSTERS];
-        for (monster, moves) in position.monsters.iter_mut().zip(&mut moves) {
-            *moves = (monster.next_skill, monster.last_skill.take(), take(&mut monster.next_turn_time));
-            if players == Players::Best {
-                monster.next_skill = SkillId(0);
-            }
-        }
-        let time = (take(&mut position.turn), take(&mut position.round));
-        let mut key = Self::whole(position);
-        key.add(levels.is_blurred().into());
-        (position.turn, position.round) = time;
-        position.skills.iter_mut().zip(&uses[..count]).for_each(|(skill, &left)| skill.usage_left = left);
-        for (monster, moves) in position.monsters.iter_mut().zip(moves) {
-            (monster.next_skill, monster.last_skill, monster.next_turn_time) = moves;
-        }
-        if players == Players::Fixed { key.with(Details::TIME, position) } else { key }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, word: u64) {
-        let fold = |word: u64, factor: u64| {
-            let product = u128::from(word) * u128::from(factor);
-            product as u64 ^ (product >> 64) as u64
-        };
-        *self = Key(fold(self.0 ^ word, 0x9e37_79b9_7f4a_7c15), fold(self.1 ^ word, 0xbf58_476d_1ce4_e5b9));
-    }
-
-    #[inline]
-    fn with(mut self, details: Details, position: &Position) -> Self {
-        if details == Details::NONE {
-            return self;
-        }
-        self.add(details.0.into());
-        for (skill, id) in position.skills.iter().zip(0..Details::SKILLS as u32) {
-            if details.has(Details::uses(SkillId(id))) {
-                self.add(skill.usage_left as u64);
-            }
-        }
-        if details.has(Details::TIME) {
-            self.add(u64::from(position.turn) << 32 | u64::from(position.round));
-            position.monsters.iter().for_each(|monster| self.add(monster.next_turn_time.to_bits()));
-        }
-        for (id, monster) in position.monster_ids().zip(&position.monsters) {
-            if details.has(Details::moves(id)) {
-                self.add(monster.next_skill.0.into());
-                self.add(monster.last_skill.map_or(u64::MAX, |skill| skill.0.into()));
-            }
-        }
-        self
-    }
-
-    fn shard(self) -> usize {
-        self.1 as usize % Table::SHARDS
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -105,30 +23,42 @@ pub(super) struct Entry {
     pub horizon: u8,
 }
 
-/// It is in shards, so that growing takes little more memory than it keeps.
+/// It grows in few steps, since the allocator holds on to what each leaves behind.
 pub(super) struct Table {
-    shards: Vec<FxHashMap<Key, Entry>>,
-    capacity: usize,
+    entries: IndexMap<Key, Entry, FxBuildHasher>,
+    pub most_bytes: usize,
 }
 
 impl Table {
-    const SHARDS: usize = 64;
+    const GROWTH: usize = 16;
+    /// An entry with its key and hash, its part of the index, and what growing has left behind.
+    const ENTRY_BYTES: usize = (size_of::<(u64, Key, Entry)>() + 21) * Self::GROWTH / (Self::GROWTH - 1);
 
-    pub fn new() -> Self {
-        Self { shards: vec![FxHashMap::default(); Self::SHARDS], capacity: 0 }
+    pub fn new(most_bytes: usize) -> Self {
+        Self { entries: IndexMap::default(), most_bytes }
     }
 
-    /// The bytes that it takes, and that it would if a shard grew.
+    /// The bytes that it takes.
     pub fn size(&self) -> usize {
-        (self.capacity + 4 * self.capacity / Self::SHARDS) / 7 * 8 * (size_of::<(Key, Entry)>() + 1)
+        self.entries.len() * Self::ENTRY_BYTES
+    }
+
+    /// Says whether there is room for another entry.
+    fn make_room(&mut self) -> bool {
+        let count = self.entries.len();
+        let sizes = std::iter::successors(Some(self.most_bytes / Self::ENTRY_BYTES), |size| {
+            Some(size / Self::GROWTH)
+        });
+        count < self.entries.capacity()
+            || (sizes.take_while(|&size| size > count).last())
+                .is_some_and(|size| self.entries.try_reserve_exact(size - count).is_ok())
     }
 
     #[inline]
     pub fn find(&self, base: Key, position: &Position, levels: &Levels) -> Option<&Entry> {
         let mut path = Path { base, details: Details::NONE };
         loop {
-            let key = path.base.with(path.details, position);
-            let entry = self.shards[key.shard()].get(&key)?;
+            let entry = self.entries.get(&path.base.with(path.details, position))?;
             if path.ends_at(&entry.needs, levels) {
                 return Some(entry);
             }
@@ -136,22 +66,19 @@ impl Table {
     }
 
     /// Leaves the entry where `find` ends. On its way, a copy shows which details the next key needs.
-    pub fn store(&mut self, base: Key, position: &Position, levels: &Levels, entry: Entry) {
+    /// Says whether there was room.
+    pub fn store(&mut self, base: Key, position: &Position, levels: &Levels, entry: Entry) -> bool {
         let mut path = Path { base, details: Details::NONE };
-        loop {
-            let key = path.base.with(path.details, position);
-            let shard = &mut self.shards[key.shard()];
-            let capacity = shard.capacity();
-            let stored = shard.entry(key).or_insert(entry);
-            let is_stored = path.ends_at(&stored.needs, levels) && {
+        while self.make_room() {
+            let stored = self.entries.entry(path.base.with(path.details, position)).or_insert(entry);
+            if path.ends_at(&stored.needs, levels) {
                 *stored = entry;
-                path.ends_at(&entry.needs, levels)
-            };
-            self.capacity += shard.capacity() - capacity;
-            if is_stored {
-                return;
+                if path.ends_at(&entry.needs, levels) {
+                    return true;
+                }
             }
         }
+        false
     }
 }
 

@@ -93,7 +93,7 @@ impl<'a> Folder<'a, '_> {
             (&Action::State(index), _) if is_this => {
                 self.give_any(always(move |battle, _| battle.position.state_of(subject, index.into())), never)
             }
-            (Action::Read(Property::Hp), Entity::Monster(id)) => {
+            (Action::Read(Property::Hp), Entity::Monster(id)) if !self.battle.runner.scope.leeway.is_kept => {
                 self.look_further();
                 self.give(true, move |battle, _| Word::number(battle[id].hp))
             }
