@@ -89,9 +89,9 @@ impl Trial<'_> {
         loop {
             for number in samples.len()..samples.len() + count {
                 if number == usual.len() {
-                    usual.push(self.play(battles, number, self.learnt)?);
+                    usual.push(self.play(battles, number, false)?);
                 }
-                let rise = self.play(battles, number, self.challenger)? - usual[number];
+                let rise = self.play(battles, number, true)? - usual[number];
                 samples.push(if self.is_home { rise } else { -rise });
             }
             let gain = Gain::of(&samples);
@@ -101,20 +101,25 @@ impl Trial<'_> {
         }
     }
 
-    /// The home team's result in one battle, with `player` in the challenger's place, less its luck.
+    /// The home team's result in one battle, with or without the challenger, less its luck.
     ///
     /// Luck is what each turn's dice add to the win rate as it was learnt. However wrong that is, it comes to
     /// nothing on average, and without it a few battles tell as much as thousands would.
-    fn play(&self, battles: &mut [Battle; 2], number: usize, player: &Network) -> Result<f32> {
+    fn play(&self, battles: &mut [Battle; 2], number: usize, is_challenged: bool) -> Result<f32> {
         battles[number % 2].as_job(|battle| {
             let (view, seed, mut luck) = (View::of(battle), derive_seed(0, number as u64), 0.0);
-            let [mut judge, mut player] = [self.learnt, player].map(|network| Judge::new(view, network));
+            let [mut judge, mut challenger] =
+                [self.learnt, self.challenger].map(|network| Judge::new(view, network));
             let seat: Side = if self.is_home { view.home } else { view.home.other() };
             battle.start(seed)?;
             battle.reach_decision()?;
             for _ in 0..LONGEST {
                 let Some(me) = battle.position.chooser else { break };
-                let mix = if battle[me].side == seat { &mut player } else { &mut judge }.mix(battle, me)?;
+                let mix = if is_challenged && battle[me].side == seat {
+                    challenger.challenge(&mut judge, battle, me)?
+                } else {
+                    judge.mix(battle, me)?
+                };
                 let plan = battle.draw_from(&mix)?;
                 battle.step_aside(derive_seed(seed, battle.turn().into()));
                 let expected = judge.after(battle, &[plan]);

@@ -16,6 +16,8 @@ const MOST_CHOICES: usize = 8;
 const MOST_WAYS: u64 = 12;
 /// On the clock, a choice that looks worse than the best by more than this, in log-odds, is not looked into.
 const MARGIN: f32 = 0.35;
+/// A challenger leaves the learnt choice only for one that is worth this much more. Less is mostly its own noise.
+const CLEAR_GAIN: f32 = 0.01;
 /// What is left of a win's worth for each turn that it is put off, so that a winner gets on with it.
 pub(super) const PATIENCE: f32 = 0.999;
 
@@ -40,6 +42,7 @@ impl Battle {
 #[derive(Clone, Copy)]
 pub(super) struct Judgement {
     pub plan: Plan,
+    worth: f32,
     pub win_rate: f32,
     /// How often to make it.
     pub share: f64,
@@ -72,8 +75,8 @@ impl<'a> Judge<'a> {
         best.map_or(Plan::Use(battle[me].next_skill, None), |best| best.0)
     }
 
-    /// Those that are worth trying, the best first. There is at least one.
-    fn shortlist(&mut self, battle: &Battle, me: MonsterId) -> Vec<Plan> {
+    /// Those that look within `margin` of the best, which is first. There is at least one.
+    fn shortlist(&mut self, battle: &Battle, me: MonsterId, margin: f32) -> Vec<Plan> {
         self.view.list_candidates(battle, me, &mut self.network, &mut self.candidates);
         let hidden = self.look(battle, me);
         let mut rated: Vec<_> =
@@ -81,19 +84,32 @@ impl<'a> Judge<'a> {
         rated.sort_by(|one, two| two.0.total_cmp(&one.0));
         let Some(&(most, _)) = rated.first() else { return vec![Plan::Use(battle[me].next_skill, None)] };
         let close =
-            rated.iter().take_while(|one| one.0 >= most - MARGIN || battle.setup.is_in_rounds).count();
+            rated.iter().take_while(|one| one.0 >= most - margin || battle.setup.is_in_rounds).count();
         // Among many choices, each has had little practice.
         rated.iter().take(close.max(rated.len() / 3).clamp(1, MOST_CHOICES)).map(|one| one.1).collect()
     }
 
     /// The choices that `me` makes, and how often it makes each.
     pub fn mix(&mut self, battle: &mut Battle, me: MonsterId) -> Result<Mix> {
-        let plans = self.shortlist(battle, me);
+        let plans = self.shortlist(battle, me, MARGIN);
         if let [only] = plans[..] {
             return Ok(vec![(only, 1.0)]);
         }
         let judged = self.judge(battle, me, &plans)?;
         Ok(judged.iter().filter(|one| one.share > 0.0).map(|one| (one.plan, one.share)).collect())
+    }
+
+    /// The same for a challenger of `learnt`. On the clock it also looks into the choices that seem poor.
+    pub fn challenge(&mut self, learnt: &mut Judge, battle: &mut Battle, me: MonsterId) -> Result<Mix> {
+        if battle.setup.is_in_rounds {
+            return self.mix(battle, me);
+        }
+        let (usual, mut plans) = (learnt.mix(battle, me)?, self.shortlist(battle, me, f32::INFINITY));
+        plans.retain(|&plan| plan != usual[0].0);
+        plans.insert(0, usual[0].0);
+        let judged = self.judge(battle, me, &plans)?;
+        let better = judged.iter().find(|one| one.share > 0.0 && one.worth > judged[0].worth + CLEAR_GAIN);
+        Ok(better.map_or(usual, |better| vec![(better.plan, 1.0)]))
     }
 
     /// Judges these `plans` of `me`, on a copy that knows neither the dice nor the others' plans.
@@ -117,6 +133,7 @@ impl<'a> Judge<'a> {
         let best = (0..after.len()).min_by(|&one, &two| after[two][0].total_cmp(&after[one][0]));
         let judgement = |index: usize| Judgement {
             plan: plans[index],
+            worth: after[index][0],
             win_rate: after[index][1],
             share: f64::from(Some(index) == best),
         };
@@ -131,7 +148,7 @@ impl<'a> Judge<'a> {
         battle.position.plans.clear();
         battle.position.chooser = choosers.first().copied();
         let mut all: Vec<_> = choosers.iter().map(|&id| self.first_thought(battle, id)).collect();
-        let mut replies = self.shortlist(battle, foe);
+        let mut replies = self.shortlist(battle, foe, MARGIN);
         replies.truncate(if choosers.len() > 2 { 2 } else { MOST_CHOICES });
         let mut cells = Vec::new();
         for (&own, &reply) in plans.iter().flat_map(|own| replies.iter().map(move |reply| (own, reply))) {
@@ -150,9 +167,11 @@ impl<'a> Judge<'a> {
         let payoff = |row: usize, column: usize| f64::from(cells[row * columns + column][0]);
         let mixes = MatrixGame { rows, columns, payoff }.solve()?;
         let judgement = |row: usize| {
-            let against = cells[row * columns..].iter().zip(&mixes.columns);
-            let win_rate = against.map(|([_, win_rate], &share)| win_rate * share as f32).sum();
-            Judgement { plan: plans[row], win_rate, share: mixes.rows[row] }
+            let [worth, win_rate] = [0, 1].map(|part| {
+                let against = cells[row * columns..].iter().zip(&mixes.columns);
+                against.map(|(cell, &share)| cell[part] * share as f32).sum()
+            });
+            Judgement { plan: plans[row], worth, win_rate, share: mixes.rows[row] }
         };
         Ok((0..rows).map(judgement).collect())
     }

@@ -152,6 +152,16 @@ fn every_report_gives_each_side_its_own_challenger() {
 }
 
 #[test]
+fn a_challenger_gains_much_against_one_that_has_hardly_practised() {
+    let gain = |practice: f64| {
+        let terms = format!("--strategy quick --set strategies.quick.practice={practice} --battles 2");
+        let odds = planners().measure(&format!("sim Cy Di {terms}"));
+        items(&odds["challengers"]).iter().map(|one| number(&one["gain"])).fold(f64::MIN, f64::max)
+    };
+    assert!(gain(0.001) > 0.05 && gain(0.5) < 0.02, "{} and {}", gain(0.001), gain(0.5));
+}
+
+#[test]
 fn a_pack_keeps_its_own_expert() {
     let own = "local Own = Strategy:extend('expert')\nfunction Own:choose() return 1 end\nreturn Own";
     let transcript =

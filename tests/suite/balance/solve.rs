@@ -8,8 +8,12 @@ use proptest::prelude::*;
 use super::*;
 use crate::support::seeded;
 
-/// Among them are moves that read uses and last moves, cut uses, heal, and take no time.
-const MOVES: [&str; 10] = [
+/// Among them are moves that read health, uses and last moves, cut uses, heal, and take no time.
+const MOVES: [&str; 14] = [
+    "type = 'execute', strength = 2, threshold = 0.5",
+    "type = 'vampiric', strength = 2",
+    "type = 'recoil', strength = 6, share = 0.5",
+    "type = 'multi_hit', strength = 1, max_hits = 4",
     "strength = 4",
     "type = 'dice_roll', strength = 1, sides = 3",
     "type = 'accuracy', strength = 7, odds = 0.5",
@@ -27,48 +31,67 @@ local Fading = Skill:extend("fading", { strength = 0 })
 function Fading:apply_changes(me, foe) foe:adjust_health(-self.usage_left - 1) end
 return Fading"#;
 
+const EFFECTS: [&str; 8] = [
+    "",
+    "",
+    "{ type = 'berry', amount = 4 }",
+    "{ type = 'revive' }",
+    "{ type = 'shield', amount = 3 }",
+    "{ type = 'thorns', damage = 1, least_hit = 3 }",
+    "{ type = 'regeneration', amount = 1 }",
+    "{ type = 'mana' }",
+];
+
 fn small_monster(name: &'static str) -> impl Strategy<Value = String> {
-    let skill = (0..MOVES.len(), 1..6, -1..=1);
-    (7..14, 2..5, [skill.clone(), skill]).prop_map(move |(max_hp, speed, moves)| {
+    let skill = (0..MOVES.len(), prop::sample::select(&[1, 2, 3, 5, 20][..]), -1..=1);
+    (7..14, 2..5, [skill.clone(), skill], 0..EFFECTS.len()).prop_map(move |(max_hp, speed, moves, effect)| {
         let moves = moves.map(|(kind, uses, priority)| {
             format!("{{ {}, usage_limit = {uses}, priority = {priority} }}", MOVES[kind])
         });
-        format!(
-            "[monsters.{name}]\nmax_hp = {max_hp}\nspeed_score = {speed}\nmoves = [{}]\n",
-            moves.join(",")
-        )
+        let (moves, effect) = (moves.join(","), EFFECTS[effect]);
+        format!("[monsters.{name}]\nmax_hp = {max_hp}\nspeed_score = {speed}\nmoves = [{moves}]\neffects = [{effect}]\n")
     })
 }
 
-/// The first side's win rate, by trying all there is to try. Each monster has two moves.
-fn plain(battle: &mut Battle, in_rounds: bool, known: &mut HashMap<Position, f64>) -> f64 {
+#[derive(Clone, Copy)]
+struct Terms {
+    turn_limit: u32,
+    in_rounds: bool,
+    /// None for best play.
+    strategy: Option<&'static str>,
+}
+
+/// The first side's win rate, by trying all there is to try. In best play each monster has two moves.
+fn plain(battle: &mut Battle, terms: Terms, known: &mut HashMap<Position, f64>) -> f64 {
     if let Some(outcome) = battle.outcome() {
         return outcome.winner().map_or(0.5, |side| f64::from(side == Side::One));
     } else if let Some(&rate) = known.get(battle.position()) {
         return rate;
     }
     let side = battle.next_to_act();
-    let mut after = |moves: &[usize]| {
+    let mut after = |moves: &[Option<usize>]| {
         let mut sum = 0.0;
         let play = |battle: &mut Battle| {
-            moves.iter().try_for_each(|&index| battle.step(Some(Choice::Move(index))))?;
+            moves.iter().try_for_each(|&index| battle.step(index.map(Choice::Move)))?;
             battle.decision().map(drop)
         };
         let add = |battle: &mut Battle, share: f64| {
-            sum += share * plain(battle, in_rounds, known);
+            sum += share * plain(battle, terms, known);
             Ok(())
         };
         battle.each_outcome(play, add).unwrap();
         sum
     };
-    let rate = if in_rounds {
-        let [a, b, c, d] = [[0, 0], [0, 1], [1, 0], [1, 1]].map(|moves| after(&moves));
+    let rate = if terms.strategy.is_some() {
+        after(&[None])
+    } else if terms.in_rounds {
+        let [a, b, c, d] = [[0, 0], [0, 1], [1, 0], [1, 1]].map(|moves| after(&moves.map(Some)));
         let (low, high) = (a.min(b).max(c.min(d)), a.max(c).min(b.max(d)));
         if high - low < 1e-9 { low } else { (a * d - b * c) / (a + d - b - c) }
     } else if side == Side::One {
-        after(&[0]).max(after(&[1]))
+        after(&[Some(0)]).max(after(&[Some(1)]))
     } else {
-        after(&[0]).min(after(&[1]))
+        after(&[Some(0)]).min(after(&[Some(1)]))
     };
     known.insert(battle.position().clone(), rate);
     rate
@@ -104,26 +127,36 @@ fn lasting_monster(name: &'static str) -> impl Strategy<Value = String> {
     })
 }
 
-fn assert_solved_as_plainly(monsters: &str, turn_limit: u32, in_rounds: bool) {
+fn assert_solved_as_plainly(monsters: &str, terms: Terms) {
+    let Terms { turn_limit, in_rounds, strategy } = terms;
     let content = format!(
         "{monsters}[rules.short]\ntype = 'classic'\nturn_limit = {turn_limit}\nin_rounds = {in_rounds}"
     );
-    let mut packs = Packs::load(&[""; 0], Limits::default()).unwrap();
-    for (name, text) in [("fading.lua", FADING), ("timely.lua", TIMELY), ("small.toml", &content)] {
-        packs = packs.with(Source::new(name, text)).unwrap();
-    }
-    let packs = std::sync::Arc::new(packs);
-    let engine = Engine::new(packs.clone(), Options::default()).unwrap();
-    let terms = engine.terms(&["short"], &["cycle"]).unwrap();
-    let mut battle = engine.match_up(&engine.team("A").unwrap(), &engine.team("B").unwrap(), &terms);
+    let load = |solve_megabytes| {
+        let mut limits = Limits::default();
+        limits.solve_megabytes = solve_megabytes;
+        let mut packs = Packs::load(&[""; 0], limits).unwrap();
+        for (name, text) in [("fading.lua", FADING), ("timely.lua", TIMELY), ("small.toml", &content)] {
+            packs = packs.with(Source::new(name, text)).unwrap();
+        }
+        std::sync::Arc::new(packs)
+    };
+    let engine = Engine::new(load(1), Options::default()).unwrap();
+    let [a, b] = ["A", "B"].map(|name| engine.team(name).unwrap());
+    let mut battle =
+        engine.match_up(&a, &b, &engine.terms(&["short"], &[strategy.unwrap_or("cycle")]).unwrap());
     battle.start(0).unwrap();
     battle.decision().unwrap();
-    let truth = plain(&mut battle, in_rounds, &mut HashMap::new());
+    let truth = plain(&mut battle, terms, &mut HashMap::new());
 
-    let plan = Plan { rules: vec!["short".into()], keeps_seats: true, ..Plan::default() };
-    let solution = Lab::new(packs, plan).unwrap().solve("A", "B").unwrap();
-    assert!(solution.is_exact());
-    assert!((solution.bounds()[0] - truth).abs() < 1e-6, "{:?} is not {truth}", solution.bounds());
+    // With little memory, even a small duel is swept and not searched.
+    for megabytes in [1_024].into_iter().chain((strategy.is_none() && !in_rounds).then_some(16)) {
+        let strategies = strategy.into_iter().map(String::from).collect();
+        let plan = Plan { rules: vec!["short".into()], strategies, keeps_seats: true, ..Plan::default() };
+        let solution = Lab::new(load(megabytes), plan).unwrap().solve("A", "B").unwrap();
+        assert!(solution.is_exact());
+        assert!((solution.bounds()[0] - truth).abs() < 1e-7, "{:?} is not {truth}", solution.bounds());
+    }
 }
 
 proptest! {
@@ -131,7 +164,28 @@ proptest! {
 
     #[test]
     fn best_play_is_that_of_a_plain_recursion(a in small_monster("A"), b in small_monster("B"), in_rounds: bool) {
-        assert_solved_as_plainly(&(a + &b), 12, in_rounds);
+        assert_solved_as_plainly(&(a + &b), Terms { turn_limit: 12, in_rounds, strategy: None });
+    }
+
+    #[test]
+    fn fixed_play_is_that_of_a_plain_recursion(
+        a in small_monster("A"),
+        b in small_monster("B"),
+        in_rounds: bool,
+        strategy in prop::sample::select(&["cycle", "random"][..]),
+    ) {
+        assert_solved_as_plainly(&(a + &b), Terms { turn_limit: 20, in_rounds, strategy: Some(strategy) });
+    }
+
+    #[test]
+    fn fixed_play_of_teams_is_that_of_a_plain_recursion(
+        monsters in ["C1", "C2", "C3"].map(small_monster),
+        active in 1..=2,
+        in_rounds: bool,
+    ) {
+        let teams = format!("[teams.A]\nmembers = ['C1', 'C2']\nactive = {active}\n[teams.B]\nmembers = ['C3', 'C1']\n");
+        let terms = Terms { turn_limit: 16, in_rounds, strategy: Some("cycle") };
+        assert_solved_as_plainly(&(monsters.concat() + &teams), terms);
     }
 
     #[test]
@@ -141,8 +195,39 @@ proptest! {
         turn_limit in prop::sample::select(&[7, 100, 100][..]),
         in_rounds in prop::bool::weighted(0.2),
     ) {
-        assert_solved_as_plainly(&(a + &b), turn_limit, in_rounds);
+        assert_solved_as_plainly(&(a + &b), Terms { turn_limit, in_rounds, strategy: None });
     }
+}
+
+#[test]
+fn many_uses_can_still_run_out() {
+    let moves = [0.1, 0.05]
+        .map(|odds| format!("{{ type = 'accuracy', strength = 1, odds = {odds}, usage_limit = 16 }}"));
+    let monsters = format!("[monsters.A]\nmax_hp = 2\nspeed_score = 1\nmoves = [{}]\n", moves.join(","))
+        + "[monsters.B]\nmax_hp = 3\nspeed_score = 9\n\
+           moves = [{ strength = 0, usage_limit = 1 }, { type = 'accuracy', strength = 1, odds = 0.5, usage_limit = 4 }]\n";
+    for strategy in [None, Some("random")] {
+        assert_solved_as_plainly(&monsters, Terms { turn_limit: 60, in_rounds: false, strategy });
+    }
+}
+
+#[test]
+fn a_sweep_tells_what_the_search_does() {
+    let arguments =
+        "solve Ruby Erlang --set monsters.Ruby.max_hp=20 --set monsters.Erlang.max_hp=25 --keep-seats";
+    let [searched, swept] = [65_536, 16].map(|megabytes| {
+        Scratch::new().run(&format!("{arguments} --limit solve_megabytes={megabytes}")).ok()
+    });
+    let [searched, swept] = [&searched, &swept].map(|report| report.split_once('\n').unwrap());
+    assert_ne!(searched.0, swept.0, "the two count their positions differently");
+    assert_eq!(searched.1, swept.1);
+}
+
+#[test]
+fn millions_of_positions_fit_in_little_memory() {
+    let solved = Scratch::new().measure("solve Rust Haskell --keep-seats --limit solve_megabytes=32");
+    assert!(solved["exact"] == true && number(&solved["positions"]) > 1e6, "{solved}");
+    assert_eq!(items(&solved["seats"][0]["main_line"]).last().unwrap()["exact"], true);
 }
 
 #[test]
