@@ -10,6 +10,7 @@ use crate::random::Dice;
 const WIDTH: usize = 32;
 /// Features that come up after so many rows are ignored.
 const MOST_ROWS: usize = 16_384;
+const SLOTS: usize = 512;
 
 /// An output's row learns from every position, and so in smaller steps than a feature's.
 const OUTPUT_PACE: f32 = 0.2;
@@ -34,12 +35,20 @@ impl Block {
     pub fn with(self, detail: impl Into<u64>) -> Self {
         Self((self.0 ^ detail.into()).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
     }
+
+    /// These are the bits that `with` has mixed best.
+    #[inline(always)]
+    fn slot(self) -> usize {
+        (self.0 >> 20) as usize % SLOTS
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Network {
     rows: Vec<Row>,
     blocks: FxHashMap<Block, u32>,
+    /// The first block to come up for each slot, which saves most look-ups in `blocks`.
+    slots: Box<[Option<(Block, u32)>; SLOTS]>,
     dice: Dice,
     /// How many steps it has learnt in, and how much of a part each row has had in them.
     steps: f32,
@@ -54,14 +63,14 @@ pub(super) trait Rows {
 impl Rows for &Network {
     #[inline(always)]
     fn first_row(&mut self, block: Block, _: usize) -> Option<u32> {
-        self.blocks.get(&block).copied()
+        self.find(block)
     }
 }
 
 impl Rows for Network {
     #[inline(always)]
     fn first_row(&mut self, block: Block, count: usize) -> Option<u32> {
-        self.blocks.get(&block).copied().or_else(|| self.add(block, count))
+        self.find(block).or_else(|| self.add(block, count))
     }
 }
 
@@ -74,10 +83,25 @@ impl Network {
         Self {
             rows,
             blocks: FxHashMap::default(),
+            slots: Box::new([None; SLOTS]),
             dice,
             steps: 0.0,
             parts: vec![1.0; Self::OUTPUTS as usize],
         }
+    }
+
+    #[inline(always)]
+    fn find(&self, block: Block) -> Option<u32> {
+        match self.slots[block.slot()]? {
+            (first, row) if first == block => Some(row),
+            _ => self.find_later(block),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_later(&self, block: Block) -> Option<u32> {
+        self.blocks.get(&block).copied()
     }
 
     /// Its rows start alike, so that nearby values of a feature start with one meaning.
@@ -88,12 +112,13 @@ impl Network {
             self.rows.resize(first + count, random_row(&mut self.dice, 0.15));
             self.parts.resize(first + count, 1.0);
             self.blocks.insert(block, first as u32);
+            self.slots[block.slot()].get_or_insert((block, first as u32));
             first as u32
         })
     }
 
     pub fn size(&self) -> usize {
-        size_of_val(&*self.rows) + 32 * self.blocks.len()
+        size_of_val(&*self.rows) + size_of_val(&*self.slots) + 32 * self.blocks.len()
     }
 
     #[inline]
@@ -119,7 +144,7 @@ impl Network {
 }
 
 /// The last unit is always 1, which gives each output a constant term.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn hidden(rows: &[Row], inputs: &[Input]) -> Row {
     let mut sums = [0.0; WIDTH];
     for &(row, strength) in inputs {
@@ -132,7 +157,7 @@ fn hidden(rows: &[Row], inputs: &[Input]) -> Row {
     sums
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn learn(network: &mut Network, inputs: &[Input], hidden: &Row, outputs: &[(u32, f32)]) {
     let (mut change, mut longest) = ([0.0; WIDTH], 1e-9_f32);
     for &(row, step) in outputs {
