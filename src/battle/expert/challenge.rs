@@ -1,4 +1,4 @@
-//! Learns a match-up, measures what challengers gain against that, and learns longer if it is much.
+//! Learns a match-up, measures what a challenger gains against that, and learns longer if it is much.
 
 use super::choosing::Judge;
 use super::network::Network;
@@ -10,12 +10,14 @@ use crate::random::derive_seed;
 
 /// How often it learns longer, at most. Each time it adds twice the turns that it began with.
 const MOST_EXTENSIONS: u64 = 2;
-/// A challenger has one of this many parts of those turns.
-const CHALLENGER_PARTS: usize = 5;
+/// A challenger practises for this share of those turns.
+const CHALLENGER_SHARE: f64 = 0.4;
 /// A gain is measured on a battle for each so many of those turns...
 const TURNS_PER_BATTLE: usize = 4_000;
-/// ...and on up to this many times as many, for as long as it is unclear whether it is large.
+/// ...and on up to this many times as many, until its standard error is this small. To go by the gain itself
+/// would stop sooner after bad luck than after good.
 const MOST_LOOKS: usize = 5;
+const SMALL_ERROR: f32 = 0.01;
 
 /// What has been learnt of a match-up.
 pub(super) struct Lesson {
@@ -47,24 +49,20 @@ impl Lesson {
     pub fn learn(battles: &mut [Battle; 2], turns: usize) -> Result<Self> {
         let (mut network, mut extensions) = (Practice::new(None, 0).run(battles, turns)?, 0);
         loop {
-            let (mut usual, seed) = (Vec::new(), 3 * extensions);
-            let mut challenge = |is_home: bool| -> Result<_> {
-                let practice =
-                    Practice::new(Some(&network), seed + 1 + u64::from(is_home)).against(&network, !is_home);
-                let challenger = practice.run(battles, turns / CHALLENGER_PARTS)?;
-                let count = (turns / TURNS_PER_BATTLE).max(8).next_multiple_of(2);
-                let gain = Trial { learnt: &network, challenger: &challenger, is_home }
-                    .gain(battles, count, &mut usual)?;
-                Ok((gain, challenger))
+            // Practice against the learnt play alone finds the flaws of its first thoughts, which it does not act on.
+            let (more, seed) = ((turns as f64 * CHALLENGER_SHARE) as usize, 2 * extensions);
+            let challenger = Practice::new(Some(&network), seed + 1).run(battles, more)?;
+            let (count, mut usual) = ((turns / TURNS_PER_BATTLE).max(8).next_multiple_of(2), Vec::new());
+            let mut gain = |is_home| {
+                Trial { learnt: &network, challenger: &challenger, is_home }.gain(battles, count, &mut usual)
             };
-            let (home, away) = (challenge(true)?, challenge(false)?);
-            let gains = [home.0, away.0];
-            let (gain, challenger) = if home.0.mean > away.0.mean { home } else { away };
-            if gain.mean < Gain::LARGE || extensions == MOST_EXTENSIONS {
+            let gains = [gain(true)?, gain(false)?];
+            if extensions == MOST_EXTENSIONS || gains.iter().all(|gain| gain.mean - gain.error < Gain::LARGE)
+            {
                 return Ok(Self { network, gains: Some(gains) });
             }
             // The challenger knows all that was learnt, and what it has found.
-            network = Practice::new(Some(&challenger), seed + 3).run(battles, 2 * turns)?;
+            network = Practice::new(Some(&challenger), seed + 2).run(battles, 2 * turns)?;
             extensions += 1;
         }
     }
@@ -95,7 +93,7 @@ impl Trial<'_> {
                 samples.push(if self.is_home { rise } else { -rise });
             }
             let gain = Gain::of(&samples);
-            if (gain.mean - Gain::LARGE).abs() >= 1.5 * gain.error || samples.len() >= MOST_LOOKS * count {
+            if gain.error <= SMALL_ERROR || samples.len() >= MOST_LOOKS * count {
                 return Ok(gain);
             }
         }

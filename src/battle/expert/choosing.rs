@@ -68,7 +68,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The choice of `me` that looks best before any is tried.
-    pub fn first_thought(&mut self, battle: &Battle, me: MonsterId) -> Plan {
+    fn first_thought(&mut self, battle: &Battle, me: MonsterId) -> Plan {
         self.view.list_candidates(battle, me, &mut self.network, &mut self.candidates);
         let hidden = self.look(battle, me);
         let best = self.candidates.get(most_promising(self.network, &hidden, &self.candidates));

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::choosing::{Judge, PATIENCE};
+use super::choosing::PATIENCE;
 use super::network::{Input, Network, squash};
 use super::view::{Candidate, Outputs, View, most_promising};
 use crate::battle::position::Plan;
@@ -34,10 +34,8 @@ struct Step {
     is_in_same_round: bool,
 }
 
-pub(super) struct Practice<'a> {
+pub(super) struct Practice {
     network: Network,
-    /// For a challenger, the network that plays the other team, and whether that is the home team.
-    foe: Option<(&'a Network, bool)>,
     /// How boldly it starts, from 0 to 1.
     vigour: f32,
     dice: Dice,
@@ -46,25 +44,13 @@ pub(super) struct Practice<'a> {
     candidates: Vec<Candidate>,
 }
 
-impl<'a> Practice<'a> {
+impl Practice {
     /// It starts from what is `known`, or else from nothing.
     pub fn new(known: Option<&Network>, seed: u64) -> Self {
         let mut dice = Dice::new(seed);
         let network = known.cloned().unwrap_or_else(|| Network::new(Dice::new(dice.next_seed())));
         let vigour = if known.is_some() { REVISING } else { 1.0 };
-        Self {
-            network,
-            foe: None,
-            vigour,
-            dice,
-            steps: Vec::new(),
-            inputs: Vec::new(),
-            candidates: Vec::new(),
-        }
-    }
-
-    pub fn against(self, foe: &'a Network, is_home: bool) -> Self {
-        Self { foe: Some((foe, is_home)), ..self }
+        Self { network, vigour, dice, steps: Vec::new(), inputs: Vec::new(), candidates: Vec::new() }
     }
 
     /// Plays `battles` by turns, which are the two seat orders, for about so many `decisions`.
@@ -96,16 +82,10 @@ impl<'a> Practice<'a> {
             }
         }
         battle.reach_decision()?;
-        let mut foe = self.foe.map(|(foe, is_home)| (Judge::new(view, foe), is_home));
         while let Some(me) = battle.position.chooser.filter(|_| self.steps.len() < LONGEST) {
             let (start, side) = (self.inputs.len(), battle[me].side);
             view.describe(battle, me, &mut self.network, &mut self.inputs);
-            let (plan, rows) = match &mut foe {
-                Some((foe, is_home)) if *is_home == (side == view.home) => {
-                    (foe.first_thought(battle, me), None)
-                }
-                _ => self.choose(battle, view, me, start, explores),
-            };
+            let (plan, rows) = self.choose(battle, view, me, start, explores);
             self.steps.push(Step {
                 inputs: start..self.inputs.len(),
                 outputs: view.outputs(battle, me),
