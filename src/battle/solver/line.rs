@@ -89,8 +89,7 @@ impl Battle {
         let (mut choices, mut line) = (Vec::new(), Vec::new());
         if win_rate.is_exact() {
             self.take_middling_way(open)?;
-            self.reach_middling_decision()?;
-            search.look_up(self, 1);
+            search.reach_middling_decision(self)?;
             let are_exact = |choices: &Vec<FirstChoice>| choices.iter().all(|one| one.win_rate.is_exact());
             choices = search.deepen(|search| search.first_choices(self), are_exact)?;
             line = search.main_line(self, &mut used)?;
@@ -129,13 +128,6 @@ impl Battle {
         Ok(())
     }
 
-    fn reach_middling_decision(&mut self) -> Result<()> {
-        while self.position.chooser.is_none() && self.outcome().is_none() {
-            self.take_middling_way(Battle::approach_decision)?;
-        }
-        Ok(())
-    }
-
     /// A monster's name, and the words for its plan.
     fn plan_names(&self, me: MonsterId, plan: Plan) -> [String; 2] {
         let name = |id| self.position.name(Entity::Monster(id));
@@ -153,6 +145,15 @@ impl Battle {
 impl Search<'_> {
     /// A main line is cut short after so many choices.
     const LONGEST_LINE: usize = 60;
+
+    fn reach_middling_decision(&mut self, battle: &mut Battle) -> Result<()> {
+        while battle.position.chooser.is_none() && battle.outcome().is_none() {
+            battle.take_middling_way(Battle::approach_decision)?;
+            // One sweep from here saves one from each position that can follow.
+            self.look_up(battle, 1);
+        }
+        Ok(())
+    }
 
     /// The plans of all who choose now, in their order; of a mix, the commonest.
     fn best_plans(&mut self, battle: &mut Battle, me: MonsterId) -> Result<(Bounds, Vec<(MonsterId, Plan)>)> {
@@ -174,8 +175,6 @@ impl Search<'_> {
     fn main_line(&mut self, battle: &mut Battle, used: &mut u32) -> Result<Vec<LineStep>> {
         let mut line = Vec::new();
         while let Some(me) = battle.position.chooser.filter(|_| line.len() < Self::LONGEST_LINE) {
-            // One sweep from here saves one from each position that can follow.
-            self.look_up(battle, 1);
             let (bounds, best) = self.best_plans(battle, me)?;
             if !bounds.is_exact() {
                 break;
@@ -186,7 +185,7 @@ impl Search<'_> {
             battle.take_middling_way(follow(&plans))?;
             let win_rate = self.prospects(battle, Bounds::UNKNOWN)?.bounds;
             line.push(LineStep { choices, health: Side::BOTH.map(|side| battle.health(side)[0]), win_rate });
-            battle.reach_middling_decision()?;
+            self.reach_middling_decision(battle)?;
         }
         Ok(line)
     }

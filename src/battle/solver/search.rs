@@ -8,7 +8,7 @@ use super::bounds::{Bounds, Prospects, ROUNDING, skill_bit};
 use super::key::Key;
 use super::needs::{Levels, Margins, Needs};
 use super::order::Order;
-use super::sweep::Sweep;
+use super::sweep::{Failure, Sweep};
 use super::table::{Entry, Table};
 use crate::battle::position::Plan;
 use crate::battle::runner::{Details, Grain};
@@ -37,6 +37,8 @@ impl<'a> Search<'a> {
     const FRAME_BYTES: usize = 4_096;
     /// How often a position is searched inside a window, before it is searched whole.
     const MOST_SEARCHES: u8 = 3;
+    /// What is too large to sweep is searched only for a win that is forced, which takes few positions.
+    const LAST_TRY_BYTES: usize = 32 * MEGABYTE;
 
     pub fn new(battle: &Battle, most_bytes: usize, on_progress: &'a dyn Fn(f64)) -> Self {
         Self {
@@ -68,9 +70,12 @@ impl<'a> Search<'a> {
         let found = found.or_else(|| {
             let (room, is_first) =
                 (self.table.most_bytes.saturating_sub(self.table.size()), self.sweep.take().is_none());
-            self.sweep = Sweep::new(battle, &self.order, room, self.on_progress);
-            self.sweeps = self.sweep.is_some();
-            let sweep = self.sweep.as_ref()?;
+            let swept = Sweep::new(battle, &self.order, room, self.on_progress);
+            self.sweeps = swept.is_ok();
+            if let Err(Failure::TooLarge) = swept {
+                self.table.most_bytes = self.table.most_bytes.min(Self::LAST_TRY_BYTES);
+            }
+            let sweep = self.sweep.insert(swept.ok()?);
             // Later ones go over the same positions again.
             self.positions += if is_first { sweep.positions } else { 0 };
             sweep.find(battle)

@@ -19,6 +19,7 @@ use crate::battle::{Battle, Side, SkillId};
 
 /// The values of the turns that follow a position. Each is that of a turn that has just begun, or been lost.
 pub(super) struct Sweep {
+    first: Key,
     first_turn: u32,
     told_apart: Details,
     stages: Vec<(Stage, Vec<Value>)>,
@@ -27,28 +28,44 @@ pub(super) struct Sweep {
     pub bytes: usize,
 }
 
+pub(super) enum Failure {
+    /// Dice spread the health over more positions than a search could hold either.
+    TooLarge,
+    /// A search may do better. Even a script's fault may be at a health that no battle comes to.
+    Unsuited,
+}
+
 impl Sweep {
-    /// None if it does not fit in `room` bytes. Nor if a script fails, since that may be at a health that no
-    /// battle comes to.
-    pub fn new(battle: &mut Battle, order: &Order, room: usize, on_progress: &dyn Fn(f64)) -> Option<Self> {
+    /// Sweeps from the battle's position, in `room` bytes.
+    pub fn new(
+        battle: &mut Battle,
+        order: &Order,
+        room: usize,
+        on_progress: &dyn Fn(f64),
+    ) -> Result<Self, Failure> {
+        let mut failure = Failure::Unsuited;
         let sweep = |battle: &mut Battle, told_apart| {
-            let first_turn = battle.turn();
+            forget_cycles(battle);
+            let (first, first_turn) = (Key::whole(&battle.position), battle.turn());
             let mut survey = Survey::new(battle, told_apart, order, room);
-            let stages = survey.settle(battle, on_progress)?;
+            let stages = survey.settle(battle, on_progress).inspect_err(|_| failure = survey.failure())?;
             let bytes = stages.iter().map(|(stage, values)| stage.size() + size_of_val(&**values)).sum();
-            Ok(Self { first_turn, told_apart, stages, positions: survey.positions as u64, bytes })
+            Ok(Self { first, first_turn, told_apart, stages, positions: survey.positions as u64, bytes })
         };
-        tell_apart(battle, Details::NONE, sweep).ok()
+        tell_apart(battle, Details::NONE, sweep).map_err(|_| failure)
     }
 
     pub fn has_turn(&self, turn: u32) -> bool {
         (turn.wrapping_sub(self.first_turn) as usize) < self.stages.len()
     }
 
-    /// The prospects of a position that has come of the one that it was made from.
+    /// The prospects of a position of its first turn, or of one that has come of its first position.
     pub fn find(&self, battle: &mut Battle) -> Option<Prospects> {
         let (stage, values) = self.stages.get(battle.turn().checked_sub(self.first_turn)? as usize)?;
         forget_cycles(battle);
+        if battle.turn() == self.first_turn && Key::whole(&battle.position) != self.first {
+            return None;
+        }
         let index = stage.index(battle.situation_key(self.told_apart), battle.lead_healths())?;
         Some(values[index].into())
     }
@@ -77,7 +94,6 @@ impl<'a> Survey<'a> {
 
     fn new(battle: &mut Battle, told_apart: Details, order: &'a Order, room: usize) -> Self {
         let mut last = Layer::first(told_apart);
-        forget_cycles(battle);
         last.add(battle);
         let stages = vec![Stage::new(last.numbers.clone(), vec![Span::only(battle.lead_healths())])];
         let shared = FxHashMap::default();
@@ -128,6 +144,15 @@ impl<'a> Survey<'a> {
         self.positions = self.positions.saturating_add(next.positions);
         self.stages.extend([stage, next]);
         self.room_left()?.checked_sub(self.last.bytes).map(drop).ok_or(Stop::Full)
+    }
+
+    fn failure(&self) -> Failure {
+        /// Larger spans may well be mostly empty.
+        const MOST_AREA: usize = 1 << 14;
+        let nodes: usize = self.stages.iter().map(|stage| stage.nodes.len()).sum();
+        let has_dice = self.shared.values().flat_map(|steps| &**steps).any(|step| step.ways.len() > 2);
+        let is_dense = has_dice && self.positions / nodes.max(1) <= MOST_AREA;
+        if is_dense && self.largest > self.room / 4 { Failure::TooLarge } else { Failure::Unsuited }
     }
 
     fn room_left(&self) -> Result<usize, Stop> {
