@@ -10,8 +10,9 @@ use crate::random::derive_seed;
 
 /// How often it learns longer, at most. Each time it adds twice the turns that it began with.
 const MOST_EXTENSIONS: u64 = 2;
-/// A challenger practises for this share of those turns.
+/// A challenger practises for this share of those turns, but never so few that it could find nothing.
 const CHALLENGER_SHARE: f64 = 0.4;
+const FEWEST_CHALLENGER_TURNS: usize = 20_000;
 /// A gain is measured on a battle for each so many of those turns...
 const TURNS_PER_BATTLE: usize = 4_000;
 /// ...and on up to this many times as many, until its standard error is this small. To go by the gain itself
@@ -50,9 +51,10 @@ impl Lesson {
         let (mut network, mut extensions) = (Practice::new(None, 0).run(battles, turns)?, 0);
         loop {
             // Practice against the learnt play alone finds the flaws of its first thoughts, which it does not act on.
-            let (more, seed) = ((turns as f64 * CHALLENGER_SHARE) as usize, 2 * extensions);
+            let (more, seed) =
+                (FEWEST_CHALLENGER_TURNS.max((turns as f64 * CHALLENGER_SHARE) as usize), 2 * extensions);
             let challenger = Practice::new(Some(&network), seed + 1).run(battles, more)?;
-            let (count, mut usual) = ((turns / TURNS_PER_BATTLE).max(8).next_multiple_of(2), Vec::new());
+            let (count, mut usual) = ((turns / TURNS_PER_BATTLE).max(24).next_multiple_of(2), Vec::new());
             let mut gain = |is_home| {
                 Trial { learnt: &network, challenger: &challenger, is_home }.gain(battles, count, &mut usual)
             };
@@ -61,8 +63,9 @@ impl Lesson {
             {
                 return Ok(Self { network, gains: Some(gains) });
             }
-            // The challenger knows all that was learnt, and what it has found.
-            network = Practice::new(Some(&challenger), seed + 2).run(battles, 2 * turns)?;
+            // The challenger knows all that was learnt and more, but a little `practice` is to stay little.
+            let known = if more <= turns { &challenger } else { &network };
+            network = Practice::new(Some(known), seed + 2).run(battles, 2 * turns)?;
             extensions += 1;
         }
     }

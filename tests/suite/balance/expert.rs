@@ -155,10 +155,11 @@ fn every_report_gives_each_side_its_own_challenger() {
 fn a_challenger_gains_much_against_one_that_has_hardly_practised() {
     let gain = |practice: f64| {
         let terms = format!("--strategy quick --set strategies.quick.practice={practice} --battles 2");
-        let odds = planners().measure(&format!("sim Cy Di {terms}"));
+        let odds = pack(&[QUICK.into()]).measure(&format!("sim C++ Perl {terms}"));
         items(&odds["challengers"]).iter().map(|one| number(&one["gain"])).fold(f64::MIN, f64::max)
     };
-    assert!(gain(0.001) > 0.05 && gain(0.5) < 0.02, "{} and {}", gain(0.001), gain(0.5));
+    let [little, much] = [0.001, 1.0].map(gain);
+    assert!(little > 0.1 && much < 0.03, "{little} and {much}");
 }
 
 #[test]

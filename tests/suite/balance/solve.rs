@@ -150,7 +150,7 @@ fn assert_solved_as_plainly(monsters: &str, terms: Terms) {
     let truth = plain(&mut battle, terms, &mut HashMap::new());
 
     // With little memory, even a small duel is swept and not searched.
-    for megabytes in [1_024].into_iter().chain((strategy.is_none() && !in_rounds).then_some(16)) {
+    for megabytes in [1_024].into_iter().chain((strategy.is_none() && !in_rounds).then_some(4)) {
         let strategies = strategy.into_iter().map(String::from).collect();
         let plan = Plan { rules: vec!["short".into()], strategies, keeps_seats: true, ..Plan::default() };
         let solution = Lab::new(load(megabytes), plan).unwrap().solve("A", "B").unwrap();
@@ -214,8 +214,8 @@ fn many_uses_can_still_run_out() {
 #[test]
 fn a_sweep_tells_what_the_search_does() {
     let arguments =
-        "solve Ruby Erlang --set monsters.Ruby.max_hp=20 --set monsters.Erlang.max_hp=25 --keep-seats";
-    let [searched, swept] = [65_536, 16].map(|megabytes| {
+        "solve Ruby COBOL --set monsters.Ruby.max_hp=30 --set monsters.COBOL.max_hp=28 --keep-seats";
+    let [searched, swept] = [4_096, 4].map(|megabytes| {
         Scratch::new().run(&format!("{arguments} --limit solve_megabytes={megabytes}")).ok()
     });
     let [searched, swept] = [&searched, &swept].map(|report| report.split_once('\n').unwrap());
