@@ -120,8 +120,8 @@ fn planners() -> Scratch {
 fn tune_takes_the_learner_s_noise_for_no_change() {
     // All these speeds give one order of turns, but the learner sees other numbers.
     let nudge = "monsters.Cy.speed_score --set monsters.Cy.speed_score=3.04 --range 3.01..3.07 --step 0.01";
-    let arguments =
-        format!("tune {nudge} --against Di --target 9 --strategy quick --battles 200 --format json");
+    let terms = "--strategy quick --set strategies.quick.practice=0.1 --battles 200";
+    let arguments = format!("tune {nudge} --against Di --target 9 {terms} --format json");
     let tuning: Value = serde_json::from_str(&planners().run(&arguments).stdout).unwrap();
     let curve = items(&tuning["curve"]);
     assert!(curve.iter().any(|point| point["win_rate"] != curve[0]["win_rate"]), "there is no noise to test");
