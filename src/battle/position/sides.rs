@@ -1,6 +1,7 @@
 //! Who is on each side, and who is in.
 
 use super::{Position, Standing};
+use crate::battle::likelihood::rarely;
 use crate::battle::{Holder, Hook, MonsterId, Side};
 
 impl Position {
@@ -64,10 +65,8 @@ impl Position {
         let mut time = f64::INFINITY;
         for &id in &self.lineup {
             let monster = &self[id];
-            if monster.is_alive() {
-                let is_earlier = monster.next_turn_time < time;
-                earliest = std::hint::select_unpredictable(is_earlier, id, earliest);
-                time = if is_earlier { monster.next_turn_time } else { time };
+            if rarely!(monster.next_turn_time < time) && monster.is_alive() {
+                (earliest, time) = (id, monster.next_turn_time);
             }
         }
         earliest

@@ -15,7 +15,9 @@ impl Battle {
         // No move is ever ready for the greatest depth, which stands for turns that cannot be plain.
         let depth =
             if self.has_log() { u16::MAX } else { self.runner.scope.depth.try_into().unwrap_or(u16::MAX) };
-        self.code.routines().with_dependent(|_, tables| self.play_turns(tables, depth))
+        self.code
+            .routines(self.position.monsters.len())
+            .with_dependent(|_, tables| self.play_turns(tables, depth))
     }
 
     #[inline(never)]

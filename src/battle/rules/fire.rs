@@ -116,7 +116,7 @@ impl Battle {
     /// The `foe` of an effect's hook: the opponent in the event if it is in, or else the first that is.
     #[inline(always)]
     fn opponent_in(&self, event: &HookEvent, side: Side) -> MonsterId {
-        if self.position.lineup.len() == 2 {
+        if self.position.lineup.len() == 2 || event.target.or(event.cause.source).is_none() {
             self.position.lead(side.other())
         } else {
             self.opponent_in_party(event, side)

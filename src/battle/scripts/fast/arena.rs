@@ -25,7 +25,8 @@ impl Arena {
     }
 
     #[inline(always)]
-    pub fn add_list<T: Copy>(&self, length: usize, item: impl FnMut(usize) -> T) -> &[T] {
+    pub fn add_list<T>(&self, length: usize, item: impl FnMut(usize) -> T) -> &[T] {
+        const { assert!(!std::mem::needs_drop::<T>(), "nothing in an arena is dropped") };
         self.bump.alloc_slice_fill_with(length, item)
     }
 

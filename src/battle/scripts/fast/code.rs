@@ -17,13 +17,11 @@ use crate::battle::{Entity, MonsterId, ScriptId, SkillId};
 pub(in crate::battle) struct MoveKey(u64, u64, usize);
 
 impl MoveKey {
-    const AT_HAND: usize = 128;
-
     #[inline(always)]
     pub fn new(skill: SkillId, foe: MonsterId, depth: u16, basis: u64) -> Self {
-        let index = skill.0.wrapping_add(foe.0.wrapping_mul(4).wrapping_add(basis as u32).wrapping_mul(9));
+        let index = skill.0.wrapping_add(foe.0.wrapping_mul(41)).wrapping_add((basis as u32).wrapping_mul(9));
         let call = u64::from(depth) << 48 | u64::from(foe.0) << 32 | u64::from(skill.0);
-        Self(call, basis, index as usize % Self::AT_HAND)
+        Self(call, basis, index as usize)
     }
 }
 
@@ -40,11 +38,12 @@ pub(in crate::battle) struct Tables<'a> {
     pub(super) routines: RefCell<FxHashMap<Site, &'a Routine<'a>>>,
     /// Those that were last called.
     pub(super) at_hand: [Cell<&'a Routine<'a>>; Site::AT_HAND],
-    moves: [Cell<([u64; 2], ReadyMove<'a>)>; MoveKey::AT_HAND],
+    /// Its length is a power of two.
+    moves: &'a [Cell<([u64; 2], ReadyMove<'a>)>],
 }
 
 impl<'a> Tables<'a> {
-    fn new(arena: &'a Arena) -> Self {
+    fn new(arena: &'a Arena, monsters: usize) -> Self {
         let (me, foe) = (MonsterId(0), MonsterId(0));
         let no_call = Call { hook: None, script: ScriptId(0), this: Entity::Field, strength: 0, me, foe };
         let no_routine = Routine::new(arena, Site::NONE, no_call);
@@ -53,7 +52,7 @@ impl<'a> Tables<'a> {
             arena,
             routines: RefCell::default(),
             at_hand: std::array::from_fn(|_| no_routine.into()),
-            moves: std::array::from_fn(|_| no_move.into()),
+            moves: arena.add_list((64 * monsters).next_power_of_two().min(4096), |_| no_move.into()),
         }
     }
 
@@ -65,12 +64,12 @@ impl<'a> Tables<'a> {
 
     #[inline(always)]
     pub fn ready_move(&self, MoveKey(call, basis, index): MoveKey) -> Option<ReadyMove<'a>> {
-        let (key, ready) = self.moves[index].get();
+        let (key, ready) = self.moves.get(index & self.moves.len().wrapping_sub(1))?.get();
         (!rarely!(key[0] != call) && !rarely!(key[1] != basis)).then_some(ready)
     }
 
     pub(super) fn keep_ready(&self, MoveKey(call, basis, index): MoveKey, ready: ReadyMove<'a>) {
-        self.moves[index].set(([call, basis], ready));
+        self.moves[index & (self.moves.len() - 1)].set(([call, basis], ready));
     }
 }
 
@@ -98,13 +97,13 @@ impl Code {
     pub(super) const MOST_BYTES: usize = 8 << 20;
 
     #[inline(always)]
-    pub fn routines(&mut self) -> Rc<Routines> {
-        self.0.get_or_insert_with(Self::no_routines).clone()
+    pub fn routines(&mut self, monsters: usize) -> Rc<Routines> {
+        self.0.get_or_insert_with(|| Self::no_routines(monsters)).clone()
     }
 
     #[cold]
-    fn no_routines() -> Rc<Routines> {
-        Rc::new(Routines::new(Arena::default(), |arena| Tables::new(arena)))
+    fn no_routines(monsters: usize) -> Rc<Routines> {
+        Rc::new(Routines::new(Arena::default(), |arena| Tables::new(arena, monsters)))
     }
 
     pub fn size(&self) -> usize {

@@ -41,7 +41,7 @@ impl Battle {
         self.check_depth(self.runner.scope.depth - 1).map_err(|fault| self.blame(call, fault))?;
         self.keep_code_small();
         let site = Site::new(call, event, self.runner.scope.depth);
-        self.code.routines().with_dependent(|arena, tables| {
+        self.code.routines(self.position.monsters.len()).with_dependent(|arena, tables| {
             let routine = *tables
                 .routines
                 .borrow_mut()

@@ -14,7 +14,7 @@ fn pair(high: u32, low: u32) -> u64 {
 }
 
 impl Site {
-    pub const AT_HAND: usize = 128;
+    pub const AT_HAND: usize = 512;
     /// No call has it, since each counts itself in the depth.
     pub const NONE: Site = Site(0, 0, None);
 
