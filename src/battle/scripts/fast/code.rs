@@ -35,7 +35,7 @@ pub(in crate::battle) struct ReadyMove<'a> {
 
 pub(in crate::battle) struct Tables<'a> {
     pub(super) arena: &'a Arena,
-    pub(super) routines: RefCell<FxHashMap<Site, &'a Routine<'a>>>,
+    routines: RefCell<FxHashMap<Site, &'a Routine<'a>>>,
     /// Those that were last called.
     pub(super) at_hand: [Cell<&'a Routine<'a>>; Site::AT_HAND],
     /// Its length is a power of two.
@@ -54,6 +54,10 @@ impl<'a> Tables<'a> {
             at_hand: std::array::from_fn(|_| no_routine.into()),
             moves: arena.add_list((64 * monsters).next_power_of_two().min(4096), |_| no_move.into()),
         }
+    }
+
+    pub(super) fn routine(&self, site: Site, make: impl FnOnce() -> &'a Routine<'a>) -> &'a Routine<'a> {
+        self.routines.borrow_mut().entry(site).or_insert_with(make)
     }
 
     #[inline(always)]

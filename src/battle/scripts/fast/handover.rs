@@ -42,11 +42,7 @@ impl Battle {
         self.keep_code_small();
         let site = Site::new(call, event, self.runner.scope.depth);
         self.code.routines(self.position.monsters.len()).with_dependent(|arena, tables| {
-            let routine = *tables
-                .routines
-                .borrow_mut()
-                .entry(site)
-                .or_insert_with(|| self.new_routine(arena, site, call));
+            let routine = tables.routine(site, || self.new_routine(arena, site, call));
             tables.at_hand[site.index()].set(routine);
             routine.first.follow(self, event)
         })
@@ -65,7 +61,7 @@ impl Battle {
     }
 
     /// What only some battles do around a hook is a part of its routine, so the others never ask.
-    fn new_routine<'a>(&self, arena: &'a Arena, site: Site, call: &Call) -> &'a Routine<'a> {
+    pub(super) fn new_routine<'a>(&self, arena: &'a Arena, site: Site, call: &Call) -> &'a Routine<'a> {
         let routine = Routine::new(arena, site, *call);
         let mut link = &routine.first;
         if matches!(call.this, Entity::Effect(_)) && (self.runner.keeps_events || self.has_caps()) {

@@ -59,15 +59,15 @@ impl Battle {
         }
         let call = Call { strength, ..Call::new(Hook::ApplyChanges, script, Entity::Skill(id), me, foe) };
         let site = Site::new(&call, &HookEvent::default(), self.runner.scope.depth + 1);
-        let attack = || {
+        self.check_depth(self.runner.scope.depth).ok()?;
+        let routine = tables.routine(site, || {
+            if hooks.has(Hook::ApplyChanges) {
+                return self.new_routine(tables.arena, site, &call);
+            }
             let routine = Routine::new(tables.arena, site, call);
             Folder::fold_attack(routine, self.has_caps());
             routine
-        };
-        let routine = match hooks.has(Hook::ApplyChanges) {
-            true => tables.at_hand(site)?,
-            false => *tables.routines.borrow_mut().entry(site).or_insert_with(attack),
-        };
+        });
         tables.keep_ready(key, ReadyMove { speed_score, start: &routine.first });
         Some(())
     }
