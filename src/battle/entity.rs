@@ -92,6 +92,13 @@ pub(crate) enum Holder {
     Monster(MonsterId),
 }
 
+impl Holder {
+    #[inline(always)]
+    pub fn of(monster: impl Into<MonsterId>) -> Self {
+        Self::Monster(monster.into())
+    }
+}
+
 /// Anything that a script can have a handle to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumDiscriminants)]
 #[strum_discriminants(name(Kind), vis(pub(crate)), derive(strum::VariantArray, strum::EnumCount))]

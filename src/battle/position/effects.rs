@@ -73,7 +73,7 @@ impl Position {
     }
 
     /// Gives an effect the fresh state of its `script`, and the params that it is `given`.
-    #[inline(never)]
+    #[inline(always)]
     pub(in crate::battle) fn fill_state(&mut self, id: EffectId, script: &Script, given: &[Word]) {
         let slots = self.room_for(id, script.state.len() + given.len());
         slots.iter_mut().zip(&script.state).for_each(|(slot, &(_, value))| *slot = value);

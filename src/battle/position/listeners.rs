@@ -155,10 +155,11 @@ impl Position {
     #[inline(always)]
     pub(in crate::battle) fn unlisten(&mut self, index: usize) -> Listener {
         let listener = self.listeners[index];
-        if index + 1 < self.listeners.len() {
+        // It is mostly one of the last two, which keeps the order with no call.
+        if rarely!(index + 2 < self.listeners.len()) {
             self.listeners.remove(index);
         } else {
-            self.listeners.truncate(index);
+            self.listeners.swap_remove(index);
         }
         let effect = &mut self[listener.effect];
         effect.is_attached = false;

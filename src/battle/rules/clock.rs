@@ -55,7 +55,7 @@ impl Battle {
         let skill = self[me].next_skill;
         match tables.ready_move(MoveKey::new(skill, foe, depth, self[me].plain_basis)) {
             Some(ready) if !(rarely!(self[skill].usage_left <= 0) && self.can_all_idle()) => {
-                surely!(self.take_turn(me, Some(Plain { skill, foe, ready, no_event })))
+                surely!(self.take_turn(me, Some(Plain { skill, foe, ready, tables, no_event })))
             }
             _ => {
                 std::hint::cold_path();

@@ -3,7 +3,7 @@
 use super::{Cause, HookEvent};
 use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::{Listener, Monster};
-use crate::battle::scripts::Call;
+use crate::battle::scripts::{Call, Tables};
 use crate::battle::{Battle, EffectId, Entity, Event, Holder, Hook, Hooks, MonsterId, Side};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -16,12 +16,18 @@ impl Battle {
 
     #[inline(never)]
     fn fire_any(&mut self, hook: Hook, me: MonsterId, event: &mut HookEvent) -> Result<()> {
-        self.fire_in_line(hook, me, event)
+        self.fire_in_line(hook, me, event, None)
     }
 
     /// The same, with a copy of the code for the one hook. It is for those that most turns have.
     #[inline(always)]
-    pub(super) fn fire_in_line(&mut self, hook: Hook, me: MonsterId, event: &mut HookEvent) -> Result<()> {
+    pub(super) fn fire_in_line(
+        &mut self,
+        hook: Hook,
+        me: MonsterId,
+        event: &mut HookEvent,
+        tables: Option<&Tables>,
+    ) -> Result<()> {
         let Monster { hooks, side, .. } = self[me];
         if !hooks.has(hook) || rarely!(event.is_cancelled) {
             return Ok(());
@@ -29,6 +35,7 @@ impl Battle {
         self.fire_each(
             hook,
             event,
+            tables,
             #[inline(always)]
             |_, listener| listener.audience.has(me, side),
             #[inline(always)]
@@ -51,7 +58,7 @@ impl Battle {
             Holder::Side(own) => side.is_none_or(|side| side == own),
             Holder::Field => true,
         };
-        self.fire_each(hook, event, hears, |battle, effect| {
+        self.fire_each(hook, event, None, hears, |battle, effect| {
             let is_shared = !matches!(battle[effect].holder, Holder::Monster(_));
             let me = subject.filter(|_| is_shared).unwrap_or(battle.bearer(effect));
             (me, battle[me].side)
@@ -65,6 +72,7 @@ impl Battle {
         &mut self,
         hook: Hook,
         event: &mut HookEvent,
+        tables: Option<&Tables>,
         hears: impl Fn(&Self, &Listener) -> bool,
         me_for: impl Fn(&Self, EffectId) -> (MonsterId, Side),
     ) -> Result<()> {
@@ -91,7 +99,7 @@ impl Battle {
                     let call =
                         Call::new(hook, script, Entity::Effect(effect), me, battle.opponent_in(event, side));
                     battle.runner.scope.credit = credit;
-                    surely!(battle.run_hook(call, event));
+                    surely!(battle.run_hook(call, event, tables));
                     if !is_shared || rarely!(event.is_cancelled) {
                         break;
                     }
@@ -184,7 +192,7 @@ impl Battle {
         );
         self.among_hooks(hook, |battle| {
             battle.runner.scope.credit = battle[id].credit;
-            battle.run_hook(call, &mut event)
+            battle.run_hook(call, &mut event, None)
         })
     }
 

@@ -147,12 +147,13 @@ impl Battle {
         let (target, sign, at_first) = (target.into(), if HEALS { 1 } else { -1 }, event.amount);
         let was_down = HEALS && !self[target].is_alive();
         if !HEALS && self.position.hooks.meets(dealing) {
-            surely!(self.fire_in_line(Hook::BeforeDealing, me, event));
+            surely!(self.fire_in_line(Hook::BeforeDealing, me, event, None));
         }
         surely!(self.fire_in_line(
             if HEALS { Hook::BeforeHealing } else { Hook::BeforeTaking },
             target,
-            event
+            event,
+            None
         ));
         if rarely!(event.is_cancelled) || (HEALS && self.is_past_healing(target)) {
             return Ok(0);
@@ -172,9 +173,14 @@ impl Battle {
         self.record(|battle| battle.health_event(target, change, event.cause));
         event.amount = f64::from(sign * change);
         if !HEALS && rarely!(self.position.hooks.has(Hook::AfterDealing)) && dealing != Hooks::NONE {
-            surely!(self.fire_in_line(Hook::AfterDealing, me, event));
+            surely!(self.fire_in_line(Hook::AfterDealing, me, event, None));
         }
-        surely!(self.fire_in_line(if HEALS { Hook::AfterHealing } else { Hook::AfterTaking }, target, event));
+        surely!(self.fire_in_line(
+            if HEALS { Hook::AfterHealing } else { Hook::AfterTaking },
+            target,
+            event,
+            None
+        ));
         if rarely!(has_fallen) {
             self.faint(target, event)?;
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::HookEvent;
 use crate::battle::position::Skill;
 use crate::battle::runner::Details;
-use crate::battle::scripts::{Call, ReadyMove};
+use crate::battle::scripts::{Call, ReadyMove, Tables};
 use crate::battle::{
     Battle, Entity, Event, Form, Hook, MonsterId, SkillId, SkillSpec, SkillStatus, Symbol, Value,
 };
@@ -18,6 +18,7 @@ pub(super) struct Plain<'a, 'b> {
     pub skill: SkillId,
     pub foe: MonsterId,
     pub ready: ReadyMove<'a>,
+    pub tables: &'b Tables<'a>,
     /// A move has no event, but a routine takes one.
     pub no_event: &'b mut HookEvent,
 }
@@ -46,7 +47,7 @@ impl Battle {
         self.one_deeper(
             #[inline(always)]
             |battle| match hooks.has(Hook::ApplyChanges) {
-                true => battle.run_hook(call, &mut HookEvent::default()),
+                true => battle.run_hook(call, &mut HookEvent::default(), None),
                 false => battle.attack(&call),
             },
         )

@@ -4,6 +4,7 @@ use super::skill::Plain;
 use super::{Cause, HookEvent};
 use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::{Monster, Plan, Skill};
+use crate::battle::scripts::Tables;
 use crate::battle::{Aim, Battle, Entity, Event, Form, Hook, Hooks, MonsterId, Outcome, SkillId};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -105,12 +106,13 @@ impl Battle {
 
     #[inline(always)]
     fn end_turn(&mut self, me: MonsterId, plan: Option<Plan>, plain: Option<Plain>) -> Result<()> {
+        let tables = plain.as_ref().map(|plain| plain.tables);
         let hooks = match plan {
             Some(plan) => surely!(self.act(me, plan, plain)),
             None => self[me].hooks,
         };
         if rarely!(hooks.meets(Hooks::of(&[Hook::AfterTurn]) | Hooks::COUNTDOWN)) {
-            surely!(self.wind_effects_down(me));
+            surely!(self.wind_effects_down(me, tables));
         }
         self.position.free_ended_effects();
         Ok(())
@@ -210,9 +212,9 @@ impl Battle {
     }
 
     #[inline(always)]
-    fn wind_effects_down(&mut self, me: MonsterId) -> Result<()> {
+    fn wind_effects_down(&mut self, me: MonsterId, tables: Option<&Tables>) -> Result<()> {
         if self[me].hooks.has(Hook::AfterTurn) && self[me].is_alive() {
-            self.fire_in_line(Hook::AfterTurn, me, &mut HookEvent::default())?;
+            self.fire_in_line(Hook::AfterTurn, me, &mut HookEvent::default(), tables)?;
         }
         if self[me].hooks.meets(Hooks::COUNTDOWN) { self.count_down(me) } else { Ok(()) }
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Call, Dialogue, Replay};
+use super::{Call, Dialogue, Replay, Tables};
 use crate::battle::likelihood::rarely;
 use crate::battle::rules::HookEvent;
 use crate::battle::{Battle, Entity, Hook, Word};
@@ -14,18 +14,23 @@ impl Battle {
     pub(in crate::battle) fn ask_hook(&mut self, call: &Call) -> Result<[Word; 2]> {
         self.host.traces.borrow_mut().choices += u64::from(call.hook == Some(Hook::Choose));
         let mut event = HookEvent::default();
-        self.one_deeper(|battle| battle.run_hook(*call, &mut event))?;
+        self.one_deeper(|battle| battle.run_hook(*call, &mut event, None))?;
         Ok(if event.is_cancelled { self.runner.scope.returned } else { [Word::NIL; 2] })
     }
 
     /// Runs a hook, which the depth already counts.
     #[inline(always)]
-    pub(in crate::battle) fn run_hook(&mut self, call: Call, event: &mut HookEvent) -> Result<()> {
+    pub(in crate::battle) fn run_hook(
+        &mut self,
+        call: Call,
+        event: &mut HookEvent,
+        tables: Option<&Tables>,
+    ) -> Result<()> {
         self.runner.budget.work_left -= 1;
         if rarely!(self.runner.budget.work_left < 0) {
             self.charge()?;
         }
-        self.run_code(call, event)
+        self.run_code(call, event, tables)
     }
 
     #[inline(always)]

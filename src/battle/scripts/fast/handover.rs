@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::arena::Arena;
-use super::code::Code;
+use super::code::{Code, Tables};
 use super::fold::Folder;
 use super::point::{Fork, ForkKind, Point};
 use super::routine::{Instruction, Link, Routine};
@@ -15,14 +15,22 @@ use crate::battle::{Action, Battle, Entity, Word};
 use crate::diagnostic::{Diagnostic, Result};
 
 impl Battle {
-    /// Runs a hook, which the depth already counts.
+    /// Runs a hook, which the depth already counts. The caller may have the battle's `tables` at hand.
     #[inline(always)]
-    pub(in crate::battle::scripts) fn run_code(&mut self, call: Call, event: &mut HookEvent) -> Result<()> {
+    pub(in crate::battle::scripts) fn run_code(
+        &mut self,
+        call: Call,
+        event: &mut HookEvent,
+        tables: Option<&Tables>,
+    ) -> Result<()> {
         if let Entity::Effect(effect) = call.this {
             event.hearer = effect;
         }
         let site = Site::new(&call, event, self.runner.scope.depth);
-        if let Some(routines) = self.code.0.clone()
+        if let Some(routine) = tables.and_then(|tables| tables.at_hand(site)) {
+            return routine.first.follow(self, event);
+        } else if tables.is_none()
+            && let Some(routines) = self.code.0.clone()
             && let Some(start) = routines.with_dependent(
                 #[inline(always)]
                 |_, tables| tables.at_hand(site).map(|routine| routine.first.0.get() as &dyn Instruction),

@@ -38,16 +38,17 @@ impl<'a> Folder<'a, '_> {
                 let Action::Attach(spec) = self.arena.actions.push_get(action.clone()) else { return None };
                 let turns = turns_to_attach(spec, turns)?;
                 let Cause { source, skill, effect } = self.battle.cause(self.call.this, me);
-                self.act_and_give(
+                for_monster!(id => self.act_and_give(
                     false,
                     |_, _| None,
                     #[inline(always)]
                     move |battle, event| {
-                        let attachment = Attachment { holder: Holder::Monster(id), spec, turns, given: &[] };
+                        let holder = Holder::of(id);
                         let source = if effect.is_some() { battle[event.hearer].source } else { source };
-                        Ok(Word::maybe(battle.attach(attachment, source, skill)?.map(Entity::Effect)))
+                        let held = battle.attach(Attachment { holder, spec, turns, given: &[] }, source, skill)?;
+                        Ok(Word::maybe(held.map(Entity::Effect)))
                     },
-                )
+                ))
             }
             (Action::Detach, Entity::Effect(_), _) if is_this => self.act_and_give(
                 false,
