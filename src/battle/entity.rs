@@ -67,7 +67,7 @@ pub(crate) struct SkillId(pub u32);
 
 /// A slot is used again once its effect has ended; the generation tells the two apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct EffectId(u32);
+pub(crate) struct EffectId(pub u32);
 
 impl EffectId {
     pub fn new(slot: u16, generation: u16) -> Self {

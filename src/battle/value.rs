@@ -71,6 +71,12 @@ impl Word {
         (self.float() * 0.0 == 0.0).then_some(self.float())
     }
 
+    /// The same, but never -0, so that equal positions hold equal words.
+    #[inline(always)]
+    pub fn storable_number(self) -> Option<f64> {
+        self.finite().map(|number| number + 0.0)
+    }
+
     #[inline(always)]
     pub fn is_truthy(self) -> bool {
         self != Word::NIL && self != Word::FALSE
@@ -84,12 +90,8 @@ impl Word {
 
     #[inline(always)]
     pub fn effect(self) -> Option<EffectId> {
-        let is_one = self.tag() == Self::FIRST_TAG + Self::ENTITY_TAG + Kind::Effect as u32;
-        if is_one && let Entity::Effect(id) = Entity::new(Kind::Effect, self.0 as u32) {
-            Some(id)
-        } else {
-            None
-        }
+        (self.tag() == Self::FIRST_TAG + Self::ENTITY_TAG + Kind::Effect as u32)
+            .then_some(EffectId(self.0 as u32))
     }
 
     #[inline]

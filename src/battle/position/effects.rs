@@ -23,7 +23,6 @@ pub(crate) struct Effect {
     pub state: u32,
     pub room: u32,
     pub generation: u16,
-    pub is_attached: bool,
 }
 
 impl Position {
@@ -67,7 +66,6 @@ impl Position {
             state: 0,
             room: 0,
             generation: u16::MAX,
-            is_attached: false,
         });
         Some(slot)
     }

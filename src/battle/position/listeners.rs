@@ -86,7 +86,8 @@ impl Position {
     /// The effect that attaching `spec` would be a second of, unless it stacks.
     #[inline(always)]
     pub(in crate::battle) fn find_alike(&self, holder: Holder, spec: &EffectSpec) -> Option<EffectId> {
-        if spec.stacking == Stacking::Stack {
+        // A second of a class has its hooks.
+        if spec.stacking == Stacking::Stack || spec.script.hooks.without(self.hooks) != Hooks::NONE {
             return None;
         }
         // Two classes of one name, as a test may define, have different state.
@@ -101,39 +102,43 @@ impl Position {
         self.listeners.iter().find(is_it).map(|listener| listener.effect)
     }
 
-    /// Attaches an effect, which has this `holder` and `spec`.
+    /// Attaches an effect, which has this `holder`, `spec` and `credit`, and so many `turns` left.
     #[inline(always)]
-    pub(in crate::battle) fn listen(&mut self, id: EffectId, holder: Holder, spec: &EffectSpec) {
-        let (turn, serial) = (self.turn, self.next_serial);
+    pub(in crate::battle) fn listen(
+        &mut self,
+        (id, credit): (EffectId, Credit),
+        holder: Holder,
+        spec: &EffectSpec,
+        turns: u32,
+    ) {
+        let (turn, serial, audience) = (self.turn, self.next_serial, holder.into());
         self.next_serial = (serial + 1) % (1 << Order::SERIAL_BITS);
-        let effect = &mut self[id];
-        effect.is_attached = true;
         let listener = Listener {
-            hooks: spec.hooks_for(effect.turns_left),
-            audience: holder.into(),
+            hooks: spec.hooks_for(turns),
+            audience,
             order: Order::new(spec.priority, holder, serial),
             effect: id,
             script: spec.script.id,
-            credit: effect.credit,
+            credit,
             since: turn,
         };
-        self.insert(listener);
         self.shared_hooks |= self.hooks & listener.hooks;
         self.hooks |= listener.hooks;
-        self.for_each_concerned(holder, |position, id| position[id].hooks |= listener.hooks);
+        self.for_each_concerned(audience, |position, id| position[id].hooks |= listener.hooks);
+        self.insert(listener);
         if rarely!(listener.hooks.meets(Self::BEFORE_MOVES | Hooks::of(&[Hook::Stat, Hook::BeforeTargeting])))
         {
-            self.take_note_of(listener.hooks, holder);
+            self.take_note_of(listener.hooks, audience);
         }
     }
 
     /// Follows the coming of hooks under `holder` that have a say before a move.
     #[inline(never)]
-    fn take_note_of(&mut self, hooks: Hooks, holder: Holder) {
+    fn take_note_of(&mut self, hooks: Hooks, holder: Audience) {
         if hooks.has(Hook::Stat) {
             self.forget_stat_bases(holder);
         }
-        let holder = if hooks.has(Hook::BeforeTargeting) { Holder::Field } else { holder };
+        let holder = if hooks.has(Hook::BeforeTargeting) { Audience::FIELD } else { holder };
         self.for_each_concerned(holder, |position, id| position[id].plain_basis = Monster::NEW_BASIS);
     }
 
@@ -158,12 +163,12 @@ impl Position {
         // It is mostly one of the last two, which keeps the order with no call.
         if rarely!(index + 2 < self.listeners.len()) {
             self.listeners.remove(index);
-        } else {
-            self.listeners.swap_remove(index);
+        } else if let Some(last) = self.listeners.pop()
+            && let Some(gap) = self.listeners.get_mut(index)
+        {
+            *gap = last;
         }
-        let effect = &mut self[listener.effect];
-        effect.is_attached = false;
-        let holder = effect.holder;
+        let holder = listener.audience;
         self.drop_effect(listener.effect);
         // A countdown that is left over costs a turn only one look.
         let hooks = listener.hooks.without(Hooks::COUNTDOWN);
@@ -189,11 +194,11 @@ impl Position {
             (spec.hooks_for(turns_left), Order::new(spec.priority, holder, old.order.serial()));
         self.insert(Listener { hooks, order, script: spec.script.id, credit, ..old });
         if (old.hooks | hooks).has(Hook::Stat) {
-            self.forget_stat_bases(holder);
+            self.forget_stat_bases(old.audience);
         }
         if old.hooks != hooks {
-            self.gather_hooks(holder);
-            self.take_note_of(hooks, holder);
+            self.gather_hooks(old.audience);
+            self.take_note_of(hooks, old.audience);
         }
     }
 
@@ -231,7 +236,7 @@ impl Position {
 
     /// Works out again which hooks concern the monsters under `holder`, so that the others cost them nothing.
     #[inline(never)]
-    pub(super) fn gather_hooks(&mut self, holder: Holder) {
+    pub(super) fn gather_hooks(&mut self, holder: Audience) {
         self.for_each_concerned(holder, |position, id| {
             let monster = &mut position.monsters[id.0 as usize];
             let [mut all, mut shared, mut own] = [Hooks::NONE; 3];
@@ -248,17 +253,17 @@ impl Position {
 
     /// Follows a change to what the `stat` hooks of the monsters under `holder` go by.
     #[inline(never)]
-    pub(super) fn forget_stat_bases(&mut self, holder: Holder) {
+    pub(super) fn forget_stat_bases(&mut self, holder: Audience) {
         self.for_each_concerned(holder, |position, id| position[id].forget_basis());
     }
 
     #[inline(always)]
-    fn for_each_concerned(&mut self, holder: Holder, mut work: impl FnMut(&mut Self, MonsterId)) {
-        if let Holder::Monster(id) = holder {
-            return work(self, id);
+    fn for_each_concerned(&mut self, holder: Audience, mut work: impl FnMut(&mut Self, MonsterId)) {
+        if !rarely!(holder.0 >= Audience::FIRST_SIDE) {
+            return work(self, MonsterId(holder.0));
         }
         for id in self.monster_ids() {
-            if Audience::from(holder).has(id, self[id].side) {
+            if holder.has(id, self[id].side) {
                 work(self, id);
             }
         }

@@ -164,7 +164,7 @@ impl Position {
         specs.monsters.push(spec.clone());
         specs.strategies.push(None);
         self.set_strategy(id, strategy);
-        self.gather_hooks(Holder::Monster(id));
+        self.gather_hooks(Holder::Monster(id).into());
         id
     }
 

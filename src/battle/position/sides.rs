@@ -49,7 +49,7 @@ impl Position {
             if let Some(lead) = lead.filter(|&lead| lead != self.leads[side]) {
                 self.leads[side] = lead;
                 if self.hooks.has(Hook::Stat) {
-                    self.forget_stat_bases(Holder::Side(side.other()));
+                    self.forget_stat_bases(Holder::Side(side.other()).into());
                 }
             }
         }

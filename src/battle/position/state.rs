@@ -37,8 +37,21 @@ impl Position {
             && rarely!(self.hooks.has(Hook::Stat))
             && self[id].spec.script.hooks.has(Hook::Stat)
         {
-            self.forget_stat_bases(self[id].holder);
+            self.forget_stat_bases(self[id].holder.into());
         }
+    }
+
+    /// The same for a value that is a finite number, and for no other. Gives it as it was stored.
+    #[inline(always)]
+    pub(in crate::battle) fn set_state_to_number(
+        &mut self,
+        entity: Entity,
+        index: usize,
+        value: Word,
+    ) -> Option<Word> {
+        let number = Word::number(value.storable_number()?);
+        self.set_state(entity, index, number);
+        Some(number)
     }
 
     /// Where all of an entity's state lies, with the params that it was given.

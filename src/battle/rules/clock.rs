@@ -15,9 +15,7 @@ impl Battle {
         // No move is ever ready for the greatest depth, which stands for turns that cannot be plain.
         let depth =
             if self.has_log() { u16::MAX } else { self.runner.scope.depth.try_into().unwrap_or(u16::MAX) };
-        self.code
-            .routines(self.position.monsters.len())
-            .with_dependent(|_, tables| self.play_turns(tables, depth))
+        self.with_tables(|battle, tables| battle.play_turns(tables, depth))
     }
 
     #[inline(never)]
@@ -55,7 +53,9 @@ impl Battle {
         let skill = self[me].next_skill;
         match tables.ready_move(MoveKey::new(skill, foe, depth, self[me].plain_basis)) {
             Some(ready) if !(rarely!(self[skill].usage_left <= 0) && self.can_all_idle()) => {
-                surely!(self.take_turn(me, Some(Plain { skill, foe, ready, tables, no_event })))
+                surely!(
+                    self.take_turn(me, Some(Plain { skill, foe, ready, at_hand: tables.at_hand, no_event }))
+                )
             }
             _ => {
                 std::hint::cold_path();

@@ -26,29 +26,27 @@ impl Battle {
     #[inline(always)]
     pub(in crate::battle) fn attach(
         &mut self,
-        attachment @ Attachment { holder, spec, .. }: Attachment,
-        source: Option<MonsterId>,
-        skill: Option<SkillId>,
+        attachment @ Attachment { holder, spec, turns, given }: Attachment,
+        cause: &Cause,
     ) -> Result<Option<EffectId>> {
         let is_heard =
             matches!(holder, Holder::Monster(target) if self[target].hooks.has(Hook::BeforeEffect));
         if rarely!(is_heard) || self.position.find_alike(holder, spec).is_some() {
-            return self.attach_in_full(attachment, source, skill);
+            // A copy, so that the other way need not put one on the stack.
+            return self.attach_in_full(Attachment { holder, spec, turns, given }, cause);
         }
-        let effect = surely!(self.new_effect(attachment, source));
-        self.start_effect(effect, holder, spec).map(|()| Some(effect))
+        let new = surely!(self.new_effect(attachment, cause.source));
+        self.start_effect(new, attachment).map(|()| Some(new.0))
     }
 
     /// The same, where a hook or an effect that is there has a say.
     #[inline(never)]
     fn attach_in_full(
         &mut self,
-        attachment: Attachment,
-        source: Option<MonsterId>,
-        skill: Option<SkillId>,
+        attachment @ Attachment { holder, spec, given, .. }: Attachment,
+        &Cause { source, skill, .. }: &Cause,
     ) -> Result<Option<EffectId>> {
-        let (Attachment { holder, spec, given, .. }, effect) =
-            (attachment, self.new_effect(attachment, source)?);
+        let (effect, _) = self.new_effect(attachment, source)?;
         if let Holder::Monster(target) = holder
             && !self.offer(effect, target, skill)?
         {
@@ -61,7 +59,9 @@ impl Battle {
             }
             return Ok(Some(held));
         }
-        self.start_effect(effect, holder, spec).map(|()| Some(effect))
+        // A hook may have changed its duration.
+        let Effect { credit, turns_left: turns, .. } = self[effect];
+        self.start_effect((effect, credit), Attachment { turns, ..attachment }).map(|()| Some(effect))
     }
 
     /// Says whether the target's hooks let it have an effect.
@@ -88,8 +88,9 @@ impl Battle {
     /// Attaches what is held from the start, which nothing can refuse.
     pub(super) fn attach_own(&mut self, holder: Holder, spec: &Rc<EffectSpec>) -> Result<()> {
         let source = if let Holder::Monster(monster) = holder { Some(monster) } else { None };
-        let effect = self.new_effect(Attachment { holder, spec, turns: spec.turns, given: &[] }, source)?;
-        self.start_effect(effect, holder, spec)
+        let attachment = Attachment { holder, spec, turns: spec.turns, given: &[] };
+        let new = self.new_effect(attachment, source)?;
+        self.start_effect(new, attachment)
     }
 
     #[inline(always)]
@@ -97,7 +98,7 @@ impl Battle {
         &mut self,
         Attachment { holder, spec, turns, given }: Attachment,
         source: Option<MonsterId>,
-    ) -> Result<EffectId> {
+    ) -> Result<(EffectId, Credit)> {
         let credit = match self.runner.scope.credit {
             Credit::NONE => {
                 std::hint::cold_path();
@@ -115,12 +116,16 @@ impl Battle {
         if !given.is_empty() || !spec.script.state.is_empty() {
             self.position.fill_state(id, &spec.script, given);
         }
-        Ok(id)
+        Ok((id, credit))
     }
 
     #[inline(always)]
-    fn start_effect(&mut self, effect: EffectId, holder: Holder, spec: &EffectSpec) -> Result<()> {
-        self.position.listen(effect, holder, spec);
+    fn start_effect(
+        &mut self,
+        new @ (effect, _): (EffectId, Credit),
+        Attachment { holder, spec, turns, .. }: Attachment,
+    ) -> Result<()> {
+        self.position.listen(new, holder, spec, turns);
         if rarely!(self.has_log()) && !spec.is_rule {
             self.record(|battle| battle.attach_event(effect));
         }

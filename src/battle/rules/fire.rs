@@ -3,7 +3,7 @@
 use super::{Cause, HookEvent};
 use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::{Listener, Monster};
-use crate::battle::scripts::{Call, Tables};
+use crate::battle::scripts::{AtHand, Call};
 use crate::battle::{Battle, EffectId, Entity, Event, Holder, Hook, Hooks, MonsterId, Side};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -26,16 +26,25 @@ impl Battle {
         hook: Hook,
         me: MonsterId,
         event: &mut HookEvent,
-        tables: Option<&Tables>,
+        at_hand: Option<&AtHand>,
     ) -> Result<()> {
         let Monster { hooks, side, .. } = self[me];
         if !hooks.has(hook) || rarely!(event.is_cancelled) {
             return Ok(());
         }
+        if !self.position.shared_hooks.has(hook) {
+            let only = self.position.listeners.iter().find(|listener| listener.hooks.has(hook));
+            let Some(&only) = only.filter(|only| !self.is_too_soon(hook, only)) else { return Ok(()) };
+            return self.among_hooks(
+                hook,
+                #[inline(always)]
+                |battle| battle.tell(&only, hook, (me, side), event, at_hand),
+            );
+        }
         self.fire_each(
             hook,
             event,
-            tables,
+            at_hand,
             #[inline(always)]
             |_, listener| listener.audience.has(me, side),
             #[inline(always)]
@@ -66,21 +75,20 @@ impl Battle {
     }
 
     /// Runs the hook of each listener that `hears` of the event, for the monster that `me_for` gives.
-    /// What is attached meanwhile does not hear of it, and `after_turn` not of the turn that attached it.
+    /// What is attached meanwhile does not hear of it.
     #[inline(always)]
     fn fire_each(
         &mut self,
         hook: Hook,
         event: &mut HookEvent,
-        tables: Option<&Tables>,
+        at_hand: Option<&AtHand>,
         hears: impl Fn(&Self, &Listener) -> bool,
         me_for: impl Fn(&Self, EffectId) -> (MonsterId, Side),
     ) -> Result<()> {
         let (newest, mut index) = (self.position.next_serial, 0);
-        let is_shared = self.position.shared_hooks.has(hook);
-        let is_new = |battle: &Self, listener: &Listener| match hook {
-            Hook::AfterTurn => listener.since == battle.turn(),
-            _ => listener.order.serial() >= newest,
+        let is_new = |battle: &Self, listener: &Listener| {
+            battle.is_too_soon(hook, listener)
+                || (hook != Hook::AfterTurn && listener.order.serial() >= newest)
         };
         self.among_hooks(
             hook,
@@ -94,20 +102,36 @@ impl Battle {
                         index += 1;
                         continue;
                     }
-                    let Listener { order, effect, script, credit, .. } = *listener;
-                    let (me, side) = me_for(battle, effect);
-                    let call =
-                        Call::new(hook, script, Entity::Effect(effect), me, battle.opponent_in(event, side));
-                    battle.runner.scope.credit = credit;
-                    surely!(battle.run_hook(call, event, tables));
-                    if !is_shared || rarely!(event.is_cancelled) {
+                    let listener = *listener;
+                    surely!(battle.tell(&listener, hook, me_for(battle, listener.effect), event, at_hand));
+                    if rarely!(event.is_cancelled) {
                         break;
                     }
-                    index = battle.position.next_listener(order, index);
+                    index = battle.position.next_listener(listener.order, index);
                 }
                 Ok(())
             },
         )
+    }
+
+    /// `after_turn` does not hear of the turn that attached its effect.
+    #[inline(always)]
+    fn is_too_soon(&self, hook: Hook, listener: &Listener) -> bool {
+        hook == Hook::AfterTurn && listener.since == self.turn()
+    }
+
+    #[inline(always)]
+    fn tell(
+        &mut self,
+        &Listener { effect, script, credit, .. }: &Listener,
+        hook: Hook,
+        (me, side): (MonsterId, Side),
+        event: &mut HookEvent,
+        at_hand: Option<&AtHand>,
+    ) -> Result<()> {
+        let call = Call::new(hook, script, Entity::Effect(effect), me, self.opponent_in(event, side));
+        self.runner.scope.credit = credit;
+        self.run_hook(call, event, at_hand)
     }
 
     /// Lets `run` run effects' hooks, and set the credit for each.

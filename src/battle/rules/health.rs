@@ -4,6 +4,7 @@ use super::{Cause, HookEvent};
 use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::Monster;
 use crate::battle::runner::Runner;
+use crate::battle::scripts::AtHand;
 use crate::battle::{Battle, Entity, Event, Hook, Hooks, MonsterId, Position, SkillId};
 use crate::diagnostic::Result;
 use crate::rounding::whole;
@@ -38,6 +39,14 @@ impl Dealer {
         let is_dealing = matches!(by, Entity::Skill(_)) && me != target;
         Self(me, Hooks::of(if is_dealing { &[Hook::BeforeDealing, Hook::AfterDealing] } else { &[] }))
     }
+}
+
+/// What the hooks are to be told of a change of health, but for its amount.
+#[derive(Clone, Copy)]
+pub(in crate::battle) struct Telling<'a> {
+    pub cause: Cause,
+    pub dealer: Dealer,
+    pub at_hand: &'a AtHand<'a>,
 }
 
 impl Battle {
@@ -96,8 +105,10 @@ impl Battle {
         {
             return Ok(0);
         }
-        let mut event = HookEvent::about(target, self.cause(by, me));
-        self.adjust_health_in_full(target, amount, &mut event, dealer)
+        let cause = self.cause(by, me);
+        self.with_tables(|battle, tables| {
+            battle.adjust_health_in_full(target, amount, &Telling { cause, dealer, at_hand: tables.at_hand })
+        })
     }
 
     #[inline(always)]
@@ -117,22 +128,17 @@ impl Battle {
         }
     }
 
-    /// Changes a monster's health by what the hooks make of `amount`. They hear of it in `event`.
+    /// Changes a monster's health by what the hooks make of `amount`.
     #[inline(always)]
     pub(in crate::battle) fn adjust_health_in_full(
         &mut self,
         target: impl Into<MonsterId> + Copy,
         amount: i32,
-        event: &mut HookEvent,
-        dealer: Dealer,
+        telling: &Telling,
     ) -> Result<i32> {
-        if rarely!(!self.can_change(target.into(), amount)) {
-            return Ok(0);
-        }
-        (event.amount, event.is_reaction) = (amount.abs().into(), self.runner.scope.reactions > 0);
         match amount {
-            0.. => self.heal_or_hurt::<true>(target.into(), amount, event, dealer),
-            _ => self.heal_or_hurt::<false>(target, amount, event, dealer),
+            0.. => self.heal_or_hurt::<true>(target.into(), amount, telling),
+            _ => self.heal_or_hurt::<false>(target, amount, telling),
         }
     }
 
@@ -141,19 +147,23 @@ impl Battle {
         &mut self,
         target: impl Into<MonsterId>,
         amount: i32,
-        event: &mut HookEvent,
-        Dealer(me, dealing): Dealer,
+        &Telling { cause, dealer: Dealer(me, dealing), at_hand }: &Telling,
     ) -> Result<i32> {
-        let (target, sign, at_first) = (target.into(), if HEALS { 1 } else { -1 }, event.amount);
+        let (target, sign, at_hand) = (target.into(), if HEALS { 1 } else { -1 }, Some(at_hand));
+        if rarely!(!self.can_change(target, if HEALS { amount } else { sign })) {
+            return Ok(0);
+        }
+        let (at_first, is_reaction) = (f64::from(sign * amount), self.runner.scope.reactions > 0);
+        let event = &mut HookEvent { amount: at_first, is_reaction, ..HookEvent::about(target, cause) };
         let was_down = HEALS && !self[target].is_alive();
         if !HEALS && self.position.hooks.meets(dealing) {
-            surely!(self.fire_in_line(Hook::BeforeDealing, me, event, None));
+            surely!(self.fire_in_line(Hook::BeforeDealing, me, event, at_hand));
         }
         surely!(self.fire_in_line(
             if HEALS { Hook::BeforeHealing } else { Hook::BeforeTaking },
             target,
             event,
-            None
+            at_hand
         ));
         if rarely!(event.is_cancelled) || (HEALS && self.is_past_healing(target)) {
             return Ok(0);
@@ -173,13 +183,13 @@ impl Battle {
         self.record(|battle| battle.health_event(target, change, event.cause));
         event.amount = f64::from(sign * change);
         if !HEALS && rarely!(self.position.hooks.has(Hook::AfterDealing)) && dealing != Hooks::NONE {
-            surely!(self.fire_in_line(Hook::AfterDealing, me, event, None));
+            surely!(self.fire_in_line(Hook::AfterDealing, me, event, at_hand));
         }
         surely!(self.fire_in_line(
             if HEALS { Hook::AfterHealing } else { Hook::AfterTaking },
             target,
             event,
-            None
+            at_hand
         ));
         if rarely!(has_fallen) {
             self.faint(target, event)?;

@@ -67,8 +67,8 @@ impl Battle {
                 given,
             };
             let new = self.new_effect(attachment, attacher)?;
-            self.position.listen(new, attachment.holder, attachment.spec);
-            pairs.push((Entity::Effect(old), Entity::Effect(new)));
+            self.position.listen(new, attachment.holder, attachment.spec, attachment.turns);
+            pairs.push((Entity::Effect(old), Entity::Effect(new.0)));
         }
         let strategies = (Entity::Strategy(from), Entity::Strategy(to));
         let script = |battle: &Battle, entity| battle.position.script(entity).map(|script| script.id);

@@ -21,5 +21,5 @@ mod verdict;
 
 pub use decision::{Choice, Decision};
 pub(super) use effects::Attachment;
-pub(super) use health::Dealer;
+pub(super) use health::{Dealer, Telling};
 pub(super) use hook_event::{Cause, HookEvent};

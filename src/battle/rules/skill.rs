@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::HookEvent;
 use crate::battle::position::Skill;
 use crate::battle::runner::Details;
-use crate::battle::scripts::{Call, ReadyMove, Tables};
+use crate::battle::scripts::{AtHand, Call, ReadyMove};
 use crate::battle::{
     Battle, Entity, Event, Form, Hook, MonsterId, SkillId, SkillSpec, SkillStatus, Symbol, Value,
 };
@@ -18,8 +18,8 @@ pub(super) struct Plain<'a, 'b> {
     pub skill: SkillId,
     pub foe: MonsterId,
     pub ready: ReadyMove<'a>,
-    pub tables: &'b Tables<'a>,
-    /// A move has no event, but a routine takes one.
+    pub at_hand: &'a AtHand<'a>,
+    /// A routine takes an event, even where there is nothing to tell.
     pub no_event: &'b mut HookEvent,
 }
 
@@ -29,13 +29,13 @@ impl Battle {
     pub(super) fn use_skill(
         &mut self,
         (skill, me, foe): (SkillId, MonsterId, MonsterId),
-        plain: Option<Plain>,
+        plain: Option<&mut Plain>,
     ) -> Result<()> {
         let Skill { hooks, aim, script, .. } = self[skill];
         if plain.is_none() && (hooks.has(Hook::UseSkill) || aim.is_at_all()) {
             return self.call_use_skill(Form::Own, skill, me, foe);
         }
-        self[skill].usage_left -= 1;
+        self[skill].spend_use();
         if let Some(Plain { ready, no_event, .. }) = plain {
             return self.one_deeper(
                 #[inline(always)]

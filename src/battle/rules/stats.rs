@@ -41,7 +41,7 @@ impl Battle {
         let value = self.memorise_stat(me, (name, base), skill, |battle| {
             let mut event = HookEvent { amount: base, stat: Some(name), ..HookEvent::default() };
             event.cause.skill = skill;
-            battle.fire(Hook::Stat, me, &mut event).map(|()| event.amount)
+            battle.fire_in_line(Hook::Stat, me, &mut event, None).map(|()| event.amount)
         })?;
         Ok(if self.has_caps() { self.capped_stat(base, value) } else { value })
     }

@@ -4,7 +4,6 @@ use super::skill::Plain;
 use super::{Cause, HookEvent};
 use crate::battle::likelihood::{rarely, surely};
 use crate::battle::position::{Monster, Plan, Skill};
-use crate::battle::scripts::Tables;
 use crate::battle::{Aim, Battle, Entity, Event, Form, Hook, Hooks, MonsterId, Outcome, SkillId};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -105,14 +104,13 @@ impl Battle {
     }
 
     #[inline(always)]
-    fn end_turn(&mut self, me: MonsterId, plan: Option<Plan>, plain: Option<Plain>) -> Result<()> {
-        let tables = plain.as_ref().map(|plain| plain.tables);
+    fn end_turn(&mut self, me: MonsterId, plan: Option<Plan>, mut plain: Option<Plain>) -> Result<()> {
         let hooks = match plan {
-            Some(plan) => surely!(self.act(me, plan, plain)),
+            Some(plan) => surely!(self.act(me, plan, plain.as_mut())),
             None => self[me].hooks,
         };
         if rarely!(hooks.meets(Hooks::of(&[Hook::AfterTurn]) | Hooks::COUNTDOWN)) {
-            surely!(self.wind_effects_down(me, tables));
+            surely!(self.wind_effects_down(me, plain));
         }
         self.position.free_ended_effects();
         Ok(())
@@ -120,7 +118,7 @@ impl Battle {
 
     /// Gives the hooks that `me` has afterwards, to save looking them up again.
     #[inline(always)]
-    fn act(&mut self, me: MonsterId, plan: Plan, plain: Option<Plain>) -> Result<Hooks> {
+    fn act(&mut self, me: MonsterId, plan: Plan, plain: Option<&mut Plain>) -> Result<Hooks> {
         let (mut skill, mut wanted) = match plan {
             Plan::Use(skill, wanted) => (skill, wanted),
             Plan::Switch(member) => return self.switch_by_choice(me, member).map(|()| self[me].hooks),
@@ -212,9 +210,13 @@ impl Battle {
     }
 
     #[inline(always)]
-    fn wind_effects_down(&mut self, me: MonsterId, tables: Option<&Tables>) -> Result<()> {
+    fn wind_effects_down(&mut self, me: MonsterId, plain: Option<Plain>) -> Result<()> {
         if self[me].hooks.has(Hook::AfterTurn) && self[me].is_alive() {
-            self.fire_in_line(Hook::AfterTurn, me, &mut HookEvent::default(), tables)?;
+            let (event, at_hand) = match plain {
+                Some(Plain { no_event, at_hand, .. }) => (no_event, Some(at_hand)),
+                None => (&mut HookEvent::default(), None),
+            };
+            surely!(self.fire_in_line(Hook::AfterTurn, me, event, at_hand));
         }
         if self[me].hooks.meets(Hooks::COUNTDOWN) { self.count_down(me) } else { Ok(()) }
     }

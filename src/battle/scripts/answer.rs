@@ -2,26 +2,15 @@
 
 use super::arguments::turns_to_attach;
 use super::{Action, Call};
-use crate::battle::rules::{Attachment, Cause, HookEvent};
+use crate::battle::likelihood::rarely;
+use crate::battle::rules::{Attachment, HookEvent};
 use crate::battle::runner::Details;
 use crate::battle::setup::Mode;
-use crate::battle::{Battle, Entity, Event, Form, Holder, Hook, Kind, MonsterId, Side, Symbol, Value, Word};
+use crate::battle::{
+    Battle, EffectId, Entity, Event, Form, Holder, Hook, Kind, MonsterId, Side, Symbol, Value, Word,
+};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::random::Roll;
-
-impl Action {
-    /// Whether only a hook that acts may ask it. Writes and rolls have rules of their own.
-    fn is_a_change(&self) -> bool {
-        use Action::*;
-        match self {
-            Read(_) | Item(_) | State(_) | Named(_) | Class | HasTag | IsAlive | IsUsable | Find(_) => false,
-            Write(_) | SetState(_) | SetNamed(_) | Fraction | Between | Chance | Try(_) | EndTry => false,
-            AdjustHealth | Revive | SetHealth | Delay | Attach(_) | Detach | DetachAll(_) | Cancel
-            | UseSkill(_) | ApplyChanges(_) | Refresh(_) | Cast(_) | TakeTurn | PrepForBattle | Switch
-            | Summon(_) => true,
-        }
-    }
-}
 
 impl Battle {
     #[inline(never)]
@@ -54,10 +43,7 @@ impl Battle {
             Action::Named(name) => self.read_named(call, self.entity(subject)?, *name)?,
             Action::SetNamed(name) => {
                 let entity = self.entity(subject)?;
-                let index = self
-                    .position
-                    .script(entity)
-                    .and_then(|script| script.state.iter().position(|state| state.0.symbol == *name));
+                let index = self.position.script(entity).and_then(|script| script.state_index(*name));
                 index.map_or(Ok(Word::MISSING), |index| self.set_state(call, entity, index, first))?
             }
             Action::Class => Word::maybe(
@@ -111,8 +97,7 @@ impl Battle {
                 let given = arguments.get(2..).unwrap_or_default();
                 given.iter().try_for_each(|&number| self.finite(number).map(drop))?;
                 let attachment = Attachment { holder: self.holder(subject)?, spec, turns, given };
-                let Cause { source, skill, .. } = self.cause(call.this, call.me);
-                let held = self.attach(attachment, source, skill)?;
+                let held = self.attach(attachment, &self.cause(call.this, call.me))?;
                 Word::maybe(held.map(Entity::Effect))
             }
             Action::Detach => match self.entity(subject)? {
@@ -203,16 +188,15 @@ impl Battle {
     /// A holder's first effect of this name; or on the field, failing that, the rule.
     #[inline(always)]
     pub(super) fn find(&self, holder: Holder, name: Symbol) -> Word {
-        let mut found = None;
-        for effect in self.position.held_by(holder) {
-            let spec = &self[effect].spec;
-            if spec.sheet.name.symbol == name && !spec.is_rule {
-                return Entity::Effect(effect).into();
-            } else if spec.sheet.name.symbol == name {
-                found = found.or(Some(Entity::Effect(effect)));
+        let is_named = |&effect: &EffectId| self[effect].spec.sheet.name.symbol == name;
+        let mut named = self.position.held_by(holder).filter(is_named);
+        let found = match named.next() {
+            Some(rule) if rarely!(self[rule].spec.is_rule) => {
+                named.find(|&id| !self[id].spec.is_rule).or(Some(rule))
             }
-        }
-        Word::maybe(found)
+            first => first,
+        };
+        Word::maybe(found.map(Entity::Effect))
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ mod run;
 pub(crate) use call::Call;
 use dialogue::Replay;
 pub(crate) use dialogue::{Dialogue, Request};
-pub(super) use fast::{Code, Memos, MoveKey, ReadyMove, Tables};
+pub(super) use fast::{AtHand, Code, Memos, MoveKey, ReadyMove, Tables};
 pub(crate) use fast::{Operand, Operator, Step, Test, Trace, Worth};
 pub(crate) use host::{Host, Scripts};
 pub use pace::Pace;

@@ -26,6 +26,7 @@ impl Battle {
             (P::Description, _) => Word::maybe(position.sheet(entity).map(|sheet| sheet.description)),
             (P::Type, _) => Word::maybe(position.script(entity).map(|script| script.type_name.symbol)),
             (P::Field, _) => E::Field.into(),
+            (P::Moves, E::Monster(id)) => Word::number(self[id].skills().len() as u32),
             (P::Moves | P::Effects | P::Members | P::Actives | P::Rules | P::Targets, _) => {
                 Word::number(self.list(entity, property) as f64)
             }
@@ -59,7 +60,7 @@ impl Battle {
             (P::Turns, E::Effect(id)) => Word::maybe(self.turns_left(id).map(Word::number)),
             (P::Holder, E::Effect(id)) => Entity::from(self[id].holder).into(),
             (P::Source, E::Effect(id)) => Word::maybe(self[id].source),
-            (P::IsAttached, E::Effect(id)) => self[id].is_attached.into(),
+            (P::IsAttached, E::Effect(id)) => position.listener_of(id).is_some().into(),
 
             (P::Hp, E::Side(side)) => {
                 self.runner.scope.leeway.pin(side);
@@ -122,14 +123,11 @@ impl Battle {
     }
 
     /// Gathers a list, and returns its length.
-    fn list(&mut self, entity: Entity, list: Property) -> usize {
+    pub(super) fn list(&mut self, entity: Entity, list: Property) -> usize {
         let mut items = std::mem::take(&mut self.runner.scope.listed);
         let (position, effect) = (&self.position, |effect| Word::from(Entity::Effect(effect)));
         items.clear();
         match (list, entity, entity.holder()) {
-            (Property::Moves, Entity::Monster(id), _) => {
-                items.extend(self[id].skills().map(|skill| Word::from(Entity::Skill(skill))))
-            }
             (Property::Targets, Entity::Skill(id), _) => {
                 items.extend(self.targets(self[id].owner, self[id].aim).map(Word::from))
             }
@@ -149,11 +147,16 @@ impl Battle {
         self.runner.scope.listed.len()
     }
 
-    /// A script reads a list whole and in order, so it is gathered once, at its first item.
-    pub(super) fn item(&mut self, entity: Entity, list: Property, index: usize) -> Word {
-        if index == 0 {
-            self.list(entity, list);
+    /// A script reads a list's length and then all its items, so they are still as they were gathered.
+    pub(super) fn item(&self, entity: Entity, list: Property, index: usize) -> Word {
+        if let (Property::Moves, Entity::Monster(id)) = (list, entity) {
+            return Word::maybe(self[id].skills().nth(index).map(Entity::Skill));
         }
+        self.listed(index)
+    }
+
+    #[inline(always)]
+    pub(super) fn listed(&self, index: usize) -> Word {
         self.runner.scope.listed.get(index).copied().unwrap_or_default()
     }
 
@@ -264,12 +267,13 @@ impl Battle {
             call.may_act()?;
         }
         self.may_change(call, entity)?;
-        self.store(entity, index, value).map(|()| Word::NIL)
+        self.store(entity, index, value).map(|_| Word::NIL)
     }
 
+    /// Gives the value as it was stored.
     #[inline(always)]
-    pub(super) fn store(&mut self, entity: Entity, index: usize, value: Word) -> Result<()> {
-        self.storable(value).map(|value| self.position.set_state(entity, index, value))
+    pub(super) fn store(&mut self, entity: Entity, index: usize, value: Word) -> Result<Word> {
+        self.storable(value).inspect(|&value| self.position.set_state(entity, index, value))
     }
 }
 
@@ -291,5 +295,5 @@ pub(super) fn read_event(event: &HookEvent, property: Property) -> Word {
 #[inline(always)]
 pub(super) fn finite(property: Property, value: Word) -> Result<f64> {
     let fault = || Diagnostic::new(format!("`{property}` must be a finite number"));
-    value.finite().map(|number| number + 0.0).ok_or_else(fault)
+    value.storable_number().ok_or_else(fault)
 }

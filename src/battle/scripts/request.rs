@@ -70,6 +70,26 @@ pub(crate) enum Action {
     EndTry,
 }
 
+impl Action {
+    pub(super) fn only_looks(&self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            Read(_) | Item(_) | State(_) | Named(_) | Class | HasTag | IsAlive | IsUsable | Find(_)
+        )
+    }
+
+    /// Whether only a hook that acts may ask it. Writes and rolls have rules of their own.
+    pub(super) fn is_a_change(&self) -> bool {
+        use Action::*;
+        !self.only_looks()
+            && !matches!(
+                self,
+                Write(_) | SetState(_) | SetNamed(_) | Fraction | Between | Chance | Try(_) | EndTry
+            )
+    }
+}
+
 /// Whose method to call: that of a skill's own class, or the base class's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Form {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Call, Dialogue, Replay, Tables};
+use super::{AtHand, Call, Dialogue, Replay};
 use crate::battle::likelihood::rarely;
 use crate::battle::rules::HookEvent;
 use crate::battle::{Battle, Entity, Hook, Word};
@@ -24,13 +24,13 @@ impl Battle {
         &mut self,
         call: Call,
         event: &mut HookEvent,
-        tables: Option<&Tables>,
+        at_hand: Option<&AtHand>,
     ) -> Result<()> {
         self.runner.budget.work_left -= 1;
         if rarely!(self.runner.budget.work_left < 0) {
             self.charge()?;
         }
-        self.run_code(call, event, tables)
+        self.run_code(call, event, at_hand)
     }
 
     #[inline(always)]

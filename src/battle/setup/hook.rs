@@ -110,6 +110,12 @@ impl Hook {
         matches!(self.row().1, Form::WithEvent | Form::Cancelling)
     }
 
+    /// Whether its event is about some health, or a stat.
+    #[inline(always)]
+    pub fn has_amount(self) -> bool {
+        self.answers_damage() || matches!(self, Hook::BeforeHealing | Hook::AfterHealing | Hook::Stat)
+    }
+
     /// How many arguments it has after `self`.
     pub fn argument_count(self) -> usize {
         if self.has_event() || self == Hook::Judge { 3 } else { 2 }

@@ -35,6 +35,10 @@ impl Script {
     pub fn kept(&self) -> impl Iterator<Item = &Name> {
         self.state.iter().map(|state| &state.0).chain(&self.given)
     }
+
+    pub fn state_index(&self, name: Symbol) -> Option<usize> {
+        self.state.iter().position(|state| state.0.symbol == name)
+    }
 }
 
 /// What every kind of thing has: a name, and the facts that a pack gives it.

@@ -21,6 +21,7 @@ fn number() -> impl Strategy<Value = String> {
             "foe.hp",
             "foe.max_hp",
             "#me.effects",
+            "(#me.moves[1].targets + foe.side.members[1].hp)",
             "me.field.turn",
             "math.random(4)",
             "math.floor(math.random() * 5)",
@@ -69,6 +70,11 @@ fn statement() -> impl Strategy<Value = String> {
             "me:cast(foe.last_skill)", "foe.side:switch()", "self.kept = me:effect('e1') or foe", "foe.moves[1].usage_left = N % 4",
             "pcall(function() me:adjust_health(1) error('own') end)",
             "do local held = foe:effect('e2') if held then held.count = N end end",
+            // These ask the same before and after a change.
+            "do local was = self.count foe:adjust_health(-1) self.count = (was + 2 * self.count + 1) % 7 end",
+            "do local had = me:effect('e2') me:attach('e2') if me:effect('e2') ~= had then foe:adjust_health(-2) end end",
+            "do local was, held = self.count, me:effect('e1') if held then held.count = N end me:adjust_health(self.count - was) end",
+            "self.kept = not self.kept self.count = 2 if self.kept then me:adjust_health(self.count) end",
             "for step = 1, 30 do self.count = (self.count + step + math.random(2)) % 5 end",
         ][..]),
         // Each of these fails in some hooks or at some moments.
@@ -125,7 +131,7 @@ fn effect_hook() -> impl Strategy<Value = (&'static str, String)> {
     );
     prop_oneof![
         4 => (any_hook, body().prop_map(|body| format!("if not event.is_reaction then\n{body}\nend"))),
-        2 => (select(&["before_dealing", "before_taking", "before_healing"][..]), number().prop_map(|n| format!("if not event.is_reaction then event.amount = event.amount * 0.7 + {n} % 3 end"))),
+        2 => (select(&["before_dealing", "before_taking", "before_healing"][..]), number().prop_map(|n| format!("if not event.is_reaction then event.amount = event.amount * 0.7 + {n} % 3 self.count = math.floor(event.amount) % 4 end"))),
         1 => (select(&["before_turn", "before_skill", "before_effect"][..]), condition().prop_map(|test| format!("if {test} then event:cancel() end"))),
         4 => stat_factor().prop_map(|factor| ("stat", format!("event.value = event.value * (1 + {factor} / 4)"))),
     ]

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::arena::Arena;
-use super::routine::{Link, Routine};
+use super::routine::{AtHand, Entry, Link, Routine};
 use super::site::Site;
 use crate::battle::likelihood::rarely;
 use crate::battle::scripts::Call;
-use crate::battle::{Entity, MonsterId, ScriptId, SkillId};
+use crate::battle::{MonsterId, SkillId};
 
 /// A move, its target and the depth, and then its user's `plain_basis`.
 #[derive(Clone, Copy)]
@@ -34,36 +34,36 @@ pub(in crate::battle) struct ReadyMove<'a> {
 }
 
 pub(in crate::battle) struct Tables<'a> {
-    pub(super) arena: &'a Arena,
+    arena: &'a Arena,
     routines: RefCell<FxHashMap<Site, &'a Routine<'a>>>,
-    /// Those that were last called.
-    pub(super) at_hand: [Cell<&'a Routine<'a>>; Site::AT_HAND],
+    pub at_hand: &'a AtHand<'a>,
     /// Its length is a power of two.
     moves: &'a [Cell<([u64; 2], ReadyMove<'a>)>],
 }
 
 impl<'a> Tables<'a> {
     fn new(arena: &'a Arena, monsters: usize) -> Self {
-        let (me, foe) = (MonsterId(0), MonsterId(0));
-        let no_call = Call { hook: None, script: ScriptId(0), this: Entity::Field, strength: 0, me, foe };
-        let no_routine = Routine::new(arena, Site::NONE, no_call);
-        let no_move = ([u64::MAX; 2], ReadyMove { speed_score: 0.0, start: &no_routine.first });
+        let none = arena.add(Entry::new(Site::NONE));
+        let no_move = ([u64::MAX; 2], ReadyMove { speed_score: 0.0, start: &none.first });
         Self {
             arena,
             routines: RefCell::default(),
-            at_hand: std::array::from_fn(|_| no_routine.into()),
+            at_hand: arena.add(AtHand::new(none)),
             moves: arena.add_list((64 * monsters).next_power_of_two().min(4096), |_| no_move.into()),
         }
     }
 
-    pub(super) fn routine(&self, site: Site, make: impl FnOnce() -> &'a Routine<'a>) -> &'a Routine<'a> {
-        self.routines.borrow_mut().entry(site).or_insert_with(make)
-    }
-
-    #[inline(always)]
-    pub(super) fn at_hand(&self, site: Site) -> Option<&'a Routine<'a>> {
-        let routine = self.at_hand[site.index()].get();
-        site.is(&routine.site).then_some(routine)
+    /// The routine of a site. One that is new is given to `prepare`.
+    pub(super) fn routine(
+        &self,
+        (site, call): (Site, &Call),
+        prepare: impl FnOnce(&'a Routine<'a>),
+    ) -> &'a Routine<'a> {
+        self.routines.borrow_mut().entry(site).or_insert_with(|| {
+            let routine = Routine::new(self.arena, self.at_hand, site, *call);
+            prepare(routine);
+            routine
+        })
     }
 
     #[inline(always)]

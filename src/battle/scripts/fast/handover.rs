@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use super::arena::Arena;
 use super::code::{Code, Tables};
 use super::fold::Folder;
 use super::point::{Fork, ForkKind, Point};
-use super::routine::{Instruction, Link, Routine};
+use super::routine::{AtHand, Link, Routine};
 use super::site::Site;
 use crate::battle::rules::HookEvent;
 use crate::battle::runner::too_many_outcomes;
@@ -15,28 +14,28 @@ use crate::battle::{Action, Battle, Entity, Word};
 use crate::diagnostic::{Diagnostic, Result};
 
 impl Battle {
-    /// Runs a hook, which the depth already counts. The caller may have the battle's `tables` at hand.
+    /// Runs a hook, which the depth already counts. A caller that has the routines `at_hand` saves taking hold of them.
     #[inline(always)]
     pub(in crate::battle::scripts) fn run_code(
         &mut self,
         call: Call,
         event: &mut HookEvent,
-        tables: Option<&Tables>,
+        at_hand: Option<&AtHand>,
     ) -> Result<()> {
         if let Entity::Effect(effect) = call.this {
             event.hearer = effect;
         }
         let site = Site::new(&call, event, self.runner.scope.depth);
-        if let Some(routine) = tables.and_then(|tables| tables.at_hand(site)) {
-            return routine.first.follow(self, event);
-        } else if tables.is_none()
+        if let Some(entry) = at_hand.and_then(|at_hand| at_hand.get(site)) {
+            return entry.open(call.hook, event).run(self, event, event.amount);
+        } else if at_hand.is_none()
             && let Some(routines) = self.code.0.clone()
-            && let Some(start) = routines.with_dependent(
+            && let Some(first) = routines.with_dependent(
                 #[inline(always)]
-                |_, tables| tables.at_hand(site).map(|routine| routine.first.0.get() as &dyn Instruction),
+                |_, tables| tables.at_hand.get(site).map(|entry| entry.open(call.hook, event)),
             )
         {
-            return start.run(self, event, 0.0);
+            return first.run(self, event, event.amount);
         }
         std::hint::cold_path();
         self.run_afresh(&{ call }, event)
@@ -49,11 +48,17 @@ impl Battle {
         self.check_depth(self.runner.scope.depth - 1).map_err(|fault| self.blame(call, fault))?;
         self.keep_code_small();
         let site = Site::new(call, event, self.runner.scope.depth);
-        self.code.routines(self.position.monsters.len()).with_dependent(|arena, tables| {
-            let routine = tables.routine(site, || self.new_routine(arena, site, call));
-            tables.at_hand[site.index()].set(routine);
-            routine.first.follow(self, event)
+        self.with_tables(|battle, tables| {
+            let entry = &tables.routine((site, call), |routine| battle.prepare(routine)).entry;
+            tables.at_hand.keep(entry);
+            entry.open(call.hook, event).run(battle, event, event.amount)
         })
+    }
+
+    /// Holds on to the routines for as long as `work` runs them.
+    #[inline(always)]
+    pub(in crate::battle) fn with_tables<T>(&mut self, work: impl FnOnce(&mut Self, &Tables) -> T) -> T {
+        self.code.routines(self.position.monsters.len()).with_dependent(|_, tables| work(self, tables))
     }
 
     pub(super) fn keep_code_small(&mut self) {
@@ -69,9 +74,8 @@ impl Battle {
     }
 
     /// What only some battles do around a hook is a part of its routine, so the others never ask.
-    pub(super) fn new_routine<'a>(&self, arena: &'a Arena, site: Site, call: &Call) -> &'a Routine<'a> {
-        let routine = Routine::new(arena, site, *call);
-        let mut link = &routine.first;
+    pub(super) fn prepare<'a>(&self, routine: &'a Routine<'a>) {
+        let (Routine { arena, call, .. }, mut link) = (routine, &routine.entry.first);
         if matches!(call.this, Entity::Effect(_)) && (self.runner.keeps_events || self.has_caps()) {
             let rest = arena.add(Link::to_the_end());
             link.lead_to(arena, move |battle, event| {
@@ -87,7 +91,6 @@ impl Battle {
             link = rest;
         }
         link.lead_to(arena, move |battle, event| battle.take_root(link, routine, event));
-        routine
     }
 
     /// Folds a routine's first path and takes it. Until its hook has a trace, Lua runs it.
@@ -102,7 +105,7 @@ impl Battle {
             return self.run_in_lua(&call, event, Replay::new(Vec::new(), None, self.may_learn(&call)));
         };
         Folder::fold_root(self, (routine, routine.arena.trees.push_get(tree)), link, event);
-        link.follow(self, event)
+        link.follow_afresh(self, event)
     }
 
     fn may_learn(&self, call: &Call) -> bool {
@@ -127,7 +130,7 @@ impl Battle {
         if let Some(node) = node {
             self.keep_code_small();
             Folder::fold_fork(self, (fork, node), link, event);
-            return link.follow(self, event);
+            return link.follow_afresh(self, event);
         }
         let newest = call.hook.and_then(|hook| self.host.traces.borrow().tree(call.script, hook));
         if newest.is_none_or(|newest| !std::ptr::eq(&*newest, point.path.tree)) {

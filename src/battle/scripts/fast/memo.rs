@@ -66,26 +66,44 @@ impl Question {
     const NONE: Question = Question([u64::MAX - 1; 3]);
 
     #[inline(always)]
-    fn index(self) -> usize {
+    fn index(self, count: usize) -> usize {
         let [basis, base, stat] = self.0;
         let mixed = (basis << 12) ^ base ^ stat;
-        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - Memos::COUNT.ilog2())) as usize
+        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - Memos::MOST.ilog2())) as usize
+            & count.wrapping_sub(1)
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(in crate::battle) struct Memos {
-    /// The answers to recent questions.
-    answers: Option<Box<[(Question, f64); Memos::COUNT]>>,
+    /// The answers to recent questions. There are none, or a power of two.
+    answers: Vec<(Question, f64)>,
     /// Whether a hook has gone by anything else since this was cleared.
     pub has_looked_further: bool,
 }
 
+/// A copy of a battle works its stats out again.
+impl Clone for Memos {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl Memos {
-    const COUNT: usize = 256;
+    const MOST: usize = 4096;
+
+    fn keep(&mut self, question: Question, answer: f64, monsters: usize) {
+        if self.answers.is_empty() {
+            // A basis is of a monster and its foe.
+            let count = monsters.saturating_pow(2).saturating_mul(64).min(Self::MOST).next_power_of_two();
+            self.answers = vec![(Question::NONE, 0.0); count];
+        }
+        let index = question.index(self.answers.len());
+        self.answers[index] = (question, answer);
+    }
 
     pub fn size(&self) -> usize {
-        self.answers.as_deref().map_or(0, size_of_val)
+        size_of_val(&*self.answers)
     }
 }
 
@@ -105,7 +123,7 @@ impl Battle {
         skill: Option<SkillId>,
     ) -> Option<f64> {
         let question = self.question(me, stat, skill);
-        let (known, answer) = &self.memos.answers.as_ref()?[question.index()];
+        let (known, answer) = self.memos.answers.get(question.index(self.memos.answers.len()))?;
         let is_known = known.0.iter().zip(question.0).all(|(known, asked)| *known == asked);
         (is_known && (self.runner.scope.depth as usize) < self.host.limits.hook_depth).then_some(*answer)
     }
@@ -129,8 +147,7 @@ impl Battle {
         self.memos.has_looked_further = self.has_caps();
         let (answer, question) = (run_hooks(self)?, self.question(me, stat, skill));
         if !self.memos.has_looked_further {
-            let answers = self.memos.answers.get_or_insert_with(|| Box::new([(Question::NONE, 0.0); _]));
-            answers[question.index()] = (question, answer);
+            self.memos.keep(question, answer, self.position.monsters.len());
         }
         Ok(answer)
     }

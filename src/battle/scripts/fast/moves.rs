@@ -2,7 +2,6 @@
 
 use super::code::{MoveKey, ReadyMove, Tables};
 use super::fold::Folder;
-use super::routine::Routine;
 use super::site::Site;
 use crate::battle::position::{Monster, Skill};
 use crate::battle::rules::HookEvent;
@@ -60,15 +59,11 @@ impl Battle {
         let call = Call { strength, ..Call::new(Hook::ApplyChanges, script, Entity::Skill(id), me, foe) };
         let site = Site::new(&call, &HookEvent::default(), self.runner.scope.depth + 1);
         self.check_depth(self.runner.scope.depth).ok()?;
-        let routine = tables.routine(site, || {
-            if hooks.has(Hook::ApplyChanges) {
-                return self.new_routine(tables.arena, site, &call);
-            }
-            let routine = Routine::new(tables.arena, site, call);
-            Folder::fold_attack(routine, self.has_caps());
-            routine
+        let routine = tables.routine((site, &call), |routine| match hooks.has(Hook::ApplyChanges) {
+            true => self.prepare(routine),
+            false => Folder::fold_attack(routine, self.has_caps()),
         });
-        tables.keep_ready(key, ReadyMove { speed_score, start: &routine.first });
+        tables.keep_ready(key, ReadyMove { speed_score, start: &routine.entry.first });
         Some(())
     }
 }

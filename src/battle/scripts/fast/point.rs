@@ -2,50 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::known::{Facts, Known, Slot};
 use super::routine::Routine;
 use super::trace::Tree;
-use crate::battle::Word;
-
-/// Holds a constant, or what an instruction gives.
-pub(super) type Slot<'a> = &'a Cell<Word>;
-
-/// What folding knows of a register.
-#[derive(Clone, Copy)]
-pub(super) enum Known<'a> {
-    Constant(Word),
-    /// Whether it is sure to be a number.
-    InSlot(Slot<'a>, bool),
-    /// It is too often another to be worth folding for each.
-    Unsteady(Slot<'a>),
-    ByFace(&'a ByFace<'a, Word>),
-    /// A fraction that is being gone through, and the ends of its range.
-    Fraction(&'a [Cell<Word>; 3]),
-}
-
-impl Known<'_> {
-    /// What the register holds now.
-    pub fn value(self) -> Word {
-        match self {
-            Known::Constant(word) => word,
-            Known::InSlot(slot, _) | Known::Unsteady(slot) | Known::Fraction([slot, ..]) => slot.get(),
-            Known::ByFace(table) => table.value(),
-        }
-    }
-}
-
-/// A value for each face of a roll, and the face that has come up.
-#[derive(Clone, Copy)]
-pub(super) struct ByFace<'a, T> {
-    pub face: &'a Cell<u32>,
-    pub values: &'a [T],
-}
-
-impl<T: Copy> ByFace<'_, T> {
-    #[inline(always)]
-    pub fn value(&self) -> T {
-        self.values[self.face.get() as usize]
-    }
-}
 
 /// The steps that were folded in one go.
 pub(super) struct Path<'a> {
@@ -80,6 +39,7 @@ pub(super) struct Fork<'a> {
     pub point: Point<'a>,
     /// How many instructions lead here since the stack last unwound.
     pub length: u16,
+    pub facts: Facts<'a>,
     pub kind: ForkKind<'a>,
 }
 

@@ -6,7 +6,7 @@ use super::arena::Arena;
 use super::site::Site;
 use crate::battle::rules::HookEvent;
 use crate::battle::scripts::Call;
-use crate::battle::{Battle, Entity};
+use crate::battle::{Battle, Entity, Hook, Word};
 use crate::diagnostic::Result;
 
 pub(super) trait Instruction {
@@ -46,34 +46,74 @@ impl<'a> Link<'a> {
         self.follow_with(battle, event, 0.0)
     }
 
+    /// Follows one that has just been folded. If it leads to a routine's first instruction, that expects the amount.
+    pub(super) fn follow_afresh(&self, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
+        self.follow_with(battle, event, event.amount)
+    }
+
     #[inline(always)]
     pub(super) fn follow_with(&self, battle: &mut Battle, event: &mut HookEvent, last: f64) -> Result<()> {
         self.0.get().run(battle, event, last)
     }
 }
 
-/// A hook, folded for one site.
-pub(super) struct Routine<'a> {
+/// Where a routine starts.
+pub(super) struct Entry<'a> {
     pub site: Site,
     pub first: Link<'a>,
+    /// The event's amount as the call began, so that no instruction has to fetch it.
+    pub amount: Cell<Word>,
+}
+
+impl Entry<'_> {
+    pub fn new(site: Site) -> Self {
+        Self { site, first: Link::to_the_end(), amount: Word::NIL.into() }
+    }
+
+    #[inline(always)]
+    pub fn open(&self, hook: Option<Hook>, event: &HookEvent) -> &dyn Instruction {
+        if hook.is_some_and(Hook::has_amount) {
+            self.amount.set(Word::number(event.amount));
+        }
+        self.first.0.get()
+    }
+}
+
+/// The routines that were last called.
+pub(in crate::battle) struct AtHand<'a>([Cell<&'a Entry<'a>>; Site::AT_HAND]);
+
+impl<'a> AtHand<'a> {
+    pub(super) fn new(none: &'a Entry<'a>) -> Self {
+        Self(std::array::from_fn(|_| none.into()))
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, site: Site) -> Option<&'a Entry<'a>> {
+        let entry = self.0[site.index()].get();
+        site.is(&entry.site).then_some(entry)
+    }
+
+    pub(super) fn keep(&self, entry: &'a Entry<'a>) {
+        self.0[entry.site.index()].set(entry);
+    }
+}
+
+/// A hook, folded for one site.
+pub(super) struct Routine<'a> {
+    pub entry: Entry<'a>,
     /// The call that it was first made for.
     pub call: Call,
     pub arena: &'a Arena,
+    pub at_hand: &'a AtHand<'a>,
     /// The later part of a long path that is to run next, and whether one is running.
     sequel: Cell<Option<&'a Link<'a>>>,
     is_in_sequel: Cell<bool>,
 }
 
 impl<'a> Routine<'a> {
-    pub fn new(arena: &'a Arena, site: Site, call: Call) -> &'a Self {
-        arena.add(Self {
-            site,
-            first: Link::to_the_end(),
-            call,
-            arena,
-            sequel: None.into(),
-            is_in_sequel: false.into(),
-        })
+    pub fn new(arena: &'a Arena, at_hand: &'a AtHand<'a>, site: Site, call: Call) -> &'a Self {
+        let (entry, sequel, is_in_sequel) = (Entry::new(site), None.into(), false.into());
+        arena.add(Self { entry, call, arena, at_hand, sequel, is_in_sequel })
     }
 
     /// The call that is running.

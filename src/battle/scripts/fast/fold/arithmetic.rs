@@ -2,9 +2,11 @@
 
 use std::cell::Cell;
 
+use super::emit::{always, never};
 use super::{Folder, GoesOn};
 use crate::battle::Word;
-use crate::battle::scripts::fast::point::{ByFace, ForkKind, Guess, Guessed, Known};
+use crate::battle::scripts::fast::known::{ByFace, Known, Topic};
+use crate::battle::scripts::fast::point::{ForkKind, Guess, Guessed};
 use crate::battle::scripts::fast::{Operand, Operator, Test};
 
 impl<'a> Folder<'a, '_> {
@@ -18,7 +20,7 @@ impl<'a> Folder<'a, '_> {
                 }
             };
         }
-        one_each!(Add Subtract Multiply Divide Min Max Floor Negate Snap)
+        one_each!(Add Subtract Multiply Divide Modulo Min Max Floor Ceil Abs Negate Snap)
     }
 
     fn apply(&mut self, operands: [Operand; 2], apply: impl Fn(Word, Word) -> Word + Copy + 'a) -> GoesOn {
@@ -74,19 +76,28 @@ impl<'a> Folder<'a, '_> {
     }
 
     pub(super) fn guard(&mut self, test: Test, operands: [Operand; 2], outcome: bool) -> GoesOn {
-        let is_number =
-            |known| matches!(known, Known::InSlot(_, true) | Known::ByFace(_) | Known::Fraction(_));
         let known = self.both(operands);
-        let settled = match (test, known) {
-            (_, [Known::Constant(a), Known::Constant(b)])
-                if !operands.into_iter().any(|operand| self.is_shared(operand)) =>
+        let topic = match known {
+            [Known::InSlot(slot, _) | Known::Unsteady(slot), Known::Constant(other)]
+                if !self.is_shared(operands[1]) =>
             {
-                Some(test.holds(a, b))
-            }
-            (Test::SameType | Test::Truthy, [a, Known::Constant(b)]) if is_number(a) => {
-                Some(test.holds(Word::number(0), b))
+                Some(Topic::Test(test, slot, other))
             }
             _ => None,
+        };
+        let settled = match (test, known) {
+            _ if operands.into_iter().any(|operand| self.is_shared(operand)) => None,
+            (_, [Known::Constant(a), Known::Constant(b)]) => Some(test.holds(a, b)),
+            (Test::SameType | Test::Truthy, [a, Known::Constant(b)]) if a.is_number() => {
+                Some(test.holds(Word::number(0), b))
+            }
+            (_, [Known::ByFace(table), Known::Constant(b)]) => {
+                return self.test_by_face(self.tabulate(table, |a| test.holds(a, b)), outcome);
+            }
+            (_, [Known::Constant(a), Known::ByFace(table)]) => {
+                return self.test_by_face(self.tabulate(table, |b| test.holds(a, b)), outcome);
+            }
+            _ => topic.and_then(|topic| self.facts.about(topic)).map(|holds| holds.value().is_truthy()),
         };
         if let Some(holds) = settled {
             return holds == outcome || self.fail();
@@ -101,14 +112,24 @@ impl<'a> Folder<'a, '_> {
         macro_rules! one_each {
             ($($name:ident)*) => {
                 match test {
-                    $(Test::$name => self.test([a, b], |a, b| Test::$name.holds(a, b), outcome),)*
+                    $(Test::$name => self.test([a, b], |a, b| Test::$name.holds(a, b), (outcome, topic)),)*
                 }
             };
         }
         if test == Test::SameType && matches!(known[1], Known::Constant(other) if other.is_number()) {
-            return self.test([a, b], |a, _| a.is_number(), outcome);
+            return self.test([a, b], |a, _| a.is_number(), (outcome, topic));
         }
         one_each!(Less LessOrEqual Equal Truthy SameType Identical)
+    }
+
+    fn test_by_face(&mut self, &table: &ByFace<'a, bool>, outcome: bool) -> GoesOn {
+        if !table.values.contains(&!outcome) {
+            return true;
+        } else if !table.values.contains(&outcome) {
+            return self.fail();
+        }
+        let links = self.add_branch(always(move |_, _| table.value()), never);
+        self.pass_guard(links, outcome, None, None)
     }
 
     /// Takes the other way at a guard that is sure to fail.

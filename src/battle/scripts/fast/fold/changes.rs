@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use super::emit::{always, never};
 use super::{Folder, GoesOn};
-use crate::battle::rules::{Attachment, Cause, Dealer, HookEvent};
+use crate::battle::likelihood::rarely;
+use crate::battle::rules::{Attachment, Dealer, HookEvent, Telling};
 use crate::battle::scripts::Call;
 use crate::battle::scripts::arguments::{exact_amount, turns_to_attach};
 use crate::battle::scripts::fast::Operand;
-use crate::battle::scripts::fast::point::Known;
+use crate::battle::scripts::fast::known::{Facts, Known, Topic};
 use crate::battle::scripts::fast::routine::Routine;
 use crate::battle::scripts::property::finite;
 use crate::battle::{Action, Battle, Entity, Holder, MonsterId, Numbered, Word};
@@ -22,6 +23,10 @@ impl<'a> Folder<'a, '_> {
         arguments: &[Operand],
     ) -> Option<GoesOn> {
         let (me, routine, has_caps) = (self.call.me, self.path.routine, self.battle.has_caps());
+        // These set off other hooks.
+        if matches!(**action, Action::AdjustHealth | Action::Attach(_) | Action::Detach) {
+            self.facts = Facts::default();
+        }
         Some(match (&**action, subject, arguments) {
             (Action::AdjustHealth, Entity::Monster(id), &[amount])
                 if has_caps || self.battle.runner.keeps_events =>
@@ -37,31 +42,32 @@ impl<'a> Folder<'a, '_> {
                 let Known::Constant(turns) = self.known(turns) else { return None };
                 let Action::Attach(spec) = self.arena.actions.push_get(action.clone()) else { return None };
                 let turns = turns_to_attach(spec, turns)?;
-                let Cause { source, skill, effect } = self.battle.cause(self.call.this, me);
-                for_monster!(id => self.act_and_give(
+                let cause = self.arena.add(self.battle.cause(self.call.this, me));
+                for_monster!(id => self.give_in_full(
                     false,
-                    |_, _| None,
                     #[inline(always)]
                     move |battle, event| {
-                        let holder = Holder::of(id);
-                        let source = if effect.is_some() { battle[event.hearer].source } else { source };
-                        let held = battle.attach(Attachment { holder, spec, turns, given: &[] }, source, skill)?;
-                        Ok(Word::maybe(held.map(Entity::Effect)))
+                        let attachment = Attachment { holder: Holder::of(id), spec, turns, given: &[] };
+                        let cause = if rarely!(cause.effect.is_some()) { &battle.cause(Entity::Effect(event.hearer), me) } else { cause };
+                        Ok(Word::maybe(battle.attach(attachment, cause)?.map(Entity::Effect)))
                     },
                 ))
             }
-            (Action::Detach, Entity::Effect(_), _) if is_this => self.act_and_give(
+            (Action::Detach, Entity::Effect(_), _) if is_this => self.give_in_full(
                 false,
-                |_, _| None,
                 #[inline(always)]
                 move |battle, event| battle.detach(event.hearer).map(Word::from),
             ),
             (Action::Cancel, ..) => self.act(always(|_, event| event.is_cancelled = true), never),
             (&Action::Write(property), Entity::Event, &[amount]) if self.call.can_write_amount(property) => {
                 let amount = self.slot(amount);
-                self.act(
-                    move |_, event| amount.get().finite().map(|amount| event.amount = amount + 0.0),
-                    move |_, _| finite(property, amount.get()).map(drop),
+                self.store(
+                    (Topic::Amount, true),
+                    move |_, event| {
+                        event.amount = amount.get().storable_number()?;
+                        Some(Word::number(event.amount))
+                    },
+                    move |_, _| finite(property, amount.get()).map(Word::number),
                 )
             }
             (&Action::SetState(index), Entity::Effect(_), &[value]) if is_this => {
@@ -88,14 +94,22 @@ impl<'a> Folder<'a, '_> {
         index: u16,
         value: Operand,
     ) -> GoesOn {
+        let (known, topic) = (self.known(value), Topic::State(index));
+        if let Known::Constant(constant) = known
+            && !self.is_shared(value)
+            && let Ok(constant) = self.battle.storable(constant)
+        {
+            self.note(topic, Known::Constant(constant));
+            return self.act(
+                always(move |battle, event| battle.position.set_state(this(event), index.into(), constant)),
+                never,
+            );
+        }
         let value = self.slot(value);
-        self.act(
+        self.store(
+            (topic, known.is_number()),
             #[inline(always)]
-            move |battle, event| {
-                let number = Word::number(value.get().finite()? + 0.0);
-                battle.position.set_state(this(event), index.into(), number);
-                Some(())
-            },
+            move |battle, event| battle.position.set_state_to_number(this(event), index.into(), value.get()),
             move |battle, event| battle.store(this(event), index.into(), value.get()),
         )
     }
@@ -129,18 +143,20 @@ impl<'a> Folder<'a, '_> {
     ) -> GoesOn {
         let Call { this, me, .. } = self.call;
         let dealer = Dealer::new(target, this, me);
-        let about = self.arena.add(HookEvent::about(target, self.battle.cause(this, me)));
+        let (cause, at_hand) = (self.battle.cause(this, me), self.path.routine.at_hand);
+        let telling = self.arena.add(Telling { cause, dealer, at_hand });
         for_monster!(target => self.act_and_give(
             true,
             #[inline(always)]
             move |battle, _| battle.adjust_health_unheard(target, amount().ok()?, &dealer).map(Word::number),
             #[inline(always)]
             move |battle, event| {
-                let (amount, mut about) = (amount().or_else(|odd| battle.health_amount(odd))?, *about);
-                if about.cause.effect.is_some() {
-                    about.cause = battle.cause(Entity::Effect(event.hearer), me);
-                }
-                battle.adjust_health_in_full(target, amount, &mut about, dealer).map(Word::number)
+                let amount = amount().or_else(|odd| battle.health_amount(odd))?;
+                let telling = match telling.cause.effect {
+                    Some(_) => &Telling { cause: battle.cause(Entity::Effect(event.hearer), me), ..*telling },
+                    None => telling,
+                };
+                battle.adjust_health_in_full(target, amount, telling).map(Word::number)
             },
         ))
     }
@@ -151,9 +167,9 @@ impl<'a> Folder<'a, '_> {
         let dealer = Dealer::new(foe, this, me);
         let full = move |battle: &mut Battle, _: &mut HookEvent| battle.attack(&routine.call);
         if has_caps || strength <= 0 {
-            return routine.first.lead_to(routine.arena, full);
+            return routine.entry.first.lead_to(routine.arena, full);
         }
-        for_monster!(foe => routine.first.lead_to(routine.arena, move |battle, event| {
+        for_monster!(foe => routine.entry.first.lead_to(routine.arena, move |battle, event| {
             let unheard = battle.adjust_health_unheard(foe, -strength | i32::MIN, &dealer);
             if unheard.is_some() { Ok(()) } else { full(battle, event) }
         }))

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Folder, GoesOn};
 use crate::battle::scripts::fast::Operand;
-use crate::battle::scripts::fast::point::{Known, Slot};
+use crate::battle::scripts::fast::known::{Known, Slot};
 use crate::battle::setup::Mode;
 use crate::battle::{Action, Battle, EffectId, Entity, Value, Word};
 
@@ -25,7 +25,7 @@ impl<'a> Folder<'a, '_> {
         operands: &[Operand],
     ) -> Option<GoesOn> {
         let script = self.battle[self.battle.effect_in(slot)?].spec.script.clone();
-        let (index_of, id) = (|name| script.state.iter().position(|state| state.0.symbol == name), script.id);
+        let id = script.id;
         // An effect with stats may hide its state, and a rule may refuse a change.
         let plain_effect = move |battle: &Battle| {
             let effect = battle.effect_in(slot)?;
@@ -35,7 +35,7 @@ impl<'a> Folder<'a, '_> {
         };
         Some(match (&**action, &operands[1..]) {
             (&Action::Named(name), _) => {
-                let (index, full) = (index_of(name)?, self.answering(action, operands));
+                let (index, full) = (script.state_index(name)?, self.answering(action, operands));
                 self.give_any(
                     #[inline(always)]
                     move |battle, _| Some(battle.position.state_of(plain_effect(battle)?, index)),
@@ -46,11 +46,12 @@ impl<'a> Folder<'a, '_> {
                 if self.call.mode() == Mode::Acting && !self.battle.has_caps() =>
             {
                 let (index, value, full) =
-                    (index_of(name)?, self.slot(value), self.answering(action, operands));
+                    (script.state_index(name)?, self.slot(value), self.answering(action, operands));
                 let quick = move |battle: &mut Battle, _: &mut _| {
-                    let number = Word::number(value.get().finite()? + 0.0);
-                    battle.position.set_state(plain_effect(battle)?, index, number);
-                    Some(Word::NIL)
+                    battle
+                        .position
+                        .set_state_to_number(plain_effect(battle)?, index, value.get())
+                        .map(|_| Word::NIL)
                 };
                 self.act_and_give(false, quick, full)
             }

@@ -2,11 +2,12 @@
 
 use std::cell::Cell;
 
-use super::instruction::{Arithmetic, Closures, Onward};
+use super::instruction::{Arithmetic, Full, Onward, Quick};
 use super::{Folder, GoesOn};
 use crate::battle::rules::HookEvent;
-use crate::battle::scripts::fast::point::{Fork, ForkKind, Known, Slot};
-use crate::battle::scripts::fast::routine::{Link, Work};
+use crate::battle::scripts::fast::known::{Known, Slot, Topic};
+use crate::battle::scripts::fast::point::{Fork, ForkKind};
+use crate::battle::scripts::fast::routine::{Instruction, Link, Work};
 use crate::battle::scripts::fast::{Operand, Step, Test};
 use crate::battle::{Battle, Word};
 use crate::diagnostic::Result;
@@ -29,12 +30,16 @@ impl<'a> Folder<'a, '_> {
         full: impl Work<'a, Result<T>>,
         then: Then,
     ) -> &'a Then {
-        let added = self.arena.add(Closures { quick, then, full, origin: self.point() });
-        self.link.0.set(added);
-        &added.then
+        &self.place(Quick { work: quick, full: Full { then, work: full, origin: self.point() } }).full.then
     }
 
-    fn add_branch(
+    fn place<I: Instruction>(&self, instruction: I) -> &'a I {
+        let placed = self.arena.add(instruction);
+        self.link.0.set(placed);
+        placed
+    }
+
+    pub(super) fn add_branch(
         &mut self,
         quick: impl Work<'a, Option<bool>>,
         full: impl Work<'a, Result<bool>>,
@@ -47,9 +52,20 @@ impl<'a> Folder<'a, '_> {
         true
     }
 
-    /// Goes on the way that the guard at hand has gone.
-    fn pass_guard(&mut self, links: &'a [Link<'a>; 2], outcome: bool, last: Option<bool>) -> GoesOn {
-        self.fork_at(&links[usize::from(outcome)], self.fork(ForkKind::Failed(last)));
+    /// Goes on the way that the guard at hand has gone. Both ways have found out the `topic`.
+    pub(super) fn pass_guard(
+        &mut self,
+        links: &'a [Link<'a>; 2],
+        outcome: bool,
+        last: Option<bool>,
+        topic: Option<Topic>,
+    ) -> GoesOn {
+        let mut fork = self.fork(ForkKind::Failed(last));
+        if let Some(topic) = topic {
+            fork.facts = fork.facts.and(self.arena, topic, Known::Constant((!outcome).into()));
+            self.note(topic, Known::Constant(outcome.into()));
+        }
+        self.fork_at(&links[usize::from(outcome)], fork);
         self.go_on(&links[usize::from(!outcome)])
     }
 
@@ -79,10 +95,10 @@ impl<'a> Folder<'a, '_> {
         &mut self,
         operands: [Slot<'a>; 2],
         holds: impl Fn(Word, Word) -> bool + Copy + 'a,
-        outcome: bool,
+        (outcome, topic): (bool, Option<Topic>),
     ) -> GoesOn {
         let links = self.add_arithmetic(operands, holds, [Link::to_the_end(), Link::to_the_end()]);
-        self.pass_guard(links, outcome, None)
+        self.pass_guard(links, outcome, None, topic)
     }
 
     /// Work that is no step's own.
@@ -127,6 +143,21 @@ impl<'a> Folder<'a, '_> {
         self.give_either_way(is_number, quick, full)
     }
 
+    /// A request to store a value, which the work gives as it was stored.
+    pub(super) fn store(
+        &mut self,
+        (topic, is_number): (Topic, bool),
+        quick: impl Work<'a, Option<Word>>,
+        full: impl Work<'a, Result<Word>>,
+    ) -> GoesOn {
+        let goes_on = self.act_and_give(is_number, quick, full);
+        if goes_on && let Some(answer) = self.known.last_mut() {
+            let stored = std::mem::replace(answer, Known::Constant(Word::NIL));
+            self.note(topic, stored);
+        }
+        goes_on
+    }
+
     fn is_last(&self) -> bool {
         matches!(self.next_step(), Step::Return([Operand::Constant(Word::NIL), _]))
     }
@@ -166,11 +197,9 @@ impl<'a> Folder<'a, '_> {
         then: Then,
     ) -> &'a Then {
         macro_rules! add {
-            ($work:expr) => {{
-                let added = self.arena.add(Arithmetic { work: $work, then });
-                self.link.0.set(added);
-                &added.then
-            }};
+            ($work:expr) => {
+                &self.place(Arithmetic { work: $work, then }).then
+            };
         }
         match self.last {
             Some(last) if std::ptr::eq(last, a) => add!(move |last| work(last, b.get())),
@@ -193,38 +222,66 @@ impl<'a> Folder<'a, '_> {
     }
 
     pub(super) fn give_in_full(&mut self, is_number: bool, work: impl Work<'a, Result<Word>>) -> GoesOn {
-        self.give_either_way(is_number, |_, _| None, work)
+        let origin = self.point();
+        if self.is_last() {
+            self.place(Full { then: (), work, origin });
+            return false;
+        }
+        let then = (self.new_slot(Word::NIL), Link::to_the_end());
+        self.go_on_with(&self.place(Full { then, work, origin }).then, is_number)
     }
 
     /// The guard that comes next, if it tests this step's value: its test, what it is against, and its outcome.
-    fn next_guard(&self) -> Option<(Test, Operand, bool)> {
-        let Step::Guard(test, [tested, other], outcome) = *self.next_step() else { return None };
+    fn next_guard(&self) -> Option<(Test, Word, bool)> {
+        let Step::Guard(test, [tested, Operand::Constant(other)], outcome) = *self.next_step() else {
+            return None;
+        };
         (tested == Operand::Register(self.known.len() as u16)).then_some((test, other, outcome))
     }
 
-    /// Gives a value of any type. A script mostly goes on to ask which, and then one instruction does both.
+    /// Gives a value of any type.
     pub(super) fn give_any(
         &mut self,
         quick: impl Work<'a, Option<Word>>,
         full: impl Work<'a, Result<Word>>,
     ) -> GoesOn {
+        self.give_any_in(self.new_slot(Word::NIL), quick, full)
+    }
+
+    /// The same, unless the path knows it already.
+    pub(super) fn find_out(&mut self, topic: Topic, work: impl Work<'a, Word>) -> GoesOn {
+        if let Some(known) = self.facts.about(topic) {
+            return self.define(known);
+        }
+        let slot = self.new_slot(Word::NIL);
+        self.note(topic, Known::InSlot(slot, false));
+        self.give_any_in(slot, always(work), never)
+    }
+
+    /// A script mostly goes on to ask which type it has got, and then one instruction does both.
+    fn give_any_in(
+        &mut self,
+        slot: Slot<'a>,
+        quick: impl Work<'a, Option<Word>>,
+        full: impl Work<'a, Result<Word>>,
+    ) -> GoesOn {
         match self.next_guard() {
-            Some((Test::Truthy, _, outcome)) => self.give_and_test(quick, full, Word::is_truthy, outcome),
-            Some((Test::SameType, Operand::Constant(other), outcome)) if other.is_number() => {
-                self.give_and_test(quick, full, Word::is_number, outcome)
+            Some(guard @ (Test::Truthy, ..)) => self.give_and_test(slot, quick, full, Word::is_truthy, guard),
+            Some(guard @ (Test::SameType, other, _)) if other.is_number() => {
+                self.give_and_test(slot, quick, full, Word::is_number, guard)
             }
-            _ => self.give_either_way(false, quick, full),
+            _ => self.give_in_slot(slot, false, quick, full),
         }
     }
 
     fn give_and_test(
         &mut self,
+        slot: Slot<'a>,
         quick: impl Work<'a, Option<Word>>,
         full: impl Work<'a, Result<Word>>,
         holds: impl Fn(Word) -> bool + Copy + 'a,
-        outcome: bool,
+        (test, other, outcome): (Test, Word, bool),
     ) -> GoesOn {
-        let slot = self.new_slot(Word::NIL);
         let keep = move |value| {
             slot.set(value);
             holds(value)
@@ -236,7 +293,7 @@ impl<'a> Folder<'a, '_> {
         );
         self.define(Known::InSlot(slot, false));
         self.node += 1;
-        self.pass_guard(links, outcome, None)
+        self.pass_guard(links, outcome, None, Some(Topic::Test(test, slot, other)))
     }
 
     /// A request that gives a boolean and the guard on just that, as one instruction, if the next step is one.
@@ -249,7 +306,7 @@ impl<'a> Folder<'a, '_> {
         let links = self.add_branch(quick, full);
         self.define(Known::Constant(outcome.into()));
         self.node += 1;
-        Some(self.pass_guard(links, outcome, Some(!outcome)))
+        Some(self.pass_guard(links, outcome, Some(!outcome), None))
     }
 
     /// Stops, to go on when the path gets here.

@@ -1,47 +1,54 @@
 //! What an instruction is made of: its work, and the way that it goes on.
 
 use crate::battle::rules::HookEvent;
-use crate::battle::scripts::fast::point::{Point, Slot};
+use crate::battle::scripts::fast::known::Slot;
+use crate::battle::scripts::fast::point::Point;
 use crate::battle::scripts::fast::routine::{Instruction, Link};
 use crate::battle::{Battle, Word};
 use crate::diagnostic::Result;
 
-/// The work has two forms. The `quick` one calls nothing, so it need save no registers. Where it gives
-/// up, it has changed nothing, and the `full` one does the work.
+/// Work that can do all of a request, and may fail.
 #[repr(C)]
-pub(super) struct Closures<'a, Quick, Then, Full> {
-    pub quick: Quick,
+pub(super) struct Full<'a, Work, Then> {
     pub then: Then,
-    pub full: Full,
+    pub work: Work,
     /// Where in the traces it comes from.
     pub origin: Point<'a>,
 }
 
-impl<T, Quick, Then: Onward<T>, Full> Instruction for Closures<'_, Quick, Then, Full>
+impl<T, Work, Then: Onward<T>> Instruction for Full<'_, Work, Then>
 where
-    Quick: Fn(&mut Battle, &mut HookEvent) -> Option<T>,
-    Full: Fn(&mut Battle, &mut HookEvent) -> Result<T>,
+    Work: Fn(&mut Battle, &mut HookEvent) -> Result<T>,
 {
+    #[inline(never)]
     fn run(&self, battle: &mut Battle, event: &mut HookEvent, _: f64) -> Result<()> {
-        match (self.quick)(battle, event) {
-            Some(value) => self.then.go_on(value, battle, event),
-            None => {
-                std::hint::cold_path();
-                self.run_in_full(battle, event)
-            }
+        match (self.work)(battle, event) {
+            Ok(value) => self.then.go_on(value, battle, event),
+            Err(fault) => battle.leave_at(&self.origin, Some(fault), event),
         }
     }
 }
 
-impl<T, Quick, Then: Onward<T>, Full> Closures<'_, Quick, Then, Full>
+/// Work that calls nothing, so it need save no registers. Where it gives up, it has changed nothing,
+/// and leaves all to the `full` form.
+#[repr(C)]
+pub(super) struct Quick<'a, Work, FullWork, Then> {
+    pub work: Work,
+    pub full: Full<'a, FullWork, Then>,
+}
+
+impl<'a, T, Work, FullWork, Then: Onward<T>> Instruction for Quick<'a, Work, FullWork, Then>
 where
-    Full: Fn(&mut Battle, &mut HookEvent) -> Result<T>,
+    Work: Fn(&mut Battle, &mut HookEvent) -> Option<T>,
+    Full<'a, FullWork, Then>: Instruction,
 {
-    #[inline(never)]
-    fn run_in_full(&self, battle: &mut Battle, event: &mut HookEvent) -> Result<()> {
-        match (self.full)(battle, event) {
-            Ok(value) => self.then.go_on(value, battle, event),
-            Err(fault) => battle.leave_at(&self.origin, Some(fault), event),
+    fn run(&self, battle: &mut Battle, event: &mut HookEvent, last: f64) -> Result<()> {
+        match (self.work)(battle, event) {
+            Some(value) => self.full.then.go_on(value, battle, event),
+            None => {
+                std::hint::cold_path();
+                self.full.run(battle, event, last)
+            }
         }
     }
 }

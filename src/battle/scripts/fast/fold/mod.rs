@@ -27,14 +27,15 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::arena::Arena;
-use super::point::{Fork, ForkKind, Guess, Guessed, Known, Path, Point, Slot};
+use super::known::{Facts, Known, Slot, Topic};
+use super::point::{Fork, ForkKind, Guess, Guessed, Path, Point};
 use super::routine::{Link, Routine, Work};
 use super::trace::Tree;
 use super::{Operand, Step, Test, Trace};
 use crate::battle::likelihood::rarely;
 use crate::battle::rules::HookEvent;
 use crate::battle::scripts::Call;
-use crate::battle::{Action, Battle, Entity, Word};
+use crate::battle::{Action, Battle, Entity, Hook, Word};
 use crate::diagnostic::Result;
 
 /// Only an optimised build jumps from one instruction to the next. So that no build runs out of stack,
@@ -55,6 +56,7 @@ pub(super) struct Folder<'a, 'b> {
     length: u16,
     /// The slot of the instruction before, if that gives a value.
     last: Option<Slot<'a>>,
+    facts: Facts<'a>,
     node: u32,
     /// The registers so far.
     known: Vec<Known<'a>>,
@@ -79,13 +81,17 @@ impl<'a> Folder<'a, '_> {
         let known = Cell::new(&routine.arena.add([this, one, two, three].map(Known::Constant))[..]);
         let path = routine.arena.add(Path { routine, tree, known, has_fractions: false.into(), join: None });
         let point = Point { path, node: 0, count: Trace::ARGUMENTS as u32 };
-        Self::fold_fork(battle, (Fork { point, length: 0, kind: ForkKind::Onward }, 0), link, event);
+        let mut facts = Facts::default();
+        if call.hook.is_some_and(Hook::has_amount) {
+            facts = facts.and(routine.arena, Topic::Amount, Known::InSlot(&routine.entry.amount, true));
+        }
+        Self::fold_fork(battle, (Fork { point, length: 0, facts, kind: ForkKind::Onward }, 0), link, event);
     }
 
     /// Makes `link` lead to the way on from a fork, which starts at `node`.
     pub fn fold_fork(
         battle: &mut Battle,
-        (Fork { point, length, kind }, node): (Fork<'a>, u32),
+        (Fork { point, length, facts, kind }, node): (Fork<'a>, u32),
         link: &'a Link<'a>,
         event: &mut HookEvent,
     ) {
@@ -94,6 +100,8 @@ impl<'a> Folder<'a, '_> {
         let mut known = Vec::with_capacity(point.count as usize + 48);
         known.extend_from_slice(&point.path.known.get()[..point.count as usize]);
         link.0.set(Link::END);
+        // The first instruction of all is given the event's amount.
+        let last = std::ptr::eq(link, &routine.entry.first).then_some(&routine.entry.amount);
         let tree = &tree.borrow();
         let mut folder = Folder {
             battle,
@@ -104,7 +112,8 @@ impl<'a> Folder<'a, '_> {
             path,
             link,
             length,
-            last: None,
+            last,
+            facts,
             node,
             known,
             is_again: false,
@@ -229,6 +238,9 @@ impl<'a> Folder<'a, '_> {
         operands: &[Operand],
     ) -> impl Work<'a, Result<Word>> + use<'a> {
         self.look_further();
+        if !action.only_looks() {
+            self.facts = Facts::default();
+        }
         let (arena, routine) = (self.arena, self.path.routine);
         let (action, slots) = (
             arena.actions.push_get(action.clone()),
@@ -262,6 +274,10 @@ impl<'a> Folder<'a, '_> {
         operand == THIS && matches!(self.call.this, Entity::Effect(_))
     }
 
+    fn note(&mut self, topic: Topic, known: Known<'a>) {
+        self.facts = self.facts.and(self.arena, topic, known);
+    }
+
     #[inline(always)]
     fn both(&self, [a, b]: [Operand; 2]) -> [Known<'a>; 2] {
         [self.known(a), self.known(b)]
@@ -291,7 +307,7 @@ impl<'a> Folder<'a, '_> {
     }
 
     fn fork(&self, kind: ForkKind<'a>) -> Fork<'a> {
-        Fork { point: self.point(), length: self.length.saturating_add(1), kind }
+        Fork { point: self.point(), length: self.length.saturating_add(1), facts: self.facts, kind }
     }
 
     fn next_step(&self) -> &Step {

@@ -9,7 +9,8 @@ use crate::battle::position::Monster;
 use crate::battle::rules::HookEvent;
 use crate::battle::runner::Details;
 use crate::battle::scripts::fast::Operand;
-use crate::battle::scripts::fast::point::{Fork, ForkKind, Guess, Guessed, Known, Point};
+use crate::battle::scripts::fast::known::{Known, Topic};
+use crate::battle::scripts::fast::point::{Fork, ForkKind, Guess, Guessed, Point};
 use crate::battle::scripts::property::read_event;
 use crate::battle::setup::Mode;
 use crate::battle::{
@@ -76,7 +77,10 @@ impl<'a> Folder<'a, '_> {
         }
         Some(match (action, subject) {
             (Action::Read(Property::Amount | Property::Value), Entity::Event) => {
-                self.give(true, |_, event| Word::number(event.amount))
+                match self.facts.about(Topic::Amount) {
+                    Some(known) => self.define(known),
+                    None => self.give(true, |_, event| Word::number(event.amount)),
+                }
             }
             (Action::Read(Property::Skill), Entity::Event) => {
                 self.give_any(always(|_, event| read_event(event, Property::Skill)), never)
@@ -84,15 +88,10 @@ impl<'a> Folder<'a, '_> {
             (&Action::Read(property), Entity::Event) => {
                 self.give_any(always(move |_, event| read_event(event, property)), never)
             }
-            (&Action::State(index), Entity::Effect(_)) if is_this => self.give_any(
-                always(move |battle, event| {
-                    battle.position.state_of(Entity::Effect(event.hearer), index.into())
-                }),
-                never,
-            ),
-            (&Action::State(index), _) if is_this => {
-                self.give_any(always(move |battle, _| battle.position.state_of(subject, index.into())), never)
+            (&Action::State(index), Entity::Effect(_)) if is_this => {
+                self.read_state(|event| Entity::Effect(event.hearer), index)
             }
+            (&Action::State(index), _) if is_this => self.read_state(move |_| subject, index),
             (Action::Read(Property::Hp), Entity::Monster(id)) if !self.battle.runner.scope.leeway.is_kept => {
                 self.look_further();
                 self.give(true, move |battle, _| Word::number(battle[id].hp))
@@ -112,19 +111,34 @@ impl<'a> Folder<'a, '_> {
             }
             (&Action::Find(name), _) if let Some(holder) = subject.holder() => {
                 self.look_further();
-                self.give_any(always(move |battle, _| battle.find(holder, name)), never)
+                self.find_out(Topic::Find(holder, name), move |battle, _| battle.find(holder, name))
             }
-            (Action::Read(Property::Effects), _) if let Some(holder) = subject.holder() => {
+            (&Action::Read(list), _) if list.is_list() && list != Property::Moves => {
                 self.look_further();
-                self.give(true, move |battle, _| {
-                    Word::number(battle.position.effects_of(holder).count() as u32)
-                })
+                self.give(true, move |battle, _| Word::number(battle.list(subject, list) as u32))
+            }
+            (&Action::Item(list), _)
+                if list != Property::Moves
+                    && let Known::Constant(index) = self.known(argument) =>
+            {
+                let index = index.float() as usize;
+                self.give(false, move |battle, _| battle.listed(index))
+            }
+            (Action::IsUsable, Entity::Skill(id)) => {
+                self.look_further();
+                self.branch(|_, _| None, move |battle, _| battle.can_use(id))?
             }
             (Action::IsAlive, Entity::Monster(id)) => {
                 self.look_further();
                 self.branch(move |battle, _| Some(battle[id].is_alive()), |_, _| Ok(true))?
             }
             _ => return None,
+        })
+    }
+
+    fn read_state(&mut self, this: impl Fn(&HookEvent) -> Entity + Copy + 'a, index: u16) -> GoesOn {
+        self.find_out(Topic::State(index), move |battle, event| {
+            battle.position.state_of(this(event), index.into())
         })
     }
 
@@ -202,19 +216,8 @@ impl<'a> Folder<'a, '_> {
     fn read_stat(&mut self, stat: Stat) -> GoesOn {
         let (base, Point { path, node, count }) = (Word::number(stat.base), self.point());
         let slot = self.new_slot(Word::NIL);
-        let guess =
-            |tried| ForkKind::Guess(Guess { register: count as u16, slot, kind: Guessed::Stat, tried });
+        let guess = Guess { register: count as u16, slot, kind: Guessed::Stat, tried: 1 };
         let (monster, reader) = (stat.monster, self.arena.add(StatReader::new(stat)));
-        if self.battle[monster].hooks.has(Hook::Stat) {
-            self.give_in_slot(
-                slot,
-                true,
-                move |battle, _| reader.recall(battle[monster].stat_basis),
-                move |battle, _| reader.read(battle),
-            );
-            self.node += 1;
-            return self.wait(guess(0));
-        }
         let keep = move |value| {
             slot.set(value);
             value == base
@@ -222,13 +225,18 @@ impl<'a> Folder<'a, '_> {
         let full = move |battle: &mut Battle, _: &mut HookEvent| reader.read(battle).map(keep);
         let point = Point { path, node: node + 1, count: count + 1 };
         for_monster!(monster => self.check(
-            Fork { point, ..self.fork(guess(1)) },
+            Fork { point, ..self.fork(ForkKind::Guess(guess)) },
             move |battle, _| match battle[monster] {
                 Monster { hooks, .. } if !rarely!(hooks.has(Hook::Stat)) => Some(true),
                 Monster { stat_basis, .. } => reader.recall(stat_basis).map(keep),
             },
             full,
         ));
-        self.define(Known::Constant(base))
+        self.define(Known::Constant(base));
+        // Where hooks have a say, the path may never go this way.
+        !self.battle[monster].hooks.has(Hook::Stat) || {
+            self.node += 1;
+            self.wait(ForkKind::Onward)
+        }
     }
 }

@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use super::{Folder, GoesOn};
 use crate::battle::scripts::fast::Operand;
-use crate::battle::scripts::fast::point::{ByFace, ForkKind, Known, Slot};
+use crate::battle::scripts::fast::known::{ByFace, Known, Slot};
+use crate::battle::scripts::fast::point::ForkKind;
 use crate::battle::setup::Mode;
 use crate::battle::{Action, Word};
 use crate::random::{Odds, Roll};
