@@ -16,12 +16,14 @@ macro_rules! for_monster {
 }
 
 mod arithmetic;
+mod branches;
 mod changes;
 mod effects;
 mod emit;
 mod instruction;
 mod reads;
 mod rolls;
+mod stats;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
