@@ -29,9 +29,9 @@ impl Position {
     pub(in crate::battle) fn line_up(&mut self) {
         let mut lineup = std::mem::take(&mut self.lineup);
         lineup.clear();
-        lineup.extend(
-            Side::BOTH.into_iter().flat_map(|side| self.members(side)).filter(|&id| self[id].is_in()),
-        );
+        for side in Side::BOTH {
+            self.members(side).filter(|&id| self[id].is_in()).for_each(|id| lineup.push(id));
+        }
         self.lineup = lineup;
         self.find_leads();
     }
