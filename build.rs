@@ -32,6 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         // mlua comes after this crate on the linker's command line, and needs parts that this crate does not.
         let linking = build_luau()?.replace("link-lib=static=", "link-lib=static:+whole-archive=");
         print!("{linking}");
+        link_cpp_library_in(&folder.join("cpp"))?;
         match precompile(&folder, &linking) {
             Ok(rows) => precompiled = rows,
             Err(error) => {
@@ -40,6 +41,23 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     Ok(fs::write(folder.join("precompiled.rs"), format!("&[{precompiled}]"))?)
+}
+
+/// Has the command take in GCC's C++ library, where there is an archive of it. To load it takes a tenth of each start.
+fn link_cpp_library_in(folder: &Path) -> Result<(), Box<dyn Error>> {
+    const ARCHIVE: &str = "libstdc++.a";
+    if env::var("CARGO_CFG_TARGET_OS")? != "linux" {
+        return Ok(());
+    }
+    let mut compiler = cc::Build::new().cpp(true).try_get_compiler()?.to_command();
+    let path = String::from_utf8(output_of(compiler.arg(format!("-print-file-name={ARCHIVE}")))?)?;
+    if let Ok(archive) = fs::read(path.trim()) {
+        // The linker looks in this folder first, and finds no shared library there to prefer.
+        fs::create_dir_all(folder)?;
+        fs::write(folder.join(ARCHIVE), archive)?;
+        println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
+    }
+    Ok(())
 }
 
 /// The rows of `PRECOMPILED` in src/sandbox/compiler.rs. `linking` is what Cargo is told of Luau.

@@ -111,8 +111,8 @@ impl Api {
     }
 
     /// Reads the packs' content, once their scripts have loaded.
-    pub fn read_roster(&self, faults: &mut Diagnostics) {
-        self.roster.get_or_init(|| Roster::read(self.reader_for(None), faults));
+    pub fn read_roster(&self, read: fn(Reader, &mut Diagnostics) -> Roster, faults: &mut Diagnostics) {
+        self.roster.get_or_init(|| read(self.reader_for(None), faults));
         faults.keep(self.sandbox.limit_memory());
     }
 

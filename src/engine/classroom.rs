@@ -12,6 +12,7 @@ use crate::battle::{Pace, Side, Team};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::limits::MEGABYTE;
 use crate::pack::{Asset, Packs, extension};
+use crate::roster::Roster;
 
 /// A hook that is not run in Lua takes no steps, so what one submission may do would depend on what has been played before.
 fn plain() -> Options {
@@ -36,7 +37,7 @@ impl Engine {
         engine.begin_series();
         let faults = engine.api.load_submission(0);
         // The test that needs a faulty entry reads it again, and so learns why.
-        engine.api.read_roster(&mut Diagnostics::default());
+        engine.api.read_roster(Roster::read, &mut Diagnostics::default());
         Ok((engine, faults))
     }
 

@@ -16,7 +16,7 @@ use crate::api::{self, Api, Printer};
 use crate::battle::Pace;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Source};
 use crate::pack::{Packs, name_key};
-use crate::roster::Reader;
+use crate::roster::{Reader, Roster};
 use crate::sandbox::Vm;
 
 /// How an [`Engine`] runs scripts.
@@ -47,6 +47,17 @@ impl Engine {
         faults.or(engine)
     }
 
+    /// The same for one that only plays battles. The plain base is known to be sound, and they need little of it.
+    pub(crate) fn for_battles(packs: Arc<Packs>, options: Options) -> Result<Self, Diagnostics> {
+        if !packs.is_plain_base {
+            return Self::new(packs, options);
+        }
+        let mut faults = packs.faults.clone();
+        let engine = Self::with_scripts(packs, options, &mut faults)?;
+        engine.api.read_roster(Roster::list, &mut faults);
+        faults.or(engine)
+    }
+
     /// An engine with all that is sound in `packs`, and the faults of the rest.
     fn with_faults(packs: Arc<Packs>, options: Options) -> Result<(Self, Diagnostics), Diagnostics> {
         let mut faults = packs.faults.clone();
@@ -54,7 +65,7 @@ impl Engine {
         if engine.api.sandbox.overrun().is_some() {
             return Err(faults);
         }
-        engine.api.read_roster(&mut faults);
+        engine.api.read_roster(Roster::read, &mut faults);
         faults.keep(api::world::check_content(&engine.api));
         Ok((engine, faults))
     }

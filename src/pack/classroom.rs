@@ -46,7 +46,13 @@ impl Packs {
                 content.insert(Entry { name: format!("{} (submitted)", entry.name), ..entry.clone() });
             }
         }
-        Self { list: home.list.clone(), content, submissions: vec![Arc::new(home)], ..self.clone() }
+        Self {
+            list: home.list.clone(),
+            content,
+            submissions: vec![Arc::new(home)],
+            is_plain_base: false,
+            ..self.clone()
+        }
     }
 
     fn has_namesake(&self, entry: &Entry) -> bool {

@@ -54,6 +54,8 @@ pub struct Packs {
     pub(crate) list: Vec<Arc<Pack>>,
     pub(crate) content: Content,
     pub(crate) limits: Limits,
+    /// Whether it is just the base that is in the program, with no value changed.
+    pub(crate) is_plain_base: bool,
     /// What is wrong with the entries. An engine reports it together with what it finds itself.
     pub(crate) faults: Diagnostics,
     /// The packs as each of some submissions sees them. A submission's number is its position here.
@@ -87,7 +89,7 @@ impl Packs {
                 Pack { is_open: path.is_some() && path == current, path, ..pack },
             ));
         }
-        Ok(Self::layer(manifest::in_order(list), limits))
+        Ok(Self { is_plain_base: paths.is_empty(), ..Self::layer(manifest::in_order(list), limits) })
     }
 
     /// These packs and one more file on top, which need not be on disk.
@@ -112,6 +114,7 @@ impl Packs {
             content: layers::layer(&list, &limits, &mut faults),
             list,
             limits,
+            is_plain_base: false,
             faults,
             submissions: Vec::new(),
             assignment: None,

@@ -1,6 +1,9 @@
 //! Reads all the content of the packs, and checks it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
 
 use super::stats::Stat;
 use super::{Reader, Roster};
@@ -21,13 +24,16 @@ impl Roster {
             reader
                 .with(&roster)
                 .skill(&name(entry))
-                .map(|skill| roster.skills.insert(name_key(&entry.name), skill))
+                .map(|skill| roster.skills.insert(name_key(&entry.name), skill.into()))
         });
         faults.check_each(entries(Section::Effects), |entry| reader.with(&roster).effect(&name(entry)));
         faults.check_each(entries(Section::Rules), |entry| reader.with(&roster).rule(&name(entry)));
         faults.check_each(entries(Section::Strategies), |entry| reader.with(&roster).strategy(&name(entry)));
         faults.check_each(entries(Section::Monsters).chain(entries(Section::Teams)), |entry| {
-            reader.with(&roster).side(entry).map(|team| roster.teams.insert(name_key(&entry.name), team))
+            reader
+                .with(&roster)
+                .side(entry)
+                .map(|team| roster.teams.insert(name_key(&entry.name), team.into()))
         });
         if reader.submission.is_none() {
             roster.terms = reader.with(&roster).default_terms(faults);
@@ -35,6 +41,23 @@ impl Roster {
         faults.check_each(entries(Section::BookTypes), |entry| reader.with(&roster).listed_book_type(entry));
         roster
     }
+
+    /// The same for packs that are known to be sound. A skill or a team is read only when it is asked for.
+    pub fn list(reader: Reader, faults: &mut Diagnostics) -> Self {
+        let entries = |section| reader.packs.content.entries(section);
+        let mut roster = Self {
+            stats: Stat::read_all(reader.packs, &|name: &str| reader.scripts.is_member(name), faults),
+            skills: unread(entries(Section::Skills)),
+            teams: unread(entries(Section::Monsters).chain(entries(Section::Teams))),
+            terms: Terms::default(),
+        };
+        roster.terms = reader.with(&roster).default_terms(faults);
+        roster
+    }
+}
+
+fn unread<'a, T>(entries: impl Iterator<Item = &'a Entry>) -> FxHashMap<String, OnceCell<T>> {
+    entries.map(|entry| (name_key(&entry.name), OnceCell::new())).collect()
 }
 
 impl<'a> Reader<'a> {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::listed::kept_or;
 use super::{ClassSpec, NameKind, Reader, Referent, Values, Written};
 use crate::battle::{
     Caps, EffectSpec, MonsterSpec, PerGain, Script, Sheet, SkillSpec, Stacking, StrategySpec, Team,
@@ -16,8 +17,8 @@ impl Reader<'_> {
     /// A move: the name of a skill, or a skill's keys.
     pub fn skill(&self, node: &Node) -> Read<SkillSpec> {
         let roster = self.for_place(&node.place).roster()?;
-        let listed = node.text().ok().and_then(|name| roster.skills.get(&name_key(name)).cloned());
-        listed.map_or_else(|| self.spec_of(Section::Skills, node, Self::skill_spec), Ok)
+        let listed = node.text().ok().and_then(|name| roster.skills.get(&name_key(name)));
+        kept_or(listed, || self.spec_of(Section::Skills, node, Self::skill_spec))
     }
 
     pub fn effect(&self, node: &Node) -> Read<EffectSpec> {
@@ -195,9 +196,7 @@ impl Reader<'_> {
 
     /// The monster or team of this name.
     pub fn team(&self, name: &str) -> Result<Team> {
-        if let Some(team) = self.roster()?.teams.get(&name_key(name)) {
-            return Ok(team.clone());
-        }
+        let listed = self.roster()?.teams.get(&name_key(name));
         // If it could not be read, reading it again says why.
         let (content, sections) = (&self.packs.content, [Section::Monsters, Section::Teams]);
         let unknown = || {
@@ -207,7 +206,8 @@ impl Reader<'_> {
                 sections.iter().flat_map(|&kind| content.names(kind)),
             )
         };
-        Ok(self.side(sections.iter().find_map(|&section| content.get(section, name)).ok_or_else(unknown)?)?)
+        let entry = || sections.iter().find_map(|&section| content.get(section, name)).ok_or_else(unknown);
+        Ok(kept_or(listed, || self.side(entry()?))?)
     }
 
     /// The monster of this name in `[monsters]`.

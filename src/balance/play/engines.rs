@@ -46,7 +46,7 @@ impl Engines {
                 let (pace, notes) =
                     (if notes.costs.is_some() { Pace::Profile } else { Pace::Remember }, notes.clone());
                 let printer = Rc::new(move |_, _: &str| notes.has_printed.store(true, Relaxed));
-                Rc::new(Engine::new(packs.clone(), Options { printer, pace })?)
+                Rc::new(Engine::for_battles(packs.clone(), Options { printer, pace })?)
             }
         };
         engines.insert(0, engine.clone());

@@ -28,6 +28,8 @@ impl Solve {
         let plan = Plan { rules, strategies, keeps_seats: self.keep_seats, ..Plan::default() };
         let mut lab = Lab::of(context.version()?, plan)?;
         print(self.format, &measure(&mut lab, "Solving", |lab| lab.solve(&self.one, &self.two))?);
+        // The process ends here, and to free the lab would add a twentieth to a short one.
+        std::mem::forget(lab);
         Ok(())
     }
 }
