@@ -72,6 +72,8 @@ limits! {
     line_kilobytes = 4_096,
     /// Memory in which `solve` keeps positions.
     solve_megabytes = 1_024,
+    /// Processor time for `solve`, which its seat orders share evenly.
+    solve_seconds = 120,
     /// Ways that the rolls of one turn or round can fall, for `solve`.
     outcomes = 1_000_000,
     /// Levels of nested tables, images, `extends` and `require`.

@@ -4,6 +4,7 @@ use super::play::MatchUpRun;
 use super::{Conditions, Lab, Rerun};
 use crate::battle::{Analysis, Bounds, Players, Side};
 use crate::diagnostic::Diagnostics;
+use crate::limits::Limits;
 
 /// The odds of two monsters or teams, as far as they have been proved.
 pub struct Solution {
@@ -15,7 +16,7 @@ pub struct Solution {
     pub(crate) conditions: Conditions,
     /// What it takes to play such battles.
     pub(crate) rerun: Rerun,
-    pub(crate) megabytes: usize,
+    pub(crate) limits: Limits,
 }
 
 impl Solution {
@@ -50,6 +51,8 @@ impl Lab {
         let run = MatchUpRun { version: &self.version, sides: [&contenders[0], &contenders[1]] };
         let players = if plan.strategies.is_empty() { Players::Best } else { Players::Fixed };
         let (firsts, mut seats) = (&Side::BOTH[..plan.seats() as usize], Vec::new());
+        let limits = self.version.packs.limits;
+        let seconds = limits.solve_seconds as f64 / firsts.len() as f64;
         for &first in firsts {
             let done = seats.len() as f64;
             let on_progress = |share: f64| {
@@ -58,7 +61,10 @@ impl Lab {
                     .iter()
                     .for_each(|report| report((done + share) / firsts.len() as f64));
             };
-            seats.push((first, run.battle(&engine, plan, first, false)?.solve(players, &on_progress)?));
+            seats.push((
+                first,
+                run.battle(&engine, plan, first, false)?.solve(players, seconds, &on_progress)?,
+            ));
         }
         Ok(Solution {
             names: run.sides.map(|side| side.name.clone()),
@@ -66,7 +72,7 @@ impl Lab {
             seats,
             conditions: self.conditions(&self.version, &contenders)?,
             rerun: run.rerun(plan, Side::One, None),
-            megabytes: self.version.packs.limits.solve_megabytes,
+            limits,
         })
     }
 }

@@ -4,6 +4,7 @@ use std::mem::take;
 use std::rc::Rc;
 
 use super::bounds::{Bounds, ROUNDING};
+use super::deadline::Deadline;
 use super::distribution::{Distribution, Flow, Part};
 use super::situation::{Layer, Step, Stop, Way, tell_apart};
 use crate::battle::Battle;
@@ -24,13 +25,14 @@ struct Forward {
 pub(super) fn flow_forward(
     battle: &mut Battle,
     room: usize,
+    deadline: &Deadline,
     on_progress: &dyn Fn(f64),
 ) -> Result<(Bounds, u64)> {
     let mut found = (Bounds::UNKNOWN, 0);
     let flow = |battle: &mut Battle, told_apart| {
         let next = Layer::first(told_apart);
         let mut forward = Forward { next, flows: Vec::new(), share: 0.0, won: [0.0; 2], positions: 0 };
-        let (done, [low, lost]) = (forward.run(battle, room, on_progress), forward.won);
+        let (done, [low, lost]) = (forward.run(battle, room, deadline, on_progress), forward.won);
         found = (Bounds { low, high: low.max(1.0 - lost) }, forward.positions);
         done
     };
@@ -41,19 +43,26 @@ pub(super) fn flow_forward(
 }
 
 impl Forward {
-    fn run(&mut self, battle: &mut Battle, room: usize, on_progress: &dyn Fn(f64)) -> Result<(), Stop> {
+    fn run(
+        &mut self,
+        battle: &mut Battle,
+        room: usize,
+        deadline: &Deadline,
+        on_progress: &dyn Fn(f64),
+    ) -> Result<(), Stop> {
         let start = Part::certain(battle.lead_healths());
-        let opening = self.next.play(battle, |battle| battle.start(0), room)?;
+        let opening = self.next.play(battle, |battle| battle.start(0), room, deadline)?;
         self.send(start, &opening);
         while self.share > ROUNDING / 10.0 {
             let (layer, share) = (self.next.move_on(), take(&mut self.share));
             let settled = (1.0 - share + share.log(ROUNDING)) / 2.0;
-            on_progress(settled.max(layer.bytes as f64 / room as f64).min(0.99));
+            on_progress(settled.max(layer.bytes as f64 / room as f64));
             for (situation, flows) in layer.situations.into_iter().zip(take(&mut self.flows)) {
                 Distribution::gather(&Vec::from_iter(&flows), &mut |mut distribution| {
                     while let Some(healths) = distribution.next_pair() {
                         situation.enter(battle, healths);
-                        let step = self.next.play(battle, play_turn, room.saturating_sub(layer.bytes))?;
+                        let step =
+                            self.next.play(battle, play_turn, room.saturating_sub(layer.bytes), deadline)?;
                         self.send(distribution.take(step.span), &step);
                     }
                     Ok(())

@@ -1,6 +1,7 @@
 //! What a search has to tell: the odds, the first choices, the main line, and the moves that are never needed.
 
 use super::bounds::{Bounds, Prospects, skill_bit};
+use super::deadline::Deadline;
 use super::forward::flow_forward;
 use super::search::{Search, follow};
 use crate::battle::position::Plan;
@@ -21,6 +22,8 @@ pub(crate) enum Players {
 pub(crate) struct Analysis {
     pub win_rate: Bounds,
     pub positions: u64,
+    /// Whether it ran out of time.
+    pub is_late: bool,
     /// In a round, the first side's and then the second's.
     pub choices: Vec<FirstChoice>,
     pub line: Vec<LineStep>,
@@ -48,21 +51,36 @@ pub(crate) struct LineStep {
 }
 
 impl Battle {
-    /// Solves the battle from its beginning. `on_progress` is told how far it has got.
-    pub(crate) fn solve(&mut self, players: Players, on_progress: &dyn Fn(f64)) -> Result<Analysis> {
-        // The limit has to hold the rest of the program too.
+    /// Solves the battle from its beginning, in so many `seconds`. `on_progress` is told how far it has got.
+    pub(crate) fn solve(
+        &mut self,
+        players: Players,
+        seconds: f64,
+        on_progress: &dyn Fn(f64),
+    ) -> Result<Analysis> {
+        let deadline = &Deadline::after(seconds);
+        let on_progress = &|share: f64| on_progress(share.max(deadline.share_used()).min(0.99));
+        // The limit has to hold the rest of the program too, and what the allocator has yet to give back.
         let limit = self.host.limits.solve_megabytes.saturating_mul(MEGABYTE);
-        let room = limit - (limit / 2).min(32 * MEGABYTE + limit / 16);
+        let room = limit - (limit / 8 * 5).min(40 * MEGABYTE + limit / 16);
         self.runner.scope.leeway.is_kept = true;
         if players == Players::Fixed {
-            let (win_rate, positions) = flow_forward(self, room, on_progress)?;
+            let (win_rate, positions) = flow_forward(self, room, deadline, on_progress)?;
             let (choices, line, moves) = Default::default();
-            return Ok(Analysis { win_rate, positions, choices, line, moves });
+            return Ok(Analysis {
+                win_rate,
+                positions,
+                is_late: deadline.has_passed(),
+                choices,
+                line,
+                moves,
+            });
         } else if self.setup.is_in_rounds || self.position.monsters.len() > 2 {
-            return self.analyse(&mut Search::new(self, room, on_progress));
+            return self.analyse(&mut Search::new(self, room, deadline, on_progress));
         }
         // A small duel is soonest searched, as is one in which few choices need be looked at.
-        let (unopened, mut search) = (self.position.clone(), Search::new(self, room / 256, &|_| {}));
+        let (unopened, mut search) =
+            (self.position.clone(), Search::new(self, room / 256, deadline, &|_| {}));
         let analysis = self.analyse(&mut search)?;
         if !search.is_full {
             return Ok(analysis);
@@ -102,7 +120,14 @@ impl Battle {
                 [Entity::Monster(owner), Entity::Skill(skill)].map(|it| unopened.name(it).to_string());
             (unopened[owner].side, names, used & bit == bit)
         });
-        Ok(Analysis { win_rate, positions: search.positions, choices, line, moves: moves.collect() })
+        Ok(Analysis {
+            win_rate,
+            positions: search.positions,
+            is_late: search.deadline.has_passed(),
+            choices,
+            line,
+            moves: moves.collect(),
+        })
     }
 
     /// Does `play` with the rolls that leave the median lead in health.

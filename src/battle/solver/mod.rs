@@ -1,6 +1,7 @@
 //! Works a battle's odds out, by going through each roll and each choice, and merging equal positions.
 
 mod bounds;
+mod deadline;
 mod distribution;
 mod forward;
 mod key;

@@ -5,6 +5,7 @@
 use std::mem::replace;
 
 use super::bounds::{Bounds, Prospects, ROUNDING, skill_bit};
+use super::deadline::Deadline;
 use super::key::Key;
 use super::needs::{Levels, Margins, Needs};
 use super::order::Order;
@@ -27,7 +28,9 @@ pub(super) struct Search<'a> {
     sweeps: bool,
     sweep: Option<Sweep>,
     pub positions: u64,
+    /// Whether it is out of memory or of time.
     pub is_full: bool,
+    pub deadline: &'a Deadline,
     /// Is told what share of its memory has been used.
     on_progress: &'a dyn Fn(f64),
 }
@@ -40,7 +43,12 @@ impl<'a> Search<'a> {
     /// What is too large to sweep is searched only for a win that is forced, which takes few positions.
     const LAST_TRY_BYTES: usize = 32 * MEGABYTE;
 
-    pub fn new(battle: &Battle, most_bytes: usize, on_progress: &'a dyn Fn(f64)) -> Self {
+    pub fn new(
+        battle: &Battle,
+        most_bytes: usize,
+        deadline: &'a Deadline,
+        on_progress: &'a dyn Fn(f64),
+    ) -> Self {
         Self {
             table: Table::new(most_bytes),
             horizon: 7,
@@ -50,6 +58,7 @@ impl<'a> Search<'a> {
             sweep: None,
             positions: 0,
             is_full: false,
+            deadline,
             on_progress,
         }
     }
@@ -70,10 +79,10 @@ impl<'a> Search<'a> {
         let found = found.or_else(|| {
             let (room, is_first) =
                 (self.table.most_bytes.saturating_sub(self.table.size()), self.sweep.take().is_none());
-            let swept = Sweep::new(battle, &self.order, room, self.on_progress);
+            let swept = Sweep::new(battle, &self.order, room, self.deadline, self.on_progress);
             self.sweeps = swept.is_ok();
             if let Err(Failure::TooLarge) = swept {
-                self.table.most_bytes = self.table.most_bytes.min(Self::LAST_TRY_BYTES);
+                self.table.most_bytes = (self.table.most_bytes / 8).min(Self::LAST_TRY_BYTES);
             }
             let sweep = self.sweep.insert(swept.ok()?);
             // Later ones go over the same positions again.
@@ -151,9 +160,10 @@ impl<'a> Search<'a> {
         self.positions += u64::from(is_new);
         let line = battle.turn() as usize * (Self::FRAME_BYTES + 256 * battle.position.skills.len());
         self.is_full |= self.table.size() + self.sweep.as_ref().map_or(0, |sweep| sweep.bytes) + line
-            > self.table.most_bytes;
+            > self.table.most_bytes
+            || self.deadline.has_passed();
         if self.positions.is_multiple_of(4_096) {
-            (self.on_progress)((self.table.size() as f64 / self.table.most_bytes as f64).min(0.99));
+            (self.on_progress)(self.table.size() as f64 / self.table.most_bytes as f64);
         }
     }
 

@@ -9,6 +9,7 @@ use std::mem::replace;
 use rustc_hash::FxHashMap;
 
 use super::bounds::Bounds;
+use super::deadline::Deadline;
 use super::key::Key;
 use super::span::{Healths, Span, each};
 use crate::battle::runner::{Details, Grain};
@@ -64,6 +65,7 @@ pub(super) struct Way {
 
 pub(super) enum Stop {
     Fault(Diagnostic),
+    /// It is out of memory or of time.
     Full,
     /// These details have turned out to matter, after positions that differ in them were merged.
     Blurred(Details),
@@ -108,16 +110,19 @@ impl Layer {
         replace(self, Self { blurred: self.blurred, ..Self::first(self.told_apart) })
     }
 
-    /// Goes through the ways of `play`, and adds the situations that they lead to, in at most `room` bytes.
+    /// Goes through the ways of `play`, and adds the situations that they lead to, in `room` bytes and in time.
     pub fn play(
         &mut self,
         battle: &mut Battle,
         play: impl Fn(&mut Battle) -> Result<()>,
         room: usize,
+        deadline: &Deadline,
     ) -> Result<Step, Stop> {
         let (healths, leads, mut step) = (battle.lead_healths(), battle.position.leads, Step::default());
         // Lists grow by doubling, and have both their old and their new room as they do.
-        let fits = |layer: &Self, step: &Step| layer.bytes + 3 * size_of_val(&*step.ways) <= room;
+        let fits = |layer: &Self, step: &Step| {
+            layer.bytes + 3 * size_of_val(&*step.ways) <= room && !deadline.has_passed()
+        };
         battle.runner.scope.seen = Details::NONE;
         battle.runner.scope.leeway.take();
         let visit = |battle: &mut Battle, share: f64| {

@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bounds::{Prospects, skill_bit};
+use super::deadline::Deadline;
 use super::key::Key;
 use super::order::Order;
 use super::situation::{Layer, Situation, Step, Stop, tell_apart};
@@ -41,13 +42,14 @@ impl Sweep {
         battle: &mut Battle,
         order: &Order,
         room: usize,
+        deadline: &Deadline,
         on_progress: &dyn Fn(f64),
     ) -> Result<Self, Failure> {
         let mut failure = Failure::Unsuited;
         let sweep = |battle: &mut Battle, told_apart| {
             forget_cycles(battle);
             let (first, first_turn) = (Key::whole(&battle.position), battle.turn());
-            let mut survey = Survey::new(battle, told_apart, order, room);
+            let mut survey = Survey::new(battle, told_apart, order, room, deadline);
             let stages = survey.settle(battle, on_progress).inspect_err(|_| failure = survey.failure())?;
             let bytes = stages.iter().map(|(stage, values)| stage.size() + size_of_val(&**values)).sum();
             Ok(Self { first, first_turn, told_apart, stages, positions: survey.positions as u64, bytes })
@@ -75,6 +77,7 @@ impl Sweep {
 struct Survey<'a> {
     order: &'a Order,
     room: usize,
+    deadline: &'a Deadline,
     stages: Vec<Stage>,
     /// The situations of the last stage, which have yet to be played.
     last: Layer,
@@ -92,12 +95,18 @@ impl<'a> Survey<'a> {
     const MOST_OPEN: f32 = 1e-11;
     const FIRST_HORIZON: usize = 32;
 
-    fn new(battle: &mut Battle, told_apart: Details, order: &'a Order, room: usize) -> Self {
+    fn new(
+        battle: &mut Battle,
+        told_apart: Details,
+        order: &'a Order,
+        room: usize,
+        deadline: &'a Deadline,
+    ) -> Self {
         let mut last = Layer::first(told_apart);
         last.add(battle);
         let stages = vec![Stage::new(last.numbers.clone(), vec![Span::only(battle.lead_healths())])];
         let shared = FxHashMap::default();
-        Self { order, room, stages, last, shared, bytes: 0, largest: 0, positions: 1, steps: 0 }
+        Self { order, room, deadline, stages, last, shared, bytes: 0, largest: 0, positions: 1, steps: 0 }
     }
 
     /// Looks ever further ahead, until what lies beyond does not matter. Gives the first stages.
@@ -180,7 +189,8 @@ impl<'a> Survey<'a> {
         let (mut key, mut bytes) = (Key::EMPTY, 0);
         while let Some(part) = left.pop() {
             situation.enter(battle, part.high);
-            let mut step = self.last.play(battle, play, self.room_left()?.saturating_sub(bytes))?;
+            let mut step =
+                self.last.play(battle, play, self.room_left()?.saturating_sub(bytes), self.deadline)?;
             left.extend(part.below(step.span.low));
             let span = step.span.overlap(whole).unwrap_or(part);
             for way in &mut step.ways {

@@ -6,6 +6,7 @@ use super::Report;
 use super::words::{self, Text, count};
 use crate::balance::Solution;
 use crate::battle::{Analysis, Bounds, FirstChoice, LineStep, Players, Side};
+use crate::limits::Limits;
 use crate::report::{self, Cell, Table};
 use crate::shell::command_line;
 
@@ -153,11 +154,13 @@ impl Report for Solution {
         }
         text.say(lines);
         if !self.is_exact() {
+            let Limits { solve_megabytes, solve_seconds, .. } = self.limits;
             text.say([
-                format!(
-                    "The positions do not fit in {} MB; raise that with `--limit solve_megabytes=N`.",
-                    self.megabytes
-                ),
+                if self.seats.iter().any(|(_, seat)| seat.is_late) {
+                    format!("It takes over {solve_seconds} s; raise that with `--limit solve_seconds=N`.")
+                } else {
+                    format!("The positions do not fit in {solve_megabytes} MB; raise that with `--limit solve_megabytes=N`.")
+                },
                 "Or measure the odds:".to_owned(),
                 format!("  {}", self.sim_command()),
             ]);

@@ -150,7 +150,7 @@ fn assert_solved_as_plainly(monsters: &str, terms: Terms) {
     let truth = plain(&mut battle, terms, &mut HashMap::new());
 
     // With little memory, even a small duel is swept and not searched.
-    for megabytes in [1_024].into_iter().chain((strategy.is_none() && !in_rounds).then_some(4)) {
+    for megabytes in [1_024].into_iter().chain((strategy.is_none() && !in_rounds).then_some(6)) {
         let strategies = strategy.into_iter().map(String::from).collect();
         let plan = Plan { rules: vec!["short".into()], strategies, keeps_seats: true, ..Plan::default() };
         let solution = Lab::new(load(megabytes), plan).unwrap().solve("A", "B").unwrap();
@@ -274,6 +274,14 @@ fn it_names_the_best_choice_and_the_move_that_is_never_needed() {
     assert_eq!(["tap", "slam"].map(|name| number(&named(&solved["choices"], name)["win_rate"])), [0.0, 1.0]);
     assert_eq!(items(&solved["seats"][0]["main_line"]).len(), 3);
     assert_says(&folder.run("solve Ann Bob").ok(), &["100.00% (exact)", "never needs Ann's tap."]);
+}
+
+#[test]
+fn past_its_time_it_gives_bounds_and_the_sim_to_run() {
+    for players in ["--strategy greedy", "--rules rounds", ""] {
+        let report = Scratch::new().run(&format!("solve Go Lua {players} --limit solve_seconds=0")).ok();
+        assert_says(&report, &["(not settled)", "--limit solve_seconds=N", "codemon sim Go Lua"]);
+    }
 }
 
 #[test]
