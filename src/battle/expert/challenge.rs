@@ -11,10 +11,10 @@ use crate::random::derive_seed;
 /// How often it learns longer, at most. Each time it adds twice the turns that it began with.
 const MOST_EXTENSIONS: u64 = 2;
 /// A challenger practises for this share of those turns, but never so few that it could find nothing.
-const CHALLENGER_SHARE: f64 = 0.4;
+const CHALLENGER_SHARE: f64 = 1.0 / 6.0;
 const FEWEST_CHALLENGER_TURNS: usize = 20_000;
 /// A gain is measured on a battle for each so many of those turns...
-const TURNS_PER_BATTLE: usize = 4_000;
+const TURNS_PER_BATTLE: usize = 9_000;
 /// ...and on up to this many times as many, until its standard error is this small. To go by the gain itself
 /// would stop sooner after bad luck than after good.
 const MOST_LOOKS: usize = 5;

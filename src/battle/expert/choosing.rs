@@ -15,11 +15,14 @@ const MOST_CHOICES: usize = 8;
 /// The ways that the rolls after a choice can fall, at most.
 const MOST_WAYS: u64 = 12;
 /// On the clock, a choice that looks worse than the best by more than this, in log-odds, is not looked into.
-const MARGIN: f32 = 0.35;
+const MARGIN: f32 = 0.3;
 /// A challenger leaves the learnt choice only for one that is worth this much more. Less is mostly its own noise.
 const CLEAR_GAIN: f32 = 0.01;
 /// What is left of a win's worth for each turn that it is put off, so that a winner gets on with it.
 pub(super) const PATIENCE: f32 = 0.999;
+/// A battle drags once it has taken twice the usual turns. Each time that it takes those again, the lead in health
+/// counts this much more, up to the second. Else a sure winner, to whom all looks much alike, may wait for ever.
+const HASTE: [f32; 2] = [0.05, 0.5];
 
 /// One or more choices, and how often to make each.
 pub(super) type Mix = Vec<(Plan, f64)>;
@@ -71,7 +74,7 @@ impl<'a> Judge<'a> {
     fn first_thought(&mut self, battle: &Battle, me: MonsterId) -> Plan {
         self.view.list_candidates(battle, me, &mut self.network, &mut self.candidates);
         let hidden = self.look(battle, me);
-        let best = self.candidates.get(most_promising(self.network, &hidden, &self.candidates));
+        let best = self.candidates.get(most_promising(self.network, &hidden, &self.candidates)[0]);
         best.map_or(Plan::Use(battle[me].next_skill, None), |best| best.0)
     }
 
@@ -89,9 +92,14 @@ impl<'a> Judge<'a> {
         rated.iter().take(close.max(rated.len() / 3).clamp(1, MOST_CHOICES)).map(|one| one.1).collect()
     }
 
+    fn haste(&self, battle: &Battle) -> f32 {
+        (HASTE[0] * (battle.turn() as f32 / self.network.usual_turns - 2.0)).clamp(0.0, HASTE[1])
+    }
+
     /// The choices that `me` makes, and how often it makes each.
     pub fn mix(&mut self, battle: &mut Battle, me: MonsterId) -> Result<Mix> {
-        let plans = self.shortlist(battle, me, MARGIN);
+        let margin = if self.haste(battle) > 0.0 { f32::INFINITY } else { MARGIN };
+        let plans = self.shortlist(battle, me, margin);
         if let [only] = plans[..] {
             return Ok(vec![(only, 1.0)]);
         }
@@ -178,14 +186,17 @@ impl<'a> Judge<'a> {
 
     /// The home team's worth and win rate once those who have to choose have made these plans.
     pub fn after(&mut self, battle: &mut Battle, plans: &[Plan]) -> Result<[f32; 2]> {
-        let mut sums = [0.0; 2];
+        let (mut sums, haste) = ([0.0; 2], self.haste(battle));
         let play = |battle: &mut Battle| {
             plans.iter().try_for_each(|&plan| battle.decide(Some(plan)))?;
             battle.reach_decision()?;
             battle.charge()
         };
         battle.visit_outcomes(Grain::Rough(MOST_WAYS), play, |battle, share| {
-            let found = self.prospects(battle);
+            let mut found = self.prospects(battle);
+            if haste > 0.0 {
+                found[0] += haste * self.view.lead(battle);
+            }
             sums = [sums[0] + share as f32 * found[0], sums[1] + share as f32 * found[1]];
             Ok(true)
         })?;

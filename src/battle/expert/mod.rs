@@ -6,6 +6,7 @@
 mod challenge;
 mod choosing;
 mod learnt;
+mod luck;
 mod network;
 mod practice;
 mod view;
@@ -29,8 +30,8 @@ use super::{Battle, MonsterId, Side, Terms};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
 
-/// The turns that a `practice` of 1 plays for each monster, up to twelve of them.
-const TURNS_EACH: u32 = 55_000;
+/// The turns that a `practice` of 1 plays for each monster, up to six of them.
+const TURNS_EACH: u32 = 120_000;
 
 /// A lesson, as one battle and its copies use it.
 struct Expert {
@@ -130,7 +131,7 @@ impl Battle {
     }
 
     fn practise(&self, practice: f64, home: Side, earlier: Option<&Lesson>) -> Result<Lesson> {
-        let members = self.position.specs.set_up_monsters.min(12);
+        let members = self.position.specs.set_up_monsters.min(6);
         let (turns, most) = ((practice * f64::from(members * TURNS_EACH)) as usize, self.host.limits.turns);
         if turns > most {
             return Err(exceeded("this much `practice` takes too many turns", "turns", most));

@@ -13,9 +13,11 @@ const MOST_ROWS: usize = 16_384;
 const SLOTS: usize = 512;
 
 /// An output's row learns from every position, and so in smaller steps than a feature's.
-const OUTPUT_PACE: f32 = 0.2;
-/// The rarer a feature, the larger its steps: up to so many times.
-const MOST_PACE: f32 = 5.0;
+const OUTPUT_PACE: f32 = 0.35;
+/// The rarer a feature, the larger its steps: from the first of these to the second.
+const PACES: [f32; 2] = [0.6, 12.0];
+/// How much a hidden unit passes on of a sum below 0. With none, a unit could stop learning for good.
+const LEAK: f32 = 0.15;
 /// A step that would move an output by more than about this is shortened. Else large weights can run away.
 const LONGEST_STEP: f32 = 4.0;
 
@@ -53,6 +55,8 @@ pub(super) struct Network {
     /// How many steps it has learnt in, and how much of a part each row has had in them.
     steps: f32,
     parts: Vec<f32>,
+    /// How long the battles that it last learnt from took, on average.
+    pub usual_turns: f32,
 }
 
 /// A network that is learning adds the rows that it lacks, and one that has learnt goes without.
@@ -79,7 +83,7 @@ impl Network {
     pub const OUTPUTS: u32 = 4;
 
     pub fn new(mut dice: Dice) -> Self {
-        let rows = (0..Self::OUTPUTS).map(|_| random_row(&mut dice, 0.4)).collect();
+        let rows = (0..Self::OUTPUTS).map(|_| random_row(&mut dice, 0.35)).collect();
         Self {
             rows,
             blocks: FxHashMap::default(),
@@ -87,6 +91,7 @@ impl Network {
             dice,
             steps: 0.0,
             parts: vec![1.0; Self::OUTPUTS as usize],
+            usual_turns: f32::INFINITY,
         }
     }
 
@@ -151,7 +156,7 @@ fn hidden(rows: &[Row], inputs: &[Input]) -> Row {
         add_to(&mut sums, strength, &rows[row as usize]);
     }
     for sum in &mut sums {
-        *sum = if *sum > 0.0 { *sum } else { 0.0 };
+        *sum = if *sum > 0.0 { *sum } else { LEAK * *sum };
     }
     sums[WIDTH - 1] = 1.0;
     sums
@@ -165,7 +170,7 @@ fn learn(network: &mut Network, inputs: &[Input], hidden: &Row, outputs: &[(u32,
         longest = longest.max(step.abs());
     }
     for unit in 0..WIDTH {
-        change[unit] = if hidden[unit] > 0.0 { change[unit] } else { 0.0 };
+        change[unit] *= if hidden[unit] > 0.0 { 1.0 } else { LEAK };
     }
     let reach =
         dot(&change, &change) / longest * inputs.len() as f32 + OUTPUT_PACE * longest * dot(hidden, hidden);
@@ -177,7 +182,7 @@ fn learn(network: &mut Network, inputs: &[Input], hidden: &Row, outputs: &[(u32,
     for &(row, strength) in inputs {
         let part = &mut network.parts[row as usize];
         *part += strength * strength;
-        let pace = (network.steps / *part).sqrt().clamp(1.0, MOST_PACE);
+        let pace = (PACES[0] * (network.steps / *part).sqrt()).min(PACES[1]);
         add_to(&mut network.rows[row as usize], share * pace * strength, &change);
     }
 }

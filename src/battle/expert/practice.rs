@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::choosing::PATIENCE;
+use super::luck::{Luck, Rolls, coming_rolls};
 use super::network::{Input, Network, squash};
 use super::view::{Candidate, Outputs, View, most_promising};
 use crate::battle::position::Plan;
@@ -13,22 +14,25 @@ use crate::random::Dice;
 
 /// A battle of practice is judged as it stands after so many decisions.
 pub(super) const LONGEST: usize = 1_000;
-/// The share of choices that are made by chance, at first and at last.
-const EXPLORING: [f32; 2] = [0.35, 0.1];
+/// The share of choices that explore, at first and at last.
+const EXPLORING: [f32; 2] = [0.7, 0.2];
+/// The share of those that take what looks second best. The rest take any choice.
+const SECOND_BEST: f64 = 0.7;
 /// The size of the first steps of learning. They shrink to nearly nothing.
 const RATE: f32 = 0.15;
 /// How far a judgement follows what happened later, and not just the next judgement: the method's lambda.
-const TRUST: f32 = 0.3;
+const TRUST: f32 = 0.35;
 /// One that already knows something starts this far from the end of both those ranges.
 const REVISING: f32 = 0.5;
-const WOUNDED_STARTS: f64 = 0.3;
+const WOUNDED_STARTS: f64 = 0.1;
 
 /// One decision of a battle of practice.
 struct Step {
     inputs: Range<usize>,
     outputs: Outputs,
-    /// If it explored, the rows of its choice and of the one that looked best.
-    rows: Option<[u32; 2]>,
+    /// The rows of its choice, and of the one that looked best.
+    rows: [Option<u32>; 2],
+    rolls: Rolls,
     sign: f32,
     /// Whether it saw the same position as the decision before it, in one round.
     is_in_same_round: bool,
@@ -39,6 +43,8 @@ pub(super) struct Practice {
     /// How boldly it starts, from 0 to 1.
     vigour: f32,
     dice: Dice,
+    /// By the rows of the choices.
+    lucks: Vec<Luck>,
     steps: Vec<Step>,
     inputs: Vec<Input>,
     candidates: Vec<Candidate>,
@@ -50,12 +56,13 @@ impl Practice {
         let mut dice = Dice::new(seed);
         let network = known.cloned().unwrap_or_else(|| Network::new(Dice::new(dice.next_seed())));
         let vigour = if known.is_some() { REVISING } else { 1.0 };
-        Self { network, vigour, dice, steps: Vec::new(), inputs: Vec::new(), candidates: Vec::new() }
+        let (lucks, steps, inputs, candidates) = Default::default();
+        Self { network, vigour, dice, lucks, steps, inputs, candidates }
     }
 
     /// Plays `battles` by turns, which are the two seat orders, for about so many `decisions`.
     pub fn run(mut self, battles: &mut [Battle; 2], decisions: usize) -> Result<Network> {
-        let (mut made, mut seat) = (0, Side::One);
+        let (mut made, mut played, mut seat) = (0, 0, Side::One);
         while made < decisions {
             let left = self.vigour * (1.0 - made as f32 / decisions as f32);
             let view = View::of(&battles[seat]);
@@ -65,7 +72,8 @@ impl Practice {
             self.learn(result, RATE * (0.02 + left));
             // A battle costs something, even if nobody gets to choose in it.
             made += self.steps.len().max(battles[seat].turn() as usize) + 1;
-            seat = seat.other();
+            (played, seat) = (played + 1, seat.other());
+            self.network.usual_turns = made as f32 / played as f32;
         }
         Ok(self.network)
     }
@@ -90,6 +98,7 @@ impl Practice {
                 inputs: start..self.inputs.len(),
                 outputs: view.outputs(battle, me),
                 rows,
+                rolls: coming_rolls(battle),
                 sign: view.sign(side),
                 is_in_same_round: !battle.position.plans.is_empty(),
             });
@@ -108,36 +117,44 @@ impl Practice {
         me: MonsterId,
         start: usize,
         explores: f32,
-    ) -> (Plan, Option<[u32; 2]>) {
+    ) -> (Plan, [Option<u32>; 2]) {
         view.list_candidates(battle, me, &mut self.network, &mut self.candidates);
         let candidates = &self.candidates[..];
         if candidates.len() < 2 {
-            return (candidates.first().map_or(Plan::Use(battle[me].next_skill, None), |only| only.0), None);
+            let (plan, row) =
+                candidates.first().copied().unwrap_or((Plan::Use(battle[me].next_skill, None), None));
+            return (plan, [row; 2]);
         }
-        let best = most_promising(&self.network, &self.network.hidden(&self.inputs[start..]), candidates);
-        let is_exploring = self.dice.chance(explores.into());
-        let chosen =
-            if is_exploring { self.dice.between(0, candidates.len() as i32 - 1) as usize } else { best };
-        let rows = candidates[chosen].1.zip(candidates[best].1).filter(|_| chosen != best);
-        (candidates[chosen].0, rows.map(<[u32; 2]>::from))
+        let [best, second] =
+            most_promising(&self.network, &self.network.hidden(&self.inputs[start..]), candidates);
+        let chosen = if !self.dice.chance(explores.into()) {
+            best
+        } else if self.dice.chance(SECOND_BEST) {
+            second
+        } else {
+            self.dice.up_to(candidates.len() as u32 - 1) as usize
+        };
+        (candidates[chosen].0, [candidates[chosen].1, candidates[best].1])
     }
 
-    /// Goes back through the battle, and moves each judgement towards those that followed it.
+    /// Goes back through the battle, and moves each judgement towards those that followed it, less their luck.
     fn learn(&mut self, result: Option<[f32; 2]>, rate: f32) {
         let (network, mut targets) = (&mut self.network, result);
-        for Step { inputs, outputs, rows, sign, is_in_same_round } in self.steps.iter().rev() {
+        for Step { inputs, outputs, rows, rolls, sign, is_in_same_round } in self.steps.iter().rev() {
             let inputs = &self.inputs[inputs.clone()];
             let hidden = network.hidden(inputs);
             let level = network.output(outputs.worth, &hidden);
             let (worth, win_rate) = (squash(level), squash(network.output(outputs.win_rate, &hidden)));
-            let [worth_target, win_target] = targets.unwrap_or([worth, win_rate]);
+            // Dice matter most where the battle is open.
+            let (row, openness) = (rows[0].unwrap_or(0) as usize, 4.0 * worth * (1.0 - worth));
+            if row >= self.lucks.len() {
+                self.lucks.resize(row + 1, Luck::default());
+            }
+            let luck = openness * self.lucks[row].of(*rolls);
+            let [worth_target, win_target] =
+                targets.map_or([worth, win_rate], |both| both.map(|one| one - luck));
             let errors = match *rows {
-                None => {
-                    network.learn_output(outputs.win_rate, rate * (win_target - win_rate), &hidden);
-                    network.learn(inputs, &hidden, &[(outputs.worth, rate * (worth_target - worth))]);
-                    [worth_target - worth, win_target - win_rate]
-                }
-                Some([chosen, best]) => {
+                [Some(chosen), Some(best)] if chosen != best => {
                     let advantage = network.output(chosen, &hidden) - network.output(best, &hidden);
                     let error = worth_target - squash(level + sign * advantage);
                     let step = rate * error * sign;
@@ -148,10 +165,16 @@ impl Practice {
                     );
                     [error, 0.0]
                 }
+                _ => {
+                    network.learn_output(outputs.win_rate, rate * (win_target - win_rate), &hidden);
+                    network.learn(inputs, &hidden, &[(outputs.worth, rate * (worth_target - worth))]);
+                    [worth_target - worth, win_target - win_rate]
+                }
             };
+            self.lucks[row].learn(*rolls, openness * errors[0]);
             let (trust, patience) = if *is_in_same_round { (1.0, 1.0) } else { (TRUST, PATIENCE) };
             let worth = 0.5 + patience * (worth + trust * errors[0] - 0.5);
-            targets = Some([worth.clamp(0.0, 1.0), (win_rate + trust * errors[1]).clamp(0.0, 1.0)]);
+            targets = Some([worth, win_rate + trust * errors[1]]);
         }
     }
 }

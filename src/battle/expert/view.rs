@@ -10,6 +10,7 @@ use crate::battle::position::{Plan, Standing};
 use crate::battle::{Battle, Entity, Holder, Hook, MonsterId, Side, Value};
 
 /// The part of a result that is the lead in health, which teaches even where one side always wins.
+/// With more, a sure winner would put its win off to heal.
 const LEAD_SHARE: f32 = 0.1;
 
 #[derive(Clone, Copy)]
@@ -20,6 +21,7 @@ enum Feature {
     Health,
     LastMove,
     Uses,
+    FewUses,
     SkillState,
     Effect,
     Use,
@@ -167,34 +169,35 @@ impl View {
 
     #[inline]
     fn describe_monster(self, battle: &Battle, id: MonsterId, me: MonsterId, inputs: &mut Inputs<impl Rows>) {
-        const LOW_HEALTH: i32 = 40;
+        const LOW_HEALTH: i32 = 48;
         let (monster, who, position) = (&battle[id], self.who(battle, id), &battle.position);
         if !monster.is_alive() {
             return inputs.add(block(Feature::Health, who, 1), 1.0);
         }
         let share = monster.hp as f32 / monster.max_hp as f32;
-        inputs.add(block(Feature::Health, who, 0), 5.0 * (share - 0.5));
-        if let Some(first) = inputs.rows.first_row(block(Feature::Monster, who, 0), 17 + LOW_HEALTH as usize)
+        inputs.add(block(Feature::Health, who, 0), 3.0 * (share - 0.5));
+        if let Some(first) = inputs.rows.first_row(block(Feature::Monster, who, 0), 25 + LOW_HEALTH as usize)
         {
-            inputs.add_between(first, 8, 8.0 * share);
+            inputs.add_between(first, 16, 16.0 * share);
             if monster.is_in() && id != me && !battle.setup.is_in_rounds {
                 let wait = (monster.next_turn_time - position.now) / monster.speed_score;
-                inputs.add_between(first + 9, 7, 4.0 * wait as f32);
+                inputs.add_between(first + 17, 7, 4.0 * wait as f32);
             }
             let steps = monster.hp / (monster.max_hp / 128 + 1);
             if monster.is_in() && steps < LOW_HEALTH {
-                inputs.list.push((first + 17 + steps as u32, 1.0));
+                inputs.list.push((first + 25 + steps as u32, 0.6));
             }
         }
         if !monster.is_in() {
             return;
         }
         let last = monster.last_skill.map_or(0, |skill| (1 + skill.0).wrapping_sub(monster.first_skill));
-        inputs.add(block(Feature::LastMove, who, last), 0.15);
+        inputs.add(block(Feature::LastMove, who, last), 0.2);
         for (skill, index) in monster.skills().zip(0..) {
             let left = battle[skill].usage_left;
             if left < 8 {
-                inputs.add_amount(block(Feature::Uses, who, index), left as f32);
+                inputs.add(block(Feature::Uses, who, index), 0.3 * (left - 2) as f32);
+                inputs.add_amount(block(Feature::FewUses, who, index), left as f32);
             }
             if !position.state.is_empty() && !position.skill_spec(skill).script.state.is_empty() {
                 inputs.add_state(battle, block(Feature::SkillState, who, index), Entity::Skill(skill));
@@ -236,11 +239,16 @@ impl View {
     /// The worth and the win rate of a battle that has ended, for the home team.
     pub fn result(self, battle: &Battle) -> Option<[f32; 2]> {
         let won = battle.outcome()?.winner().map_or(0.0, |side| self.sign(side));
+        Some([0.5 + 0.5 * ((1.0 - LEAD_SHARE) * won + LEAD_SHARE * self.lead(battle)), 0.5 + 0.5 * won])
+    }
+
+    /// The share of its health that the home team has, less the other's.
+    pub fn lead(self, battle: &Battle) -> f32 {
         let [own, other] = [self.home, self.home.other()].map(|side| {
             let [hp, max_hp] = battle.health(side);
             hp as f32 / max_hp as f32
         });
-        Some([0.5 + 0.5 * ((1.0 - LEAD_SHARE) * won + LEAD_SHARE * (own - other)), 0.5 + 0.5 * won])
+        own - other
     }
 }
 
@@ -250,13 +258,14 @@ pub(super) fn promise(network: &Network, hidden: &Row, &(_, row): &Candidate) ->
     row.map_or(f32::MIN, |row| network.output(row, hidden))
 }
 
-/// The index of the first that looks best.
+/// The indices of the one that looks best, and of the next best. Of equals, the first is better.
 #[inline]
-pub(super) fn most_promising(network: &Network, hidden: &Row, candidates: &[Candidate]) -> usize {
-    let (mut best, mut most) = (0, f32::MIN);
+pub(super) fn most_promising(network: &Network, hidden: &Row, candidates: &[Candidate]) -> [usize; 2] {
+    let [mut best, mut second] = [(0, f32::MIN); 2];
     for (index, candidate) in candidates.iter().enumerate() {
-        let promise = promise(network, hidden, candidate);
-        (best, most) = if promise > most { (index, promise) } else { (best, most) };
+        let own = (index, promise(network, hidden, candidate));
+        let lesser = if own.1 > best.1 { std::mem::replace(&mut best, own) } else { own };
+        second = if lesser.1 > second.1 { lesser } else { second };
     }
-    best
+    [best.0, second.0]
 }

@@ -46,6 +46,14 @@ fn it_beats_chance_with_a_bench_and_in_a_party() {
 }
 
 #[test]
+fn a_sure_winner_does_not_wait_for_ever() {
+    // JavaScript runs out of moves, and COBOL mends and has a spent move to pass with.
+    let moves = "[monsters.JavaScript]\nextends = 'JavaScript'\nmoves = ['type_coercion', 'left_pad']\n";
+    let odds = pack(&[moves.into()]).measure("sim JavaScript COBOL --strategy expert --battles 100");
+    assert!(number(&odds["turns"]) < 100.0 * 100.0 && number(&odds["win_rate"]) < 0.3, "{odds}");
+}
+
+#[test]
 fn threads_change_nothing_and_the_lab_s_battle_can_be_played_again() {
     let folder = rivals();
     let [one, three] = [1, 3].map(|threads| {
@@ -120,7 +128,8 @@ fn planners() -> Scratch {
 fn tune_takes_the_learner_s_noise_for_no_change() {
     // All these speeds give one order of turns, but the learner sees other numbers.
     let nudge = "monsters.Cy.speed_score --set monsters.Cy.speed_score=3.04 --range 3.01..3.07 --step 0.01";
-    let terms = "--strategy quick --set strategies.quick.practice=0.1 --battles 200";
+    let terms =
+        "--set monsters.Cy.max_hp=50 --strategy quick --set strategies.quick.practice=0.05 --battles 200";
     let arguments = format!("tune {nudge} --against Di --target 9 {terms} --format json");
     let tuning: Value = serde_json::from_str(&planners().run(&arguments).stdout).unwrap();
     let curve = items(&tuning["curve"]);
@@ -155,10 +164,10 @@ fn every_report_gives_each_side_its_own_challenger() {
 fn a_challenger_gains_much_against_one_that_has_hardly_practised() {
     let gain = |practice: f64| {
         let terms = format!("--strategy quick --set strategies.quick.practice={practice} --battles 2");
-        let odds = pack(&[QUICK.into()]).measure(&format!("sim C++ Perl {terms}"));
+        let odds = pack(&[QUICK.into()]).measure(&format!("sim Python SQL {terms}"));
         items(&odds["challengers"]).iter().map(|one| number(&one["gain"])).fold(f64::MIN, f64::max)
     };
-    let [little, much] = [0.001, 1.0].map(gain);
+    let [little, much] = [0.001, 0.5].map(gain);
     assert!(little > 0.1 && much < 0.03, "{little} and {much}");
 }
 
