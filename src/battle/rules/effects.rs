@@ -26,14 +26,13 @@ impl Battle {
     #[inline(always)]
     pub(in crate::battle) fn attach(
         &mut self,
-        attachment @ Attachment { holder, spec, turns, given }: Attachment,
+        attachment @ Attachment { holder, spec, .. }: Attachment,
         cause: &Cause,
     ) -> Result<Option<EffectId>> {
         let is_heard =
             matches!(holder, Holder::Monster(target) if self[target].hooks.has(Hook::BeforeEffect));
         if rarely!(is_heard) || self.position.find_alike(holder, spec).is_some() {
-            // A copy, so that the other way need not put one on the stack.
-            return self.attach_in_full(Attachment { holder, spec, turns, given }, cause);
+            return self.attach_in_full(attachment, cause);
         }
         let new = surely!(self.new_effect(attachment, cause.source));
         self.start_effect(new, attachment).map(|()| Some(new.0))

@@ -150,7 +150,7 @@ impl Battle {
         &Telling { cause, dealer: Dealer(me, dealing), at_hand }: &Telling,
     ) -> Result<i32> {
         let (target, sign, at_hand) = (target.into(), if HEALS { 1 } else { -1 }, Some(at_hand));
-        if rarely!(!self.can_change(target, if HEALS { amount } else { sign })) {
+        if rarely!(!self.can_change(target, amount)) {
             return Ok(0);
         }
         let (at_first, is_reaction) = (f64::from(sign * amount), self.runner.scope.reactions > 0);

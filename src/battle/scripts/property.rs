@@ -148,15 +148,11 @@ impl Battle {
     }
 
     /// A script reads a list's length and then all its items, so they are still as they were gathered.
+    #[inline(always)]
     pub(super) fn item(&self, entity: Entity, list: Property, index: usize) -> Word {
         if let (Property::Moves, Entity::Monster(id)) = (list, entity) {
             return Word::maybe(self[id].skills().nth(index).map(Entity::Skill));
         }
-        self.listed(index)
-    }
-
-    #[inline(always)]
-    pub(super) fn listed(&self, index: usize) -> Word {
         self.runner.scope.listed.get(index).copied().unwrap_or_default()
     }
 

@@ -66,12 +66,9 @@ impl<'a> Folder<'a, '_> {
                 self.look_further();
                 self.give(true, move |battle, _| Word::number(battle.list(subject, list) as u32))
             }
-            (&Action::Item(list), _)
-                if list != Property::Moves
-                    && let Known::Constant(index) = self.known(argument) =>
-            {
+            (&Action::Item(list), _) if let Known::Constant(index) = self.known(argument) => {
                 let index = index.float() as usize;
-                self.give(false, move |battle, _| battle.listed(index))
+                self.give(false, move |battle, _| battle.item(subject, list, index))
             }
             (Action::IsUsable, Entity::Skill(id)) => {
                 self.look_further();
