@@ -9,11 +9,18 @@ const RATE: f32 = 0.06;
 /// The band of the next roll, and under `rounds` of the one after it.
 pub(super) type Rolls = [Option<u8>; 2];
 
-/// For one choice, what each band of each roll adds to the worth of an even position.
-#[derive(Clone, Default)]
-pub(super) struct Luck([[f32; BANDS]; 2]);
+/// By the row of each choice, for each roll.
+#[derive(Default)]
+pub(super) struct Luck(Vec<[Bands; 2]>);
 
-/// Only a battle of practice may be asked this, once its choice is made.
+/// What each band of a roll adds to the worth of an even position.
+#[derive(Clone, Copy, Default)]
+struct Bands {
+    each: [f32; BANDS],
+    mean: f32,
+}
+
+/// Only a battle of practice may be asked this, and no choice may depend on it.
 #[inline]
 pub(super) fn coming_rolls(battle: &Battle) -> Rolls {
     let mut dice = battle.runner.chance.dice.clone();
@@ -24,17 +31,23 @@ pub(super) fn coming_rolls(battle: &Battle) -> Rolls {
 impl Luck {
     /// All bands are as likely, so it comes to nothing on average, however wrong it is.
     #[inline]
-    pub fn of(&self, rolls: Rolls) -> f32 {
-        let above_mean = |(bands, roll): (&[f32; BANDS], Option<u8>)| {
-            Some(bands[usize::from(roll?)] - bands.iter().sum::<f32>() / BANDS as f32)
+    pub fn of(&self, row: u32, rolls: Rolls) -> f32 {
+        let Some([first, second]) = self.0.get(row as usize) else { return 0.0 };
+        let above_mean = |bands: &Bands, roll: Option<u8>| {
+            roll.map_or(0.0, |band| bands.each[usize::from(band)] - bands.mean)
         };
-        self.0.iter().zip(rolls).filter_map(above_mean).sum()
+        above_mean(first, rolls[0]) + above_mean(second, rolls[1])
     }
 
     #[inline]
-    pub fn learn(&mut self, rolls: Rolls, error: f32) {
-        for (bands, roll) in self.0.iter_mut().zip(rolls) {
-            roll.into_iter().for_each(|band| bands[usize::from(band)] += RATE * error);
+    pub fn learn(&mut self, row: u32, rolls: Rolls, error: f32) {
+        if row as usize >= self.0.len() {
+            self.0.resize(row as usize + 1, Default::default());
+        }
+        for (bands, roll) in self.0[row as usize].iter_mut().zip(&rolls) {
+            let Some(band) = *roll else { return };
+            bands.each[usize::from(band)] += RATE * error;
+            bands.mean += RATE / BANDS as f32 * error;
         }
     }
 }

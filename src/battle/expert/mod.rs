@@ -9,6 +9,7 @@ mod learnt;
 mod luck;
 mod network;
 mod practice;
+mod row;
 mod view;
 
 use std::cell::RefCell;

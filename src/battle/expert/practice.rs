@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::choosing::PATIENCE;
 use super::luck::{Luck, Rolls, coming_rolls};
 use super::network::{Input, Network, squash};
+use super::row::Row;
 use super::view::{Candidate, Outputs, View, most_promising};
 use crate::battle::position::Plan;
 use crate::battle::{Battle, MonsterId, Side};
@@ -15,27 +16,37 @@ use crate::random::Dice;
 /// A battle of practice is judged as it stands after so many decisions.
 pub(super) const LONGEST: usize = 1_000;
 /// The share of choices that explore, at first and at last.
-const EXPLORING: [f32; 2] = [0.7, 0.2];
+const EXPLORING: [f32; 2] = [0.7, 0.3];
 /// The share of those that take what looks second best. The rest take any choice.
 const SECOND_BEST: f64 = 0.7;
 /// The size of the first steps of learning. They shrink to nearly nothing.
-const RATE: f32 = 0.15;
+const RATE: f32 = 0.18;
 /// How far a judgement follows what happened later, and not just the next judgement: the method's lambda.
 const TRUST: f32 = 0.35;
+/// In battles of more steps than this, it follows that further in proportion. Else a result would not reach the start.
+const SHORT_BATTLE: f32 = 30.0;
+/// A step that explores teaches less about the position, and the rest about its choices.
+const EXPLORING_SHARE: f32 = 0.7;
 /// One that already knows something starts this far from the end of both those ranges.
 const REVISING: f32 = 0.5;
-const WOUNDED_STARTS: f64 = 0.1;
+const WOUNDED_STARTS: f64 = 0.2;
 
-/// One decision of a battle of practice.
+/// A turn of a battle of practice, or a whole round.
 struct Step {
     inputs: Range<usize>,
+    picks: Range<usize>,
     outputs: Outputs,
-    /// The rows of its choice, and of the one that looked best.
-    rows: [Option<u32>; 2],
     rolls: Rolls,
+}
+
+/// A choice that was made in a step.
+#[derive(Clone, Copy)]
+struct Pick {
+    row: u32,
+    /// The row of the one that looked best.
+    best: u32,
+    /// That of the team that made it.
     sign: f32,
-    /// Whether it saw the same position as the decision before it, in one round.
-    is_in_same_round: bool,
 }
 
 pub(super) struct Practice {
@@ -43,11 +54,13 @@ pub(super) struct Practice {
     /// How boldly it starts, from 0 to 1.
     vigour: f32,
     dice: Dice,
-    /// By the rows of the choices.
-    lucks: Vec<Luck>,
+    luck: Luck,
     steps: Vec<Step>,
     inputs: Vec<Input>,
+    picks: Vec<Pick>,
     candidates: Vec<Candidate>,
+    /// The outputs whose sum a step learns, each with its sign.
+    terms: Vec<Input>,
 }
 
 impl Practice {
@@ -56,24 +69,25 @@ impl Practice {
         let mut dice = Dice::new(seed);
         let network = known.cloned().unwrap_or_else(|| Network::new(Dice::new(dice.next_seed())));
         let vigour = if known.is_some() { REVISING } else { 1.0 };
-        let (lucks, steps, inputs, candidates) = Default::default();
-        Self { network, vigour, dice, lucks, steps, inputs, candidates }
+        let (luck, steps, inputs, picks, candidates, terms) = Default::default();
+        Self { network, vigour, dice, luck, steps, inputs, picks, candidates, terms }
     }
 
     /// Plays `battles` by turns, which are the two seat orders, for about so many `decisions`.
     pub fn run(mut self, battles: &mut [Battle; 2], decisions: usize) -> Result<Network> {
-        let (mut made, mut played, mut seat) = (0, 0, Side::One);
+        let (mut made, mut played, mut seat, mut steps) = (0, 0, Side::One, 0);
         while made < decisions {
             let left = self.vigour * (1.0 - made as f32 / decisions as f32);
             let view = View::of(&battles[seat]);
             let result = battles[seat].as_job(|battle| {
                 self.play(battle, view, EXPLORING[1] + (EXPLORING[0] - EXPLORING[1]) * left)
             })?;
-            self.learn(result, RATE * (0.02 + left));
             // A battle costs something, even if nobody gets to choose in it.
-            made += self.steps.len().max(battles[seat].turn() as usize) + 1;
-            (played, seat) = (played + 1, seat.other());
+            made += self.picks.len().max(battles[seat].turn() as usize) + 1;
+            (played, seat, steps) = (played + 1, seat.other(), steps + self.steps.len());
             self.network.usual_turns = made as f32 / played as f32;
+            let shortness = (SHORT_BATTLE * played as f32 / steps as f32).min(1.0);
+            self.learn(result, RATE * (0.02 + left), 1.0 - (1.0 - TRUST) * shortness);
         }
         Ok(self.network)
     }
@@ -82,6 +96,7 @@ impl Practice {
     fn play(&mut self, battle: &mut Battle, view: View, explores: f32) -> Result<Option<[f32; 2]>> {
         self.steps.clear();
         self.inputs.clear();
+        self.picks.clear();
         battle.start(self.dice.next_seed())?;
         // Wounds bring up the positions that only a weaker or a luckier opponent would lead to.
         if self.dice.chance(WOUNDED_STARTS) {
@@ -90,43 +105,37 @@ impl Practice {
             }
         }
         battle.reach_decision()?;
-        while let Some(me) = battle.position.chooser.filter(|_| self.steps.len() < LONGEST) {
-            let (start, side) = (self.inputs.len(), battle[me].side);
-            view.describe(battle, me, &mut self.network, &mut self.inputs);
-            let (plan, rows) = self.choose(battle, view, me, start, explores);
-            self.steps.push(Step {
-                inputs: start..self.inputs.len(),
-                outputs: view.outputs(battle, me),
-                rows,
-                rolls: coming_rolls(battle),
-                sign: view.sign(side),
-                is_in_same_round: !battle.position.plans.is_empty(),
-            });
-            battle.decide(Some(plan))?;
-            battle.reach_decision()?;
+        let mut decisions = 0;
+        while let Some(first) = battle.position.chooser.filter(|_| decisions < LONGEST) {
+            let (inputs, picks) = (self.inputs.len(), self.picks.len());
+            let (outputs, rolls) = (view.outputs(battle, first), coming_rolls(battle));
+            view.describe(battle, first, &mut self.network, &mut self.inputs);
+            let hidden = self.network.hidden(&self.inputs[inputs..]);
+            // All who choose in one round see the same position.
+            while let Some(me) = battle.position.chooser {
+                let plan = self.choose(battle, view, me, &hidden, explores);
+                battle.decide(Some(plan))?;
+                battle.reach_decision()?;
+                decisions += 1;
+                if battle.position.plans.is_empty() {
+                    break;
+                }
+            }
+            let (inputs, picks) = (inputs..self.inputs.len(), picks..self.picks.len());
+            self.steps.push(Step { inputs, picks, outputs, rolls });
         }
         Ok(view.result(battle))
     }
 
-    /// A plan for `me`, whose inputs are those from `start`; and the `rows` of its step.
+    /// A plan for `me`, from the `hidden` units of its position. It is noted among the picks.
     #[inline]
-    fn choose(
-        &mut self,
-        battle: &Battle,
-        view: View,
-        me: MonsterId,
-        start: usize,
-        explores: f32,
-    ) -> (Plan, [Option<u32>; 2]) {
+    fn choose(&mut self, battle: &Battle, view: View, me: MonsterId, hidden: &Row, explores: f32) -> Plan {
         view.list_candidates(battle, me, &mut self.network, &mut self.candidates);
         let candidates = &self.candidates[..];
-        if candidates.len() < 2 {
-            let (plan, row) =
-                candidates.first().copied().unwrap_or((Plan::Use(battle[me].next_skill, None), None));
-            return (plan, [row; 2]);
+        if candidates.is_empty() {
+            return Plan::Use(battle[me].next_skill, None);
         }
-        let [best, second] =
-            most_promising(&self.network, &self.network.hidden(&self.inputs[start..]), candidates);
+        let [best, second] = most_promising(&self.network, hidden, candidates);
         let chosen = if !self.dice.chance(explores.into()) {
             best
         } else if self.dice.chance(SECOND_BEST) {
@@ -134,47 +143,43 @@ impl Practice {
         } else {
             self.dice.up_to(candidates.len() as u32 - 1) as usize
         };
-        (candidates[chosen].0, [candidates[chosen].1, candidates[best].1])
+        if let (Some(row), Some(best)) = (candidates[chosen].1, candidates[best].1) {
+            self.picks.push(Pick { row, best, sign: view.sign(battle[me].side) });
+        }
+        candidates[chosen].0
     }
 
     /// Goes back through the battle, and moves each judgement towards those that followed it, less their luck.
-    fn learn(&mut self, result: Option<[f32; 2]>, rate: f32) {
+    fn learn(&mut self, result: Option<[f32; 2]>, rate: f32, trust: f32) {
         let (network, mut targets) = (&mut self.network, result);
-        for Step { inputs, outputs, rows, rolls, sign, is_in_same_round } in self.steps.iter().rev() {
-            let inputs = &self.inputs[inputs.clone()];
-            let hidden = network.hidden(inputs);
-            let level = network.output(outputs.worth, &hidden);
-            let (worth, win_rate) = (squash(level), squash(network.output(outputs.win_rate, &hidden)));
-            // Dice matter most where the battle is open.
-            let (row, openness) = (rows[0].unwrap_or(0) as usize, 4.0 * worth * (1.0 - worth));
-            if row >= self.lucks.len() {
-                self.lucks.resize(row + 1, Luck::default());
+        network.set_paces();
+        for Step { inputs, picks, outputs, rolls } in self.steps.iter().rev() {
+            let (inputs, picks) = (&self.inputs[inputs.clone()], &self.picks[picks.clone()]);
+            let (hidden, mut advantage, mut luck) = (network.hidden(inputs), 0.0, 0.0);
+            self.terms.clear();
+
+            for &Pick { row, best, sign } in picks {
+                luck += self.luck.of(row, *rolls);
+                if row != best {
+                    advantage += sign * (network.output(row, &hidden) - network.output(best, &hidden));
+                    self.terms.extend([(row, sign), (best, -sign)]);
+                }
             }
-            let luck = openness * self.lucks[row].of(*rolls);
-            let [worth_target, win_target] =
-                targets.map_or([worth, win_rate], |both| both.map(|one| one - luck));
-            let errors = match *rows {
-                [Some(chosen), Some(best)] if chosen != best => {
-                    let advantage = network.output(chosen, &hidden) - network.output(best, &hidden);
-                    let error = worth_target - squash(level + sign * advantage);
-                    let step = rate * error * sign;
-                    network.learn(
-                        inputs,
-                        &hidden,
-                        &[(chosen, step), (best, -step), (outputs.worth, rate * error * 0.7)],
-                    );
-                    [error, 0.0]
-                }
-                _ => {
-                    network.learn_output(outputs.win_rate, rate * (win_target - win_rate), &hidden);
-                    network.learn(inputs, &hidden, &[(outputs.worth, rate * (worth_target - worth))]);
-                    [worth_target - worth, win_target - win_rate]
-                }
+            self.terms.push((outputs.worth, if self.terms.is_empty() { 1.0 } else { EXPLORING_SHARE }));
+            let levels = [network.output(outputs.worth, &hidden), network.output(outputs.win_rate, &hidden)];
+            let [worth, win_rate] = [squash(levels[0]), squash(levels[1])];
+            // Dice matter most where the battle is open.
+            let openness = 4.0 * worth * (1.0 - worth);
+            let error = |part: usize| {
+                targets
+                    .map_or(0.0, |targets| targets[part] - openness * luck - squash(levels[part] + advantage))
             };
-            self.lucks[row].learn(*rolls, openness * errors[0]);
-            let (trust, patience) = if *is_in_same_round { (1.0, 1.0) } else { (TRUST, PATIENCE) };
-            let worth = 0.5 + patience * (worth + trust * errors[0] - 0.5);
-            targets = Some([worth, win_rate + trust * errors[1]]);
+            let errors = [error(0), error(1)];
+            network.learn_output(outputs.win_rate, rate * errors[1], &hidden);
+            network.learn(inputs, &hidden, &self.terms, rate * errors[0]);
+            picks.iter().for_each(|pick| self.luck.learn(pick.row, *rolls, openness * errors[0]));
+            targets =
+                Some([0.5 + PATIENCE * (worth + trust * errors[0] - 0.5), win_rate + trust * errors[1]]);
         }
     }
 }

@@ -5,7 +5,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::network::{Block, Input, Network, Row, Rows};
+use super::network::{Block, Input, Network, Rows};
+use super::row::Row;
 use crate::battle::position::{Plan, Standing};
 use crate::battle::{Battle, Entity, Holder, Hook, MonsterId, Side, Value};
 
@@ -18,10 +19,10 @@ enum Feature {
     Time,
     Turn,
     Monster,
-    Health,
+    Fallen,
     LastMove,
     Uses,
-    FewUses,
+    Spent,
     SkillState,
     Effect,
     Use,
@@ -72,18 +73,18 @@ impl<R: Rows> Inputs<'_, R> {
     #[inline(always)]
     fn add_between(&mut self, first: u32, last: u32, number: f32) {
         let number = if number > 0.0 { number.min(last as f32) } else { 0.0 };
-        let (lower, upper_share) = (number as u32, number - number as u32 as f32);
-        self.list.push((first + lower, 1.0 - upper_share));
-        if upper_share > 0.0 {
-            self.list.push((first + lower + 1, upper_share));
-        }
+        let lower = (number as u32).min(last - 1);
+        let upper_share = number - lower as f32;
+        self.list.extend([(first + lower, 1.0 - upper_share), (first + lower + 1, upper_share)]);
     }
 
-    /// A number of any size. Small ones are told apart best.
+    /// A number of any size from 0. One row learns what more of it is worth, and the rest how each size differs
+    /// from that. Small ones are told apart best.
     #[inline(always)]
     fn add_amount(&mut self, block: Block, amount: f32) {
-        if let Some(first) = self.rows.first_row(block, 11) {
-            self.add_between(first, 10, if amount < 4.0 { amount } else { 10.0 - 120.0 / (amount + 16.0) });
+        if let Some(first) = self.rows.first_row(block, 18) {
+            let size = if amount <= 8.0 { amount } else { (2.0 * (32.0 * amount).sqrt().sqrt()).min(40.0) };
+            self.list.extend([(first, 0.3 * (size - 2.0)), (first + 1 + (size as u32).min(16), 1.0)]);
         }
     }
 
@@ -132,7 +133,7 @@ impl View {
         let turns = if battle.setup.is_in_rounds {
             [0; 2]
         } else {
-            [me, position.earliest()].map(|id| self.who(battle, id))
+            [self.who(battle, me), self.who(battle, position.earliest())]
         };
         inputs.add(block(Feature::Time, turns[0], turns[1] << 1 | self.home as u32), 1.0);
         if position.hooks.has(Hook::Judge) || battle.setup.turn_limit < 1_000 {
@@ -170,14 +171,15 @@ impl View {
     #[inline]
     fn describe_monster(self, battle: &Battle, id: MonsterId, me: MonsterId, inputs: &mut Inputs<impl Rows>) {
         const LOW_HEALTH: i32 = 48;
+        const FREE_USES: i32 = 10;
         let (monster, who, position) = (&battle[id], self.who(battle, id), &battle.position);
         if !monster.is_alive() {
-            return inputs.add(block(Feature::Health, who, 1), 1.0);
+            return inputs.add(block(Feature::Fallen, who, 0), 1.0);
         }
         let share = monster.hp as f32 / monster.max_hp as f32;
-        inputs.add(block(Feature::Health, who, 0), 3.0 * (share - 0.5));
-        if let Some(first) = inputs.rows.first_row(block(Feature::Monster, who, 0), 25 + LOW_HEALTH as usize)
+        if let Some(first) = inputs.rows.first_row(block(Feature::Monster, who, 0), 26 + LOW_HEALTH as usize)
         {
+            inputs.list.push((first + 25, 4.0 * (share - 0.5)));
             inputs.add_between(first, 16, 16.0 * share);
             if monster.is_in() && id != me && !battle.setup.is_in_rounds {
                 let wait = (monster.next_turn_time - position.now) / monster.speed_score;
@@ -185,7 +187,7 @@ impl View {
             }
             let steps = monster.hp / (monster.max_hp / 128 + 1);
             if monster.is_in() && steps < LOW_HEALTH {
-                inputs.list.push((first + 25 + steps as u32, 0.6));
+                inputs.list.push((first + 26 + steps as u32, 0.6));
             }
         }
         if !monster.is_in() {
@@ -194,12 +196,16 @@ impl View {
         let last = monster.last_skill.map_or(0, |skill| (1 + skill.0).wrapping_sub(monster.first_skill));
         inputs.add(block(Feature::LastMove, who, last), 0.2);
         for (skill, index) in monster.skills().zip(0..) {
-            let left = battle[skill].usage_left;
-            if left < 8 {
-                inputs.add(block(Feature::Uses, who, index), 0.3 * (left - 2) as f32);
-                inputs.add_amount(block(Feature::FewUses, who, index), left as f32);
+            let (left, spec) = (battle[skill].usage_left, position.skill_spec(skill));
+            // In a long battle even many uses run out.
+            let spent = spec.usage_limit.saturating_sub(left).saturating_sub(FREE_USES);
+            if spent > 0 {
+                inputs.add(block(Feature::Spent, who, index), 2.0 * spent as f32 / spec.usage_limit as f32);
             }
-            if !position.state.is_empty() && !position.skill_spec(skill).script.state.is_empty() {
+            if left < 8 {
+                inputs.add_amount(block(Feature::Uses, who, index), left as f32);
+            }
+            if !position.state.is_empty() && !spec.script.state.is_empty() {
                 inputs.add_state(battle, block(Feature::SkillState, who, index), Entity::Skill(skill));
             }
         }
