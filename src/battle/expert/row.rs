@@ -45,18 +45,17 @@ impl<S: Simd> Wide<S> {
     }
 
     #[inline(always)]
-    pub fn plus(mut self, factor: f32, other: Self) -> Self {
-        for part in 0..PARTS {
-            self.0[part] += other.0[part] * factor;
-        }
-        self
+    pub fn plus(self, factor: f32, other: Self) -> Self {
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        let factor = f32x16::splat(a.simd, factor);
+        Self([a + e * factor, b + f * factor, c + g * factor, d + h * factor])
     }
 
     /// Takes `factor` of each number for which `signs` is not above 0.
     #[inline(always)]
     pub fn scaled_where_low(mut self, signs: Self, factor: f32) -> Self {
-        for part in 0..PARTS {
-            self.0[part] = signs.0[part].simd_gt(0.0).select(self.0[part], self.0[part] * factor);
+        for (part, signs) in self.0.iter_mut().zip(&signs.0) {
+            *part = signs.simd_gt(0.0).select(*part, *part * factor);
         }
         self
     }

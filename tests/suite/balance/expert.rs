@@ -46,6 +46,30 @@ fn it_beats_chance_with_a_bench_and_in_a_party() {
 }
 
 #[test]
+fn it_beats_greedy_in_a_party_that_plays_in_rounds() {
+    let terms = "--rules rounds --strategy expert,greedy --set strategies.expert.practice=0.3 --battles 40";
+    let odds = Scratch::new().measure(&format!("sim Toolchain Toolchain {terms}"));
+    assert!(number(&odds["interval"][0]) > 0.6, "{}", odds["win_rate"]);
+}
+
+#[test]
+fn it_does_not_throw_away_a_battle_of_hundreds_of_turns() {
+    let healer = |name: &str, [max_hp, speed_score, strength, cure, cures]: [u32; 5]| {
+        format!(
+            "[monsters.{name}]\nmax_hp = {max_hp}\nspeed_score = {speed_score}\nmoves = [
+              {{ type = 'dice_roll', strength = {strength}, sides = 12, usage_limit = 900 }},
+              {{ type = 'healing', strength = {cure}, usage_limit = {cures} }},
+              {{ type = 'inflict', effect = 'debuff', strength = 3, usage_limit = 300 }},
+              {{ type = 'accuracy', strength = 25, odds = 0.5, usage_limit = 5 }},
+            ]\n"
+        )
+    };
+    let folder = pack(&[healer("Ann", [500, 3, 3, 12, 200]), healer("Bob", [900, 4, 4, 9, 10])]);
+    let odds = folder.measure("sim Ann Bob --strategy expert,greedy --battles 20");
+    assert!(number(&odds["turns"]) > 20.0 * 200.0 && number(&odds["win_rate"]) > 0.85, "{odds}");
+}
+
+#[test]
 fn a_sure_winner_does_not_wait_for_ever() {
     // JavaScript runs out of moves, and COBOL mends and has a spent move to pass with.
     let moves = "[monsters.JavaScript]\nextends = 'JavaScript'\nmoves = ['type_coercion', 'left_pad']\n";
