@@ -66,12 +66,17 @@ impl Lab {
                 run.battle(&engine, plan, first, false)?.solve(players, seconds, &on_progress)?,
             ));
         }
+        let mut rerun = run.rerun(plan, Side::One, None);
+        if players == Players::Best {
+            // With no strategy, `sim` would measure players who never choose.
+            rerun.strategies = vec!["expert".to_owned()];
+        }
         Ok(Solution {
             names: run.sides.map(|side| side.name.clone()),
             players,
             seats,
             conditions: self.conditions(&self.version, &contenders)?,
-            rerun: run.rerun(plan, Side::One, None),
+            rerun,
             limits,
         })
     }

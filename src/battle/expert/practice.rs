@@ -157,7 +157,6 @@ impl Practice {
             let (inputs, picks) = (&self.inputs[inputs.clone()], &self.picks[picks.clone()]);
             let (hidden, mut advantage, mut luck) = (network.hidden(inputs), 0.0, 0.0);
             self.terms.clear();
-
             for &Pick { row, best, sign } in picks {
                 luck += self.luck.of(row, *rolls);
                 if row != best {

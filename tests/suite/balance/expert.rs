@@ -47,9 +47,9 @@ fn it_beats_chance_with_a_bench_and_in_a_party() {
 
 #[test]
 fn it_beats_greedy_in_a_party_that_plays_in_rounds() {
-    let terms = "--rules rounds --strategy expert,greedy --set strategies.expert.practice=0.3 --battles 40";
+    let terms = "--rules rounds --strategy expert,greedy --set strategies.expert.practice=0.1 --battles 30";
     let odds = Scratch::new().measure(&format!("sim Toolchain Toolchain {terms}"));
-    assert!(number(&odds["interval"][0]) > 0.6, "{}", odds["win_rate"]);
+    assert!(number(&odds["win_rate"]) > 0.85, "{}", odds["win_rate"]);
 }
 
 #[test]

@@ -278,9 +278,16 @@ fn it_names_the_best_choice_and_the_move_that_is_never_needed() {
 
 #[test]
 fn past_its_time_it_gives_bounds_and_the_sim_to_run() {
-    for players in ["--strategy greedy", "--rules rounds", ""] {
+    for (players, terms) in [
+        ("--strategy greedy", "--strategy greedy"),
+        ("--rules rounds", "--rules rounds --strategy expert"),
+        ("", "--strategy expert"),
+    ] {
         let report = Scratch::new().run(&format!("solve Go Lua {players} --limit solve_seconds=0")).ok();
-        assert_says(&report, &["(not settled)", "--limit solve_seconds=N", "codemon sim Go Lua"]);
+        assert_says(
+            &report,
+            &["(not settled)", "--limit solve_seconds=N", &format!("codemon sim Go Lua {terms}")],
+        );
     }
 }
 
@@ -290,5 +297,5 @@ fn past_its_memory_it_gives_bounds_and_the_sim_to_run() {
     let solved = folder.measure("solve Go Zig --limit solve_megabytes=1");
     assert_eq!((&solved["exact"], &solved["win_rate"]), (&false.into(), &Value::Null));
     assert!(number(&solved["bounds"][0]) < number(&solved["bounds"][1]));
-    assert_says(solved["sim"].as_str().unwrap(), &["codemon sim Go Zig"]);
+    assert_says(solved["sim"].as_str().unwrap(), &["codemon sim Go Zig --strategy expert"]);
 }
