@@ -9,12 +9,10 @@ use crate::battle::setup::Mode;
 use crate::battle::{Battle, MonsterId};
 use crate::diagnostic::Result;
 use crate::matrix_game::MatrixGame;
-use crate::random::{Dice, Roll};
+use crate::random::Roll;
 
 /// The choices of one monster that are looked into, at most.
 const MOST_CHOICES: usize = 8;
-/// The ways that the rolls after a choice can fall, at most.
-const MOST_WAYS: u64 = 12;
 /// On the clock, a choice that looks worse than the best by more than this, in log-odds, is not looked into.
 const MARGIN: f32 = 0.7;
 /// A challenger leaves the learnt choice only for one that is worth this much more. Less is mostly its own noise.
@@ -188,15 +186,13 @@ impl<'a> Judge<'a> {
     /// The home team's worth and win rate once those who have to choose have made these plans.
     pub fn after(&mut self, battle: &mut Battle, plans: &[Plan]) -> Result<[f32; 2]> {
         let (mut sums, haste) = ([0.0; 2], self.haste(battle));
-        let mut seeds = Dice::new(battle.seed());
         let play = |battle: &mut Battle| {
-            // The rolls that are left to the dice fall alike after each choice, so that luck favours none.
-            battle.runner.chance.dice = Dice::new(seeds.next_seed());
             plans.iter().try_for_each(|&plan| battle.decide(Some(plan)))?;
             battle.reach_decision()?;
             battle.charge()
         };
-        battle.visit_outcomes(Grain::Rough(MOST_WAYS), play, |battle, share| {
+        // Each choice gets the same seed, so that luck favours none.
+        battle.visit_outcomes(Grain::Rough { seed: battle.seed() }, play, |battle, share| {
             let mut found = self.prospects(battle);
             if haste > 0.0 {
                 found[0] += haste * self.view.lead(battle);

@@ -95,7 +95,7 @@ impl Battle {
         let listed = match &mut chance.source {
             Source::Dice => None,
             Source::Fixed => self.host.scripts.fixed_roll(roll),
-            Source::Enumeration(enumeration) => enumeration.roll(roll),
+            Source::Enumeration(enumeration) => Some(enumeration.roll(roll)),
         };
         let dice = if mode == Mode::Acting { &mut chance.dice } else { chance.strategy_dice() };
         listed.unwrap_or_else(|| Ok(dice.roll(roll)))

@@ -2,14 +2,16 @@
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::exceeded;
-use crate::random::Roll;
+use crate::random::{Dice, Roll, derive_seed};
 
 /// How finely the ways are told apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::battle) enum Grain {
     Exact,
-    /// About so many, evenly spread. The dice make any rolls that are left over.
-    Rough(u64),
+    /// A few dozen at most, evenly spread. With the same seed, the same rolls fall alike.
+    Rough {
+        seed: u64,
+    },
 }
 
 /// One way through the rolls, which `advance` makes the next.
@@ -19,6 +21,8 @@ pub(super) struct Enumeration {
     /// For each roll, the face that it shows and how many it has.
     faces: Vec<(u64, u64)>,
     rolled: usize,
+    /// How many rolls of this way have been spread.
+    spreads: usize,
     pub probability: f64,
     /// Whether Luau has been given a fraction to show what it does with one, so that this way counts for nothing.
     pub is_void: bool,
@@ -31,12 +35,18 @@ pub(super) struct Enumeration {
 impl Enumeration {
     /// A way with more rolls than this is one of more than could ever be gone through.
     const MOST_ROLLS: usize = 200;
+    /// At a rough grain, numbers make so many ways at most, and chances split a way of one in so many.
+    const NUMBER_WAYS: u64 = 12;
+    const CHANCE_WAYS: u64 = 20;
+    /// Else a long run of near certainties would make a way for each.
+    const MOST_SPLITS: usize = 8;
 
     pub fn new(grain: Grain, most_ways: usize) -> Self {
         Self {
             grain,
             faces: Vec::new(),
             rolled: 0,
+            spreads: 0,
             probability: 1.0,
             is_void: false,
             settled: 0,
@@ -63,32 +73,53 @@ impl Enumeration {
         is_hit
     }
 
-    /// None, for a roll that is left to the dice.
-    pub fn roll(&mut self, roll: Roll) -> Option<Result<f64>> {
+    pub fn roll(&mut self, roll: Roll) -> Result<f64> {
         match self.grain {
-            Grain::Exact => Some(self.roll_exactly(roll)),
-            Grain::Rough(most) => self.roll_roughly(roll, most).map(Ok),
+            Grain::Exact => self.roll_exactly(roll),
+            Grain::Rough { seed } => Ok(self.roll_roughly(roll, seed)),
         }
     }
 
-    fn roll_roughly(&mut self, roll: Roll, most: u64) -> Option<f64> {
-        let room = most / self.faces[..self.rolled].iter().map(|face| face.1).product::<u64>();
-        let mut spread = |faces: u64| {
-            let count = faces.min(room);
-            self.probability /= count as f64;
-            (self.face(count) as f64 + 0.5) / count as f64
-        };
+    /// The likelier this way is, the more parts a roll splits it into. The size of a number matters less than
+    /// whether something happens, so a chance is still gone through after numbers have had their share.
+    fn roll_roughly(&mut self, roll: Roll, seed: u64) -> f64 {
+        let share = if self.rolled < Self::MOST_SPLITS { self.probability + 1e-9 } else { 0.0 };
+        let room = (share * Self::CHANCE_WAYS as f64) as u64;
         match roll {
-            _ if room < 2 => None,
-            Roll::Between(low, high) if low == high => None,
+            Roll::Chance(odds) if room > 0 => self.chance(odds).into(),
+            Roll::Chance(odds) => (self.spread(1, seed) < odds).into(),
+            // A fraction is most often compared with odds in twentieths, which their middles get just right.
+            Roll::Fraction if room == Self::CHANCE_WAYS => (self.part(room) as f64 + 0.5) / room as f64,
+            Roll::Fraction => self.spread(room, seed),
             Roll::Between(low, high) => {
                 let faces = u64::from(high.abs_diff(low)) + 1;
-                Some(f64::from(low) + (spread(faces) * faces as f64).floor())
+                let so_far: u64 = self.faces[..self.rolled].iter().map(|face| face.1).product();
+                let room = (Self::NUMBER_WAYS / so_far).min((share * Self::NUMBER_WAYS as f64) as u64);
+                let face = if faces <= room {
+                    self.part(faces)
+                } else {
+                    (self.spread(room, seed) * faces as f64) as u64
+                };
+                f64::from(low) + face.min(faces - 1) as f64
             }
-            // Odds are most often tenths.
-            Roll::Fraction => Some(spread(10)),
-            Roll::Chance(odds) => Some(self.chance(odds).into()),
         }
+    }
+
+    /// One of so many equal parts.
+    fn part(&mut self, count: u64) -> u64 {
+        self.probability /= count as f64;
+        if count > 1 { self.face(count) } else { 0 }
+    }
+
+    /// A fraction in one of so many equal `parts`. From way to way its place in the part moves on by a fixed step,
+    /// which covers all places far more evenly than dice would.
+    fn spread(&mut self, parts: u64, seed: u64) -> f64 {
+        // From irrational numbers, so that no two rolls keep in step.
+        const STEPS: [f64; 7] = [0.618_034, 0.414_214, 0.732_051, 0.645_751, 0.316_625, 0.358_899, 0.561_553];
+        let (parts, start) = (parts.max(1), Dice::new(derive_seed(seed, self.spreads as u64)).fraction());
+        let place = (start + self.ways as f64 * STEPS[self.spreads % STEPS.len()]).fract();
+        self.spreads += 1;
+        (self.part(parts) as f64 + place) / parts as f64
     }
 
     fn roll_exactly(&mut self, roll: Roll) -> Result<f64> {
@@ -126,7 +157,7 @@ impl Enumeration {
                 break;
             }
         }
-        (self.rolled, self.probability, self.settled) = (0, 1.0, self.faces.len());
+        (self.rolled, self.spreads, self.probability, self.settled) = (0, 0, 1.0, self.faces.len());
         let goes_on = is_void || !self.faces.is_empty();
         self.ways += usize::from(goes_on);
         self.check(self.ways).map(|()| goes_on)

@@ -36,6 +36,32 @@ fn against_itself_it_comes_near_to_best_play() {
 }
 
 #[test]
+fn it_judges_a_chance_that_comes_after_other_rolls() {
+    for (before, hits) in [
+        ("math.random(12); math.random(12)", "random.chance(self.odds)"),
+        ("random.chance(0.9); random.chance(1 / 16); math.random(85, 100)", "random.chance(self.odds)"),
+        ("local _ = math.random() < 0.9", "math.random() < self.odds"),
+    ] {
+        let script = format!(
+            "local Shot = Skill:extend('shot', {{ params = {{ odds = 0, fuss = false }} }})
+            function Shot:apply_changes(_, foe)
+              if self.fuss then {before} end
+              if {hits} then foe:adjust_health(-1) end
+            end
+            return Shot"
+        );
+        let shot = |keys: &str| format!("type = 'shot', strength = 1, {keys}");
+        let ann = [shot("odds = 0.33, fuss = true"), shot("odds = 0.4"), shot("odds = 0.32, fuss = true")];
+        let ann = fighter("Ann", 3, 3, &ann.each_ref().map(String::as_str));
+        let folder = pack(&[ann, fighter("Bob", 3, 3, &[&shot("odds = 0.4")]), QUICK.into()]);
+        let odds =
+            folder.with("scripts/shot.lua", script).measure("sim Ann Bob --strategy quick --battles 10000");
+        // Ann has Bob's move, so she wins half if she sees that it is her best.
+        assert!(number(&odds["win_rate"]) > 0.488, "{before}: {}", odds["win_rate"]);
+    }
+}
+
+#[test]
 fn it_beats_chance_with_a_bench_and_in_a_party() {
     for terms in ["Queue Queue", "Pair Pair", "Pair Pair --rules rounds"] {
         let odds = rivals().measure(&format!(
