@@ -1,8 +1,9 @@
 //! Judges each choice by the positions that follow it.
 
+use fearless_simd::dispatch;
+
 use super::network::{Input, Network, squash};
-use super::row::Row;
-use super::view::{Candidate, View, most_promising, promise};
+use super::view::{Candidate, View, promise};
 use crate::battle::position::Plan;
 use crate::battle::runner::Grain;
 use crate::battle::setup::Mode;
@@ -62,27 +63,22 @@ impl<'a> Judge<'a> {
         Self { network, view, inputs: Vec::with_capacity(32), candidates: Vec::with_capacity(8) }
     }
 
-    #[inline]
-    fn look(&mut self, battle: &Battle, me: MonsterId) -> Row {
+    fn describe(&mut self, battle: &Battle, me: MonsterId) {
         self.inputs.clear();
         self.view.describe(battle, me, &mut self.network, &mut self.inputs);
-        self.network.hidden(&self.inputs)
-    }
-
-    /// The choice of `me` that looks best before any is tried.
-    fn first_thought(&mut self, battle: &Battle, me: MonsterId) -> Plan {
-        self.view.list_candidates(battle, me, &mut self.network, &mut self.candidates);
-        let hidden = self.look(battle, me);
-        let best = self.candidates.get(most_promising(self.network, &hidden, &self.candidates)[0]);
-        best.map_or(Plan::Use(battle[me].next_skill, None), |best| best.0)
     }
 
     /// Those that look within `margin` of the best, which is first. There is at least one.
     fn shortlist(&mut self, battle: &Battle, me: MonsterId, margin: f32) -> Vec<Plan> {
         self.view.list_candidates(battle, me, &mut self.network, &mut self.candidates);
-        let hidden = self.look(battle, me);
-        let mut rated: Vec<_> =
-            self.candidates.iter().map(|one| (promise(self.network, &hidden, one), one.0)).collect();
+        self.describe(battle, me);
+        let mut rated = Vec::with_capacity(self.candidates.len());
+        dispatch!(self.network.vectors, simd => {
+            let hidden = self.network.hidden(simd, &self.inputs);
+            for candidate in &self.candidates {
+                rated.push((promise(self.network, hidden, candidate), candidate.0));
+            }
+        });
         rated.sort_by(|one, two| two.0.total_cmp(&one.0));
         let Some(&(most, _)) = rated.first() else { return vec![Plan::Use(battle[me].next_skill, None)] };
         let close =
@@ -154,7 +150,7 @@ impl<'a> Judge<'a> {
             battle.position.lineup.iter().copied().filter(|&id| battle[id].is_alive()).collect();
         battle.position.plans.clear();
         battle.position.chooser = choosers.first().copied();
-        let mut all: Vec<_> = choosers.iter().map(|&id| self.first_thought(battle, id)).collect();
+        let mut all: Vec<_> = choosers.iter().map(|&id| self.shortlist(battle, id, 0.0)[0]).collect();
         let mut replies = self.shortlist(battle, foe, MARGIN);
         replies.truncate(if choosers.len() > 2 { 2 } else { MOST_CHOICES });
         let mut cells = Vec::new();
@@ -207,9 +203,12 @@ impl<'a> Judge<'a> {
     #[inline]
     pub fn prospects(&mut self, battle: &Battle) -> [f32; 2] {
         let Some(me) = battle.position.chooser else { return self.view.result(battle).unwrap_or([0.5; 2]) };
-        let (hidden, outputs) = (self.look(battle, me), self.view.outputs(battle, me));
-        let worth = squash(self.network.output(outputs.worth, &hidden));
-        let win_rate = squash(self.network.output(outputs.win_rate, &hidden));
+        let (network, outputs) = (self.network, self.view.outputs(battle, me));
+        self.describe(battle, me);
+        let [worth, win_rate] = dispatch!(network.vectors, simd => {
+            let hidden = network.hidden(simd, &self.inputs);
+            [squash(network.output(outputs.worth, hidden)), squash(network.output(outputs.win_rate, hidden))]
+        });
         [0.5 + PATIENCE * (worth - 0.5), win_rate]
     }
 }

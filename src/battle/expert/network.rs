@@ -2,10 +2,10 @@
 //!
 //! It uses only arithmetic that is rounded alike everywhere, in a fixed order, so every machine gets the same bits.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd};
 use rustc_hash::FxHashMap;
 
-use super::row::Row;
+use super::row::{Row, Wide};
 use crate::random::Dice;
 
 /// Features that come up after so many rows are ignored.
@@ -44,7 +44,8 @@ impl Block {
 
 #[derive(Clone)]
 pub(super) struct Network {
-    vectors: Level,
+    /// For callers to `dispatch!` on, once around all their arithmetic, so that it stays in registers.
+    pub vectors: Level,
     rows: Vec<Row>,
     blocks: FxHashMap<Block, u32>,
     /// The first block to come up for each slot, which saves most look-ups in `blocks`.
@@ -129,69 +130,59 @@ impl Network {
     }
 
     /// The last unit starts from 1, which gives each output a constant term.
-    #[inline]
-    pub fn hidden(&self, inputs: &[Input]) -> Row {
-        dispatch!(self.vectors, simd => {
-            let mut sums = Row::LAST.load(simd);
-            for &(row, strength) in inputs {
-                sums = sums.plus(strength, self.rows[row as usize].load(simd));
-            }
-            sums.scaled_where_low(sums, LEAK).store()
-        })
+    #[inline(always)]
+    pub fn hidden<S: Simd>(&self, simd: S, inputs: &[Input]) -> Wide<S> {
+        let mut sums = Row::LAST.load(simd);
+        for &(row, strength) in inputs {
+            sums = sums.plus(strength, self.rows[row as usize].load(simd));
+        }
+        sums.scaled_where_low(sums, LEAK)
     }
 
-    #[inline]
-    pub fn output(&self, row: u32, hidden: &Row) -> f32 {
-        let row = &self.rows[row as usize];
-        dispatch!(self.vectors, simd => row.load(simd).dot(hidden.load(simd)))
+    #[inline(always)]
+    pub fn output<S: Simd>(&self, row: u32, hidden: Wide<S>) -> f32 {
+        self.rows[row as usize].load(hidden.simd()).dot(hidden)
     }
 
     /// Brings the paces up to date, as `learn` needs once rows have been added.
+    #[inline(always)]
     pub fn set_paces(&mut self) {
         self.paces.resize(self.parts.len(), 0.0);
-        let (steps, both) = (self.steps + 1.0, self.paces.iter_mut().zip(&self.parts));
-        dispatch!(self.vectors, _ => for (pace, part) in both {
+        let steps = self.steps + 1.0;
+        for (pace, part) in self.paces.iter_mut().zip(&self.parts) {
             *pace = (PACES[0] * (steps / part).sqrt()).min(PACES[1]);
-        });
+        }
     }
 
     /// Moves the sum of `outputs` by a `step`, and the rows of `inputs` with them.
-    #[inline]
-    pub fn learn(&mut self, inputs: &[Input], hidden: &Row, outputs: &[Input], step: f32) {
+    #[inline(always)]
+    pub fn learn<S: Simd>(&mut self, inputs: &[Input], hidden: Wide<S>, outputs: &[Input], step: f32) {
         let (rows, parts, paces) = (&mut self.rows[..], &mut self.parts[..], &self.paces[..]);
-        let mut weight = 0.0;
+        let (simd, mut weight) = (hidden.simd(), 0.0);
         for &(row, strength) in inputs {
             parts[row as usize] += strength * strength;
             weight += paces[row as usize] * strength * strength;
         }
-        dispatch!(self.vectors, simd => {
-            let (hidden, mut change) = (hidden.load(simd), Row::ZERO.load(simd));
-            for &(row, sign) in outputs {
-                change = change.plus(sign, rows[row as usize].load(simd));
-            }
-            let change = change.scaled_where_low(hidden, LEAK);
-            let reach = weight * change.dot(change) + OUTPUT_PACE * outputs.len() as f32 * hidden.dot(hidden);
-            let step = damped(step, reach);
-            for &(row, sign) in outputs {
-                let row = &mut rows[row as usize];
-                *row = row.load(simd).plus(OUTPUT_PACE * step * sign, hidden).store();
-            }
-            for &(row, strength) in inputs {
-                let (pace, row) = (paces[row as usize], &mut rows[row as usize]);
-                *row = row.load(simd).plus(step * pace * strength, change).store();
-            }
-        });
+        let mut change = Row::ZERO.load(simd);
+        for &(row, sign) in outputs {
+            change = change.plus(sign, rows[row as usize].load(simd));
+        }
+        let change = change.scaled_where_low(hidden, LEAK);
+        let reach = weight * change.dot(change) + OUTPUT_PACE * outputs.len() as f32 * hidden.dot(hidden);
+        let step = damped(step, reach);
+        for &(row, sign) in outputs {
+            rows[row as usize].add(OUTPUT_PACE * step * sign, hidden);
+        }
+        for &(row, strength) in inputs {
+            rows[row as usize].add(step * paces[row as usize] * strength, change);
+        }
         self.steps += 1.0;
     }
 
     /// Moves one output, and leaves the features as they are.
-    #[inline]
-    pub fn learn_output(&mut self, row: u32, step: f32, hidden: &Row) {
-        let row = &mut self.rows[row as usize];
-        dispatch!(self.vectors, simd => {
-            let hidden = hidden.load(simd);
-            *row = row.load(simd).plus(OUTPUT_PACE * damped(step, hidden.dot(hidden)), hidden).store();
-        });
+    #[inline(always)]
+    pub fn learn_output<S: Simd>(&mut self, row: u32, step: f32, hidden: Wide<S>) {
+        self.rows[row as usize].add(OUTPUT_PACE * damped(step, hidden.dot(hidden)), hidden);
     }
 }
 

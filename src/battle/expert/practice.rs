@@ -3,10 +3,12 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Simd, dispatch};
+
 use super::choosing::PATIENCE;
 use super::luck::{Luck, Rolls, coming_rolls};
 use super::network::{Input, Network, squash};
-use super::row::Row;
+use super::row::Wide;
 use super::view::{Candidate, Outputs, View, most_promising};
 use crate::battle::position::Plan;
 use crate::battle::{Battle, MonsterId, Side};
@@ -79,21 +81,30 @@ impl Practice {
         while made < decisions {
             let left = self.vigour * (1.0 - made as f32 / decisions as f32);
             let view = View::of(&battles[seat]);
-            let result = battles[seat].as_job(|battle| {
-                self.play(battle, view, EXPLORING[1] + (EXPLORING[0] - EXPLORING[1]) * left)
-            })?;
+            let (vectors, explores) =
+                (self.network.vectors, EXPLORING[1] + (EXPLORING[0] - EXPLORING[1]) * left);
+            let result = battles[seat]
+                .as_job(|battle| dispatch!(vectors, simd => self.play(simd, battle, view, explores)))?;
             // A battle costs something, even if nobody gets to choose in it.
             made += self.picks.len().max(battles[seat].turn() as usize) + 1;
             (played, seat, steps) = (played + 1, seat.other(), steps + self.steps.len());
             self.network.usual_turns = made as f32 / played as f32;
             let shortness = (SHORT_BATTLE * played as f32 / steps as f32).min(1.0);
-            self.learn(result, RATE * (0.02 + left), 1.0 - (1.0 - TRUST) * shortness);
+            let (rate, trust) = (RATE * (0.02 + left), 1.0 - (1.0 - TRUST) * shortness);
+            dispatch!(vectors, simd => self.learn(simd, result, rate, trust));
         }
         Ok(self.network)
     }
 
     /// Plays a battle, in which a share of the choices `explores`. Gives its result, if it ends.
-    fn play(&mut self, battle: &mut Battle, view: View, explores: f32) -> Result<Option<[f32; 2]>> {
+    #[inline(always)]
+    fn play<S: Simd>(
+        &mut self,
+        simd: S,
+        battle: &mut Battle,
+        view: View,
+        explores: f32,
+    ) -> Result<Option<[f32; 2]>> {
         self.steps.clear();
         self.inputs.clear();
         self.picks.clear();
@@ -110,10 +121,10 @@ impl Practice {
             let (inputs, picks) = (self.inputs.len(), self.picks.len());
             let (outputs, rolls) = (view.outputs(battle, first), coming_rolls(battle));
             view.describe(battle, first, &mut self.network, &mut self.inputs);
-            let hidden = self.network.hidden(&self.inputs[inputs..]);
+            let hidden = self.network.hidden(simd, &self.inputs[inputs..]);
             // All who choose in one round see the same position.
             while let Some(me) = battle.position.chooser {
-                let plan = self.choose(battle, view, me, &hidden, explores);
+                let plan = self.choose(battle, view, me, hidden, explores);
                 battle.decide(Some(plan))?;
                 battle.reach_decision()?;
                 decisions += 1;
@@ -128,8 +139,15 @@ impl Practice {
     }
 
     /// A plan for `me`, from the `hidden` units of its position. It is noted among the picks.
-    #[inline]
-    fn choose(&mut self, battle: &Battle, view: View, me: MonsterId, hidden: &Row, explores: f32) -> Plan {
+    #[inline(always)]
+    fn choose<S: Simd>(
+        &mut self,
+        battle: &Battle,
+        view: View,
+        me: MonsterId,
+        hidden: Wide<S>,
+        explores: f32,
+    ) -> Plan {
         view.list_candidates(battle, me, &mut self.network, &mut self.candidates);
         let candidates = &self.candidates[..];
         if candidates.is_empty() {
@@ -150,22 +168,23 @@ impl Practice {
     }
 
     /// Goes back through the battle, and moves each judgement towards those that followed it, less their luck.
-    fn learn(&mut self, result: Option<[f32; 2]>, rate: f32, trust: f32) {
+    #[inline(always)]
+    fn learn<S: Simd>(&mut self, simd: S, result: Option<[f32; 2]>, rate: f32, trust: f32) {
         let (network, mut targets) = (&mut self.network, result);
         network.set_paces();
         for Step { inputs, picks, outputs, rolls } in self.steps.iter().rev() {
             let (inputs, picks) = (&self.inputs[inputs.clone()], &self.picks[picks.clone()]);
-            let (hidden, mut advantage, mut luck) = (network.hidden(inputs), 0.0, 0.0);
+            let (hidden, mut advantage, mut luck) = (network.hidden(simd, inputs), 0.0, 0.0);
             self.terms.clear();
             for &Pick { row, best, sign } in picks {
                 luck += self.luck.of(row, *rolls);
                 if row != best {
-                    advantage += sign * (network.output(row, &hidden) - network.output(best, &hidden));
+                    advantage += sign * (network.output(row, hidden) - network.output(best, hidden));
                     self.terms.extend([(row, sign), (best, -sign)]);
                 }
             }
             self.terms.push((outputs.worth, if self.terms.is_empty() { 1.0 } else { EXPLORING_SHARE }));
-            let levels = [network.output(outputs.worth, &hidden), network.output(outputs.win_rate, &hidden)];
+            let levels = [network.output(outputs.worth, hidden), network.output(outputs.win_rate, hidden)];
             let [worth, win_rate] = [squash(levels[0]), squash(levels[1])];
             // Dice matter most where the battle is open.
             let openness = 4.0 * worth * (1.0 - worth);
@@ -174,8 +193,8 @@ impl Practice {
                     .map_or(0.0, |targets| targets[part] - openness * luck - squash(levels[part] + advantage))
             };
             let errors = [error(0), error(1)];
-            network.learn_output(outputs.win_rate, rate * errors[1], &hidden);
-            network.learn(inputs, &hidden, &self.terms, rate * errors[0]);
+            network.learn_output(outputs.win_rate, rate * errors[1], hidden);
+            network.learn(inputs, hidden, &self.terms, rate * errors[0]);
             picks.iter().for_each(|pick| self.luck.learn(pick.row, *rolls, openness * errors[0]));
             targets =
                 Some([0.5 + PATIENCE * (worth + trust * errors[0] - 0.5), win_rate + trust * errors[1]]);

@@ -31,6 +31,12 @@ impl Row {
         let [a, b, c, d] = self.0;
         Wide([a.simd_into(simd), b.simd_into(simd), c.simd_into(simd), d.simd_into(simd)])
     }
+
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, factor: f32, other: Wide<S>) {
+        let [a, b, c, d] = self.load(other.simd()).plus(factor, other).0;
+        self.0 = [a.into(), b.into(), c.into(), d.into()];
+    }
 }
 
 /// As it is worked on.
@@ -39,9 +45,8 @@ pub(super) struct Wide<S: Simd>([f32x16<S>; PARTS]);
 
 impl<S: Simd> Wide<S> {
     #[inline(always)]
-    pub fn store(self) -> Row {
-        let [a, b, c, d] = self.0;
-        Row([a.into(), b.into(), c.into(), d.into()])
+    pub fn simd(self) -> S {
+        self.0[0].simd
     }
 
     #[inline(always)]

@@ -3,10 +3,11 @@
 
 use std::hash::BuildHasher;
 
+use fearless_simd::Simd;
 use rustc_hash::FxBuildHasher;
 
 use super::network::{Block, Input, Network, Rows};
-use super::row::Row;
+use super::row::Wide;
 use crate::battle::position::{Plan, Standing};
 use crate::battle::{Battle, Entity, Holder, Hook, MonsterId, Side, Value};
 
@@ -260,13 +261,18 @@ impl View {
 
 /// How much better a choice looks than others. One that has never come up looks worst.
 #[inline(always)]
-pub(super) fn promise(network: &Network, hidden: &Row, &(_, row): &Candidate) -> f32 {
-    row.map_or(f32::MIN, |row| network.output(row, hidden))
+pub(super) fn promise<S: Simd>(network: &Network, hidden: Wide<S>, &(_, row): &Candidate) -> f32 {
+    let Some(row) = row else { return f32::MIN };
+    network.output(row, hidden)
 }
 
 /// The indices of the one that looks best, and of the next best. Of equals, the first is better.
-#[inline]
-pub(super) fn most_promising(network: &Network, hidden: &Row, candidates: &[Candidate]) -> [usize; 2] {
+#[inline(always)]
+pub(super) fn most_promising<S: Simd>(
+    network: &Network,
+    hidden: Wide<S>,
+    candidates: &[Candidate],
+) -> [usize; 2] {
     let [mut best, mut second] = [(0, f32::MIN); 2];
     for (index, candidate) in candidates.iter().enumerate() {
         let own = (index, promise(network, hidden, candidate));
