@@ -3,6 +3,7 @@
 use fearless_simd::dispatch;
 
 use super::network::{Input, Network, squash};
+use super::practice::LONGEST;
 use super::view::{Candidate, View, promise};
 use crate::battle::position::Plan;
 use crate::battle::runner::Grain;
@@ -23,6 +24,9 @@ pub(super) const PATIENCE: f32 = 0.999;
 /// A battle drags once it has taken twice the usual turns. Each time that it takes those again, the lead in health
 /// counts this much more, up to the second. Else a sure winner, to whom all looks much alike, may wait for ever.
 const HASTE: [f32; 2] = [0.05, 0.5];
+/// In a match-up that usually takes more turns than the first, the lead counts the second for each turn more.
+/// One choice matters less there than the network's own error, and a best move would be saved until it is too late.
+const LONG_BATTLE: [f32; 2] = [100.0, 0.003];
 
 /// One or more choices, and how often to make each.
 pub(super) type Mix = Vec<(Plan, f64)>;
@@ -87,13 +91,16 @@ impl<'a> Judge<'a> {
         rated.iter().take(close.max(rated.len() / 3).clamp(1, MOST_CHOICES)).map(|one| one.1).collect()
     }
 
-    fn haste(&self, battle: &Battle) -> f32 {
-        (HASTE[0] * (battle.turn() as f32 / self.network.usual_turns - 2.0)).clamp(0.0, HASTE[1])
+    /// How much the lead in health counts beside what was learnt.
+    fn lead_weight(&self, battle: &Battle) -> f32 {
+        let usual = self.network.usual_turns;
+        let haste = (HASTE[0] * (battle.turn() as f32 / usual - 2.0)).clamp(0.0, HASTE[1]);
+        haste + LONG_BATTLE[1] * (usual.min(LONGEST as f32) - LONG_BATTLE[0]).max(0.0)
     }
 
     /// The choices that `me` makes, and how often it makes each.
     pub fn mix(&mut self, battle: &mut Battle, me: MonsterId) -> Result<Mix> {
-        let margin = if self.haste(battle) > 0.0 { f32::INFINITY } else { MARGIN };
+        let margin = if self.lead_weight(battle) > 0.0 { f32::INFINITY } else { MARGIN };
         let plans = self.shortlist(battle, me, margin);
         if let [only] = plans[..] {
             return Ok(vec![(only, 1.0)]);
@@ -181,7 +188,7 @@ impl<'a> Judge<'a> {
 
     /// The home team's worth and win rate once those who have to choose have made these plans.
     pub fn after(&mut self, battle: &mut Battle, plans: &[Plan]) -> Result<[f32; 2]> {
-        let (mut sums, haste) = ([0.0; 2], self.haste(battle));
+        let (mut sums, lead_weight) = ([0.0; 2], self.lead_weight(battle));
         let play = |battle: &mut Battle| {
             plans.iter().try_for_each(|&plan| battle.decide(Some(plan)))?;
             battle.reach_decision()?;
@@ -190,8 +197,8 @@ impl<'a> Judge<'a> {
         // Each choice gets the same seed, so that luck favours none.
         battle.visit_outcomes(Grain::Rough { seed: battle.seed() }, play, |battle, share| {
             let mut found = self.prospects(battle);
-            if haste > 0.0 {
-                found[0] += haste * self.view.lead(battle);
+            if lead_weight > 0.0 {
+                found[0] += lead_weight * self.view.lead(battle);
             }
             sums = [sums[0] + share as f32 * found[0], sums[1] + share as f32 * found[1]];
             Ok(true)

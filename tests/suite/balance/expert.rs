@@ -96,6 +96,29 @@ fn it_does_not_throw_away_a_battle_of_hundreds_of_turns() {
 }
 
 #[test]
+fn in_a_long_battle_it_does_not_save_its_best_move_for_ever() {
+    let healers = "
+        [monsters.Ann]
+        max_hp = 350
+        speed_score = 3.8
+        moves = [
+          { type = 'dice_roll', strength = 3, usage_limit = 500 },
+          { type = 'accuracy', strength = 10, odds = 0.7, usage_limit = 38 },
+          { type = 'healing', strength = 6, usage_limit = 184 },
+        ]
+        [monsters.Bob]
+        max_hp = 317
+        speed_score = 4
+        moves = [
+          { type = 'dice_roll', strength = 2, usage_limit = 500 },
+          { type = 'accuracy', strength = 10, odds = 0.7, usage_limit = 44 },
+          { type = 'healing', strength = 12, usage_limit = 167 },
+        ]";
+    let odds = pack(&[healers.into()]).measure("sim Bob Ann --strategy expert,greedy --battles 20");
+    assert!(number(&odds["win_rate"]) > 0.7, "{}", odds["win_rate"]);
+}
+
+#[test]
 fn a_sure_winner_does_not_wait_for_ever() {
     // JavaScript runs out of moves, and COBOL mends and has a spent move to pass with.
     let moves = "[monsters.JavaScript]\nextends = 'JavaScript'\nmoves = ['type_coercion', 'left_pad']\n";
