@@ -15,6 +15,8 @@ use crate::random::Roll;
 
 /// The choices of one monster that are looked into, at most.
 const MOST_CHOICES: usize = 8;
+/// The ways that the rolls of numbers after a choice can fall, at most.
+const NUMBER_WAYS: u64 = 12;
 /// On the clock, a choice that looks worse than the best by more than this, in log-odds, is not looked into.
 const MARGIN: f32 = 0.7;
 /// A challenger leaves the learnt choice only for one that is worth this much more. Less is mostly its own noise.
@@ -194,8 +196,11 @@ impl<'a> Judge<'a> {
             battle.reach_decision()?;
             battle.charge()
         };
+        // Every battle repeats an error in its first round, so there each of two who choose gets those ways.
+        let number_ways =
+            if battle.turn() == 0 && plans.len() == 2 { NUMBER_WAYS.pow(2) } else { NUMBER_WAYS };
         // Each choice gets the same seed, so that luck favours none.
-        battle.visit_outcomes(Grain::Rough { seed: battle.seed() }, play, |battle, share| {
+        battle.visit_outcomes(Grain::Rough { seed: battle.seed(), number_ways }, play, |battle, share| {
             let mut found = self.prospects(battle);
             if lead_weight > 0.0 {
                 found[0] += lead_weight * self.view.lead(battle);

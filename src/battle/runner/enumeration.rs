@@ -8,9 +8,11 @@ use crate::random::{Dice, Roll, derive_seed};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::battle) enum Grain {
     Exact,
-    /// A few dozen at most, evenly spread. With the same seed, the same rolls fall alike.
+    /// A few, evenly spread. With the same seed, the same rolls fall alike.
     Rough {
         seed: u64,
+        /// How many ways the rolls of numbers make, at most.
+        number_ways: u64,
     },
 }
 
@@ -35,8 +37,7 @@ pub(super) struct Enumeration {
 impl Enumeration {
     /// A way with more rolls than this is one of more than could ever be gone through.
     const MOST_ROLLS: usize = 200;
-    /// At a rough grain, numbers make so many ways at most, and chances split a way of one in so many.
-    const NUMBER_WAYS: u64 = 12;
+    /// At a rough grain, chances split a way of one in so many.
     const CHANCE_WAYS: u64 = 20;
     /// Else a long run of near certainties would make a way for each.
     const MOST_SPLITS: usize = 8;
@@ -76,13 +77,13 @@ impl Enumeration {
     pub fn roll(&mut self, roll: Roll) -> Result<f64> {
         match self.grain {
             Grain::Exact => self.roll_exactly(roll),
-            Grain::Rough { seed } => Ok(self.roll_roughly(roll, seed)),
+            Grain::Rough { seed, number_ways } => Ok(self.roll_roughly(roll, seed, number_ways)),
         }
     }
 
     /// The likelier this way is, the more parts a roll splits it into. The size of a number matters less than
     /// whether something happens, so a chance is still gone through after numbers have had their share.
-    fn roll_roughly(&mut self, roll: Roll, seed: u64) -> f64 {
+    fn roll_roughly(&mut self, roll: Roll, seed: u64, number_ways: u64) -> f64 {
         let share = if self.rolled < Self::MOST_SPLITS { self.probability + 1e-9 } else { 0.0 };
         let room = (share * Self::CHANCE_WAYS as f64) as u64;
         match roll {
@@ -94,7 +95,7 @@ impl Enumeration {
             Roll::Between(low, high) => {
                 let faces = u64::from(high.abs_diff(low)) + 1;
                 let so_far: u64 = self.faces[..self.rolled].iter().map(|face| face.1).product();
-                let room = (Self::NUMBER_WAYS / so_far).min((share * Self::NUMBER_WAYS as f64) as u64);
+                let room = (number_ways / so_far).min((share * number_ways as f64) as u64);
                 let face = if faces <= room {
                     self.part(faces)
                 } else {

@@ -36,6 +36,31 @@ fn against_itself_it_comes_near_to_best_play() {
 }
 
 #[test]
+fn it_opens_well_in_a_round_where_both_roll_dice() {
+    let rivals = "
+        [monsters.Ann]
+        max_hp = 24
+        speed_score = 4
+        moves = [
+          { type = 'dice_roll', strength = 3, usage_limit = 20 },
+          { type = 'accuracy', strength = 10, odds = 0.6, usage_limit = 3 },
+          { type = 'healing', strength = 6, usage_limit = 1 },
+        ]
+        [monsters.Bob]
+        max_hp = 26
+        speed_score = 3.7
+        moves = [
+          { type = 'dice_roll', strength = 3, usage_limit = 20 },
+          { type = 'accuracy', strength = 9, odds = 0.7, usage_limit = 2 },
+        ]";
+    let folder = pack(&[rivals.into()]);
+    let [best, learnt] = ["", "--strategy expert"].map(|strategy| {
+        number(&folder.measure(&format!("solve Ann Bob --rules rounds {strategy}"))["win_rate"])
+    });
+    assert!((best - learnt).abs() < 0.015, "{learnt} is not {best}");
+}
+
+#[test]
 fn it_judges_a_chance_that_comes_after_other_rolls() {
     for (before, hits) in [
         ("math.random(12); math.random(12)", "random.chance(self.odds)"),
